@@ -1,0 +1,5 @@
+"""`python -m nnviz`"""
+
+from nnviz.cli import main
+
+main()

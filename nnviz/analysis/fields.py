@@ -1,0 +1,124 @@
+"""What each neuron, and the whole network, answers across the plane. Pictures need only float32."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from nnviz.analysis.figures import round_up
+from nnviz.analysis.plane import Plane, grid_inputs, is_line, plane_of
+from nnviz.arrays import Floats, Ints
+from nnviz.data.dataset import Dataset
+from nnviz.nn.heads import Head, StepHead, winners
+from nnviz.nn.network import Network
+from nnviz.nn.propagation import Forward
+from nnviz.training.metrics import Predictor
+from nnviz.training.problem import Problem
+
+UNBOUNDED_LIMIT = 3.0
+
+
+@dataclass(frozen=True)
+class Neuron:
+    layer: int  # 0 is the inputs
+    index: int
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    winner: Ints  # (rows, columns)
+    strength: Floats  # from 0 on a boundary to 1
+
+
+def affordable_cells(network: Network, seconds: float) -> int:
+    """About how many cells can be computed and coloured in this time."""
+    nanoseconds = 20 + 0.8 * sum(network.widths) + network.size / 35
+    return int(seconds * 1e9 / nanoseconds)
+
+
+def grid_size(data: Dataset, pixels: tuple[int, int], cells: int) -> tuple[int, int]:
+    """Columns and rows for a picture: one per pixel, or as near as `cells` allows."""
+    width, height = pixels
+    if is_line(data):
+        return max(16, min(width, cells)), 1
+    shrink = min(1.0, math.sqrt(max(cells, 100) / (width * height)))
+    return max(4, int(width * shrink)), max(4, int(height * shrink))
+
+
+def layer_fields(
+    problem: Problem, head: Head, parameters: Floats, plane: Plane, size: tuple[int, int]
+) -> list[Floats]:
+    """Each layer's values, inputs first, shaped (neurons, rows, columns)."""
+    inputs = grid_inputs(problem.data, plane, *size).T
+    forward = Forward(problem.network, parameters.astype(np.float32, copy=False), inputs.shape[1])
+    outputs = in_own_units(problem.data, head.output(forward(inputs)))
+    return [layer.reshape(-1, size[1], size[0]) for layer in (inputs[:-1], *forward.activations, outputs)]
+
+
+def logit_field(problem: Problem, parameters: Floats, plane: Plane, size: tuple[int, int]) -> Floats:
+    inputs = grid_inputs(problem.data, plane, *size)
+    return Predictor(problem.network, parameters.astype(np.float32, copy=False), inputs)().reshape(
+        -1, size[1], size[0]
+    )
+
+
+def in_own_units(data: Dataset, outputs: Floats) -> Floats:
+    return outputs if data.classes else data.encoding.in_own_units(outputs)
+
+
+def regions(head: Head, logits: Floats, hard: bool) -> Regions:
+    """The winning class of each cell. Soft strength is its probability's lead over the runner-up's."""
+    flat, shape = logits.reshape(len(logits), -1), logits.shape[1:]
+    # Fading over the last cell or so before a boundary keeps its edge from looking like a staircase.
+    lead = _lead(flat, 0.0).reshape(shape)
+    strength = np.minimum(lead / (1.1 * _steepness(lead) + 1e-30), 1.0)
+    if not hard and not isinstance(head, StepHead):
+        outputs = head.output(flat)
+        soft = _lead(outputs, 0.5) * (2 if len(outputs) == 1 else 1)
+        strength = np.minimum(strength, soft.reshape(shape))
+    return Regions(winners(flat).reshape(shape), strength)
+
+
+def _lead(values: Floats, threshold: float) -> Floats:
+    """The largest value less the second largest; for one output, its distance from the threshold."""
+    if len(values) == 1:
+        return np.abs(values - threshold).ravel()
+    first, second = np.maximum(values[0], values[1]), np.minimum(values[0], values[1])
+    for other in values[2:]:
+        second = np.maximum(second, np.minimum(first, other))
+        first = np.maximum(first, other)
+    lead: Floats = first - second
+    return lead
+
+
+def _steepness(field: Floats) -> Floats:
+    """The change per cell, taking the steeper side along each axis since the field has creases."""
+    squares = np.zeros_like(field)
+    for values, total in ((field, squares), (field.T, squares.T)):
+        if len(values) > 1:
+            steps = np.square(values[1:] - values[:-1])
+            total[1:-1] += np.maximum(steps[1:], steps[:-1])
+            total[0] += steps[0]
+            total[-1] += steps[-1]
+    return np.sqrt(squares)
+
+
+@lru_cache(maxsize=2)
+def colour_ranges(problem: Problem) -> list[tuple[float, float]]:
+    """For each layer, the value shown as white and the distance from it to full colour.
+
+    They are fixed for a run: scales that followed the values would make an untrained network look sure.
+    """
+    data = problem.data
+    inputs = grid_inputs(data, plane_of(data), 8, 1 if is_line(data) else 8)[:, :-1]
+    hidden = [
+        (0.0, 1.0 if activation.bounded else UNBOUNDED_LIMIT) for activation in problem.network.activations
+    ]
+    low, high = (
+        (0.0, 1.0) if data.classes else (float(data.train.answers.min()), float(data.train.answers.max()))
+    )
+    output = (
+        (0.0, round_up(max(-low, high))) if low < 0 < high else ((low + high) / 2, (high - low) / 2 or 1.0)
+    )
+    return [(0.0, round_up(0.8 * float(np.abs(inputs).max()))), *hidden, output]

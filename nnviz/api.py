@@ -1,0 +1,64 @@
+"""The Python interface."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from nnviz.data.given import Given, Task, samples_from
+from nnviz.errors import InputError
+from nnviz.settings import assign
+from nnviz.training.config import Config
+from nnviz.training.run import Run, train_for
+
+__all__ = ["InputError", "Run", "show", "train"]
+
+
+def train(
+    X: Any,
+    y: Any,
+    *,
+    hidden: Sequence[int] = (16, 8),
+    activation: str | Sequence[str] = "relu",
+    init: str = "auto",
+    optimizer: str = "adam",
+    learning_rate: float = 0.01,
+    batch_size: int | str = "full",
+    schedule: str = "constant",
+    l1: float = 0.0,
+    l2: float = 0.0,
+    dropout: float = 0.0,
+    epochs: int = 500,
+    seed: int = 0,
+    test_share: float = 0.0,
+    standardize: bool = False,
+    task: Task = "auto",
+    settings: Mapping[str, Any] | None = None,
+) -> Run:
+    """Trains a network on `X`, shaped (samples, features), to give `y`: class labels, or numbers to fit.
+
+    `settings` takes any other setting by its dotted key, such as `{"training.optimizer.beta1": 0.8}`.
+    """
+    keywords = {
+        "seed": seed,
+        "data": {"test_share": test_share, "standardize": standardize},
+        "network": {"hidden": hidden, "activation": activation, "init": init},
+        "training": {
+            "optimizer": optimizer,
+            "learning_rate": learning_rate,
+            "batch_size": batch_size,
+            "schedule": schedule,
+            "l1": l1,
+            "l2": l2,
+            "dropout": dropout,
+        },
+    }
+    config = assign(Config(data=Given(given=samples_from(X, y, task))), keywords)
+    return train_for(assign(config, settings or {}), epochs)
+
+
+def show(run: Run) -> None:
+    """Opens the window on `run`, and returns when it is closed. The run itself is not changed."""
+    if not isinstance(run, Run):
+        raise InputError(f"show takes the run that nnviz.train returns, not a {type(run).__name__}.")
+    from nnviz.gui.launch import open_window  # Qt loads only for those who ask for a window
+
+    open_window(run)

@@ -1,0 +1,1 @@
+"""Where points come from, and how they become a network's inputs."""

@@ -1,0 +1,1 @@
+"""Widgets that send the user's intents to the controller."""

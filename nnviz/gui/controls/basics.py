@@ -1,0 +1,222 @@
+"""Plain widgets, set up the way the whole window wants them."""
+
+import html
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
+
+from PyQt6.QtCore import QSize, Qt, pyqtSignal
+from PyQt6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PyQt6.QtWidgets import (
+    QBoxLayout,
+    QButtonGroup,
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QSlider,
+    QStyle,
+    QStyledItemDelegate,
+    QWidget,
+)
+
+from nnviz.gui.painting import Align
+from nnviz.gui.theme import icon
+
+W = TypeVar("W", bound=QWidget)
+STRETCH = None
+
+
+def tooltip(text: str) -> str:
+    """Tooltips are HTML: this keeps the text as text, and lets long sentences wrap."""
+    return "<p>" + html.escape(text).replace("\n\n", "</p><p>").replace("\n", "<br>") + "</p>"
+
+
+def explained(widget: W, name: str, sentence: str) -> W:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tooltip(sentence))
+    if widget.focusPolicy() != Qt.FocusPolicy.NoFocus and not isinstance(widget, QLineEdit):
+        widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves Space and the arrows to the transport
+    return widget
+
+
+def label(text: str, style: str = "") -> QLabel:
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setObjectName(style)
+    return widget
+
+
+def button(
+    text: str, sentence: str, pressed: Callable[[], object] | None = None, style: str = ""
+) -> QPushButton:
+    widget = explained(QPushButton(text.replace("&", "&&")), text, sentence)
+    widget.setObjectName(style)
+    widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    widget.setAutoDefault(True)  # Enter presses it too
+    if pressed:
+        widget.clicked.connect(lambda: pressed())
+    return widget
+
+
+def icon_button(
+    picture: str, colour: str, size: int, name: str, sentence: str, pressed: Callable[[], object]
+) -> QPushButton:
+    widget = button("", sentence, pressed, "icon")
+    widget.setAccessibleName(name)
+    widget.setIcon(icon(picture, colour))
+    widget.setIconSize(QSize(size, size) * 0.64)
+    widget.setFixedSize(size, size)
+    return widget
+
+
+def chip(text: str, sentence: str, on: bool, toggled: Callable[[bool], object]) -> QPushButton:
+    widget = button(text, sentence, style="chip")
+    widget.setCheckable(True)
+    widget.setChecked(on)
+    widget.clicked.connect(toggled)
+    return widget
+
+
+def check_box(
+    text: str, sentence: str, on: bool, toggled: Callable[[bool], object], style: str = ""
+) -> QCheckBox:
+    widget = explained(QCheckBox(text), text, sentence)
+    widget.setObjectName(style)
+    widget.setChecked(on)
+    widget.clicked.connect(toggled)
+    return widget
+
+
+def box(
+    direction: QBoxLayout.Direction,
+    items: Iterable[QWidget | QLayout | int | None],
+    gap: int,
+    margins: tuple[int, ...],
+) -> QBoxLayout:
+    layout = QBoxLayout(direction)
+    layout.setSpacing(gap)
+    layout.setContentsMargins(*(margins * 4)[:4])
+    for item in items:
+        if isinstance(item, QWidget):
+            layout.addWidget(item)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        elif item is STRETCH:
+            layout.addStretch(1)
+        else:
+            layout.addSpacing(item)
+    return layout
+
+
+def row(*items: QWidget | QLayout | int | None, gap: int = 0, margins: tuple[int, ...] = (0,)) -> QBoxLayout:
+    """Numbers are spaces. Margins are left, top, right, bottom, repeated if fewer."""
+    return box(QBoxLayout.Direction.LeftToRight, items, gap, margins)
+
+
+def column(
+    *items: QWidget | QLayout | int | None, gap: int = 0, margins: tuple[int, ...] = (0,)
+) -> QBoxLayout:
+    return box(QBoxLayout.Direction.TopToBottom, items, gap, margins)
+
+
+def frame(style: str, layout: QLayout) -> QFrame:
+    widget = QFrame()
+    widget.setObjectName(style)
+    widget.setLayout(layout)
+    return widget
+
+
+def segments(options: Mapping[str, tuple[str, str]], current: str, chosen: Callable[[str], object]) -> QFrame:
+    """A few choices side by side. `options` gives each value's title and tooltip."""
+    buttons = {value: button(title, tip, style="segment") for value, (title, tip) in options.items()}
+    widget = frame("segments", row(*buttons.values(), margins=(3,)))
+    group = QButtonGroup(widget)
+    for number, (value, each) in enumerate(buttons.items()):
+        each.setCheckable(True)
+        each.setChecked(value == current)
+        group.addButton(each, number)
+    group.idClicked.connect(lambda number: chosen(list(options)[number]))
+    return widget
+
+
+class Slider(QSlider):
+    """It goes to where it is clicked, and leaves the wheel to the panel that it is in."""
+
+    def __init__(self, stops: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(0, stops - 1)
+        self.setPageStep(1)
+
+    def wheelEvent(self, event: QWheelEvent | None) -> None:
+        assert event
+        event.ignore()
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        assert event
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            handle = self.height()
+            x = round(event.position().x() - handle / 2)
+            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), x, self.width() - handle))
+
+    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
+        self.mousePressEvent(event)
+
+    def show_stop(self, stop: int) -> None:
+        """Moves the handle without telling anyone."""
+        self.blockSignals(True)
+        self.setValue(stop)
+        self.blockSignals(False)
+
+
+class Dropdown(QComboBox):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
+        self.setMaxVisibleItems(16)
+
+    def wheelEvent(self, event: QWheelEvent | None) -> None:
+        assert event
+        event.ignore()
+
+
+class Entry(QLineEdit):
+    """Text that counts once it is entered. Escape takes an edit back."""
+
+    entered = pyqtSignal(str)
+
+    def __init__(self, style: str = "", align: Qt.AlignmentFlag = Align.AlignLeft) -> None:
+        super().__init__()
+        self.setObjectName(style)
+        self.setAlignment(align)
+        self._shown = ""
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str) -> None:
+        self._shown = text
+        if not (self.hasFocus() and self.isModified()):
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.entered.emit(self.text())
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        if self.hasSelectedText():
+            super().mousePressEvent(event)
+        else:
+            self.selectAll()
+
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        assert event
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self._shown)
+        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._finish()
+            self.clearFocus()
+        else:
+            super().keyPressEvent(event)

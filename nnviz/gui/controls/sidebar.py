@@ -1,0 +1,132 @@
+"""The settings panel. Its rows come from the settings' declarations."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QScrollArea, QWidget
+
+from nnviz.gui.controller import Controller
+from nnviz.gui.controls.basics import STRETCH, button, column, frame, label, row
+from nnviz.gui.controls.fields import Control, control_for
+from nnviz.gui.controls.gallery import Gallery
+from nnviz.gui.theme import Theme
+from nnviz.settings import Setting, settings_of
+from nnviz.training.run import Run
+from nnviz.workspace import commands
+
+WIDTH = 312
+GROUPS = {"data": "Data", "network": "Network", "training": "Training"}
+
+
+@dataclass
+class Folds:
+    """What the user has folded or unfolded. It outlives the widgets, which a new theme replaces."""
+
+    sidebar: bool | None = None  # shown, hidden, or left to the window's width
+    more: set[str] = field(default_factory=set)
+
+
+class Sidebar(QScrollArea):
+    def __init__(self, theme: Theme, controller: Controller, folds: Folds) -> None:
+        super().__init__()
+        self.setObjectName("sidebar")
+        self.setFixedWidth(theme.px(WIDTH))
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._groups = {name: _Group(theme, controller, name, folds) for name in GROUPS}
+        form = frame(
+            "form",
+            column(*self._groups.values(), STRETCH, gap=theme.px(12), margins=(theme.px(20), theme.px(16))),
+        )
+        form.setFixedWidth(theme.px(WIDTH) - 1)  # a scroll bar takes its room from the margin
+        self.setWidget(form)
+        controller.configured.connect(self.display)
+        self.display(controller.run)
+
+    def display(self, run: Run) -> None:
+        settings = [setting for setting in settings_of(run.config) if not setting.field.fixed]
+        for name, group in self._groups.items():
+            own = [setting for setting in settings if setting.key.split(".")[0] == name]
+            group.display(own + [s for s in settings if s.key == "seed" and name == "training"], run)
+
+
+class _Group(QWidget):
+    """A heading, the usual settings, and the rare ones behind "More"."""
+
+    def __init__(self, theme: Theme, controller: Controller, name: str, folds: Folds) -> None:
+        super().__init__()
+        self._theme, self._controller, self._name, self._folds = theme, controller, name, folds
+        self._controls: dict[str, Control] = {}
+        gap = theme.px(7)
+        self._note = label("", "note")
+        self._usual, self._rare = column(gap=gap), column(gap=gap)
+        self._more = button("", f"Shows or hides the rarer {name} settings.", self._toggle, "link")
+        links = row(self._more, STRETCH)
+        if name == "network":
+            sentence = (
+                "No hidden layer and a step output, learning one point at a time.\n\nw ← w + η (y − ŷ) x"
+            )
+            links.addWidget(button("Make a perceptron", sentence, self._make_perceptron, "link"))
+        self._drawer = frame("", self._rare)
+        heading = row(label(GROUPS[name], "heading"), STRETCH, self._note)
+        self.setLayout(column(heading, self._usual, links, self._drawer, gap=gap))
+        self._show_drawer()
+
+    def _make_perceptron(self) -> None:
+        self._controller.submit(commands.change(commands.PERCEPTRON))
+
+    def _toggle(self) -> None:
+        self._folds.more ^= {self._name}
+        self._show_drawer()
+
+    def _show_drawer(self) -> None:
+        unfolded = self._name in self._folds.more
+        self._drawer.setVisible(unfolded)
+        self._more.setText("Less" if unfolded else "More")
+        self._more.setAccessibleName(f"More {self._name} settings")
+
+    def _send(self, key: str, value: Any) -> None:
+        self._controller.submit(commands.change({key: value}))
+
+    def display(self, settings: list[Setting], run: Run) -> None:
+        if self._name == "data":
+            self._note.setText(run.config.data.title)
+            settings = sorted(settings, key=lambda setting: setting.key in ("data.standardize", "data.seed"))
+        if [(s.key, s.field.about) for s in settings] != [(c.key, c.about) for c in self._controls.values()]:
+            self._lay_out(settings)
+        for setting in settings:
+            self._controls[setting.key].display(setting.value, run)
+
+    def _lay_out(self, settings: list[Setting]) -> None:
+        """Controls that are still needed stay, so the one in use keeps its focus."""
+        old, self._controls = self._controls, {}
+        for setting in settings:
+            if setting.key in old and old[setting.key].about is setting.field.about:
+                control = old.pop(setting.key)
+            else:
+                control = (Gallery if setting.key == "data" else control_for)(
+                    self._theme, setting, self._send
+                )
+            self._controls[setting.key] = control
+            layout = self._rare if setting.field.about.more else self._usual
+            layout.removeWidget(control)
+            layout.addWidget(control)
+        for control in old.values():
+            control.hide()
+            control.setObjectName("")
+            control.deleteLater()
+        self._order_tabs()
+
+    def _order_tabs(self) -> None:
+        usual, rare = ([c for c in self._controls.values() if c.about.more == more] for more in (False, True))
+        stops = [
+            child
+            for parent in (*usual, self._more, *rare)
+            for child in (parent, *parent.findChildren(QWidget))
+            if child.focusPolicy() & Qt.FocusPolicy.TabFocus and child.window() is self.window()
+        ]
+        for first, second in pairwise(stops):
+            QWidget.setTabOrder(first, second)

@@ -1,0 +1,47 @@
+"""Errors that are nnviz's own fault are logged and told once. Left alone, Qt would abort on them."""
+
+import contextlib
+import logging
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from PyQt6.QtCore import QObject, QStandardPaths, Qt, pyqtSignal
+
+from nnviz.gui.controller import Controller
+from nnviz.workspace.notices import Notice
+
+
+def log_path() -> Path:
+    return (
+        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation))
+        / "nnviz"
+        / "nnviz.log"
+    )
+
+
+class Faults(QObject):
+    _happened = pyqtSignal(object)
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._seen: set[str] = set()
+        # Queued: the error may come from another thread, or from the middle of painting.
+        self._happened.connect(controller.notify, Qt.ConnectionType.QueuedConnection)
+
+    def report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        place = "".join(traceback.format_tb(trace))
+        if place in self._seen:
+            return
+        self._seen.add(place)
+        text, path = "".join(traceback.format_exception(kind, error, trace)), log_path()
+        logging.getLogger("nnviz").error(text)
+        with contextlib.suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("a", encoding="utf-8") as log:
+                log.write(text)
+        self._happened.emit(
+            Notice(
+                f"nnviz ran into a fault of its own ({kind.__name__}). The run is safe. Details are in {path}."
+            )
+        )

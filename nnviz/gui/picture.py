@@ -1,0 +1,57 @@
+"""Pictures of the real widgets, without a display."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PyQt6.QtCore import QIODevice, QSaveFile, Qt
+from PyQt6.QtWidgets import QWidget
+
+from nnviz.errors import InputError
+from nnviz.gui.app import application
+from nnviz.gui.controller import Controller
+from nnviz.gui.controls.basics import frame, row
+from nnviz.gui.theme import THEMES, Theme
+from nnviz.gui.views.curves import Curves
+from nnviz.gui.views.network.card import NetworkCard
+from nnviz.gui.views.regions import RegionsCard
+from nnviz.gui.window import SMALLEST, Window
+from nnviz.training.run import Run
+
+# Each view, the size that it is designed for, and the smallest in which it can be laid out.
+VIEWS: dict[str, tuple[Callable[[Theme, Controller], QWidget], tuple[int, int], tuple[int, int]]] = {
+    "network": (NetworkCard, (1200, 760), (480, 400)),
+    "regions": (RegionsCard, (720, 820), (400, 400)),
+    "curves": (Curves, (1600, 400), (800, 240)),
+}
+
+
+def save_picture(run: Run, view: str, theme: str, size: tuple[int, int] | None, path: Path) -> None:
+    application("-platform", "offscreen")
+    controller = Controller(run)
+    try:
+        size = size or (VIEWS[view][1] if view in VIEWS else (1920, 1080))
+        least = VIEWS[view][2] if view in VIEWS else (SMALLEST.width(), SMALLEST.height())
+        # A picture too small to lay the view out in is a larger one, scaled down.
+        enlarged = max(1.0, least[0] / size[0], least[1] / size[1])
+        widget = _alone(view, THEMES[theme], controller, size) if view in VIEWS else Window(controller, theme)
+        widget.setFixedSize(round(size[0] * enlarged), round(size[1] * enlarged))
+        widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        widget.show()
+        controller.settle()
+        picture = widget.grab().scaled(*size, transformMode=Qt.TransformationMode.SmoothTransformation)
+        widget.close()
+    finally:
+        controller.close()
+    file = QSaveFile(str(path))  # nothing appears under this name unless all of it does
+    if not (file.open(QIODevice.OpenModeFlag.WriteOnly) and picture.save(file, "PNG", 70) and file.commit()):
+        raise InputError(f"Cannot write {path}: {file.errorString()}.")
+
+
+def _alone(view: str, theme: Theme, controller: Controller, size: tuple[int, int]) -> QWidget:
+    make, designed, _ = VIEWS[view]
+    theme = replace(theme, scale=max(1.0, min(size[0] / designed[0], size[1] / designed[1])))
+    page = frame("page", row(make(theme, controller), margins=(theme.px(10),)))
+    page.setStyleSheet(theme.stylesheet())
+    page.setFont(theme.font())
+    return page

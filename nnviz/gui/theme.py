@@ -1,0 +1,156 @@
+"""Colours and sizes. Each colour has one meaning."""
+
+import re
+from dataclasses import asdict, dataclass, replace
+from functools import cache
+from string import Template
+
+from PyQt6.QtCore import QByteArray, Qt
+from PyQt6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPixmap
+from PyQt6.QtSvg import QSvgRenderer
+
+from nnviz.assets import resources
+
+# The Okabe-Ito colours, which colour-blind people can tell apart, and three more for ten classes.
+CLASSES = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#CC79A7",
+    "#56B4E9",
+    "#D55E00",
+    "#B8A900",
+    "#767676",
+    "#8C564B",
+    "#6B9A1E",
+)
+TEXT, SMALL, TITLE, LARGE = 16, 15, 18, 31  # font sizes at scale 1
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str = "light"
+    page: str = "#F1F3F7"
+    card: str = "#FFFFFF"
+    well: str = "#ECEFF4"  # behind chips, and the track of a slider
+    line: str = "#DDE1E9"
+    ink: str = "#1D2330"
+    muted: str = "#5B6474"
+    accent: str = "#5146B8"
+    on_accent: str = "#FFFFFF"
+    tick: str = "white"  # the check box's icon
+    negative: str = "#E0566B"
+    positive: str = "#5146B8"
+    test: str = "#BE3B8B"
+    notice: str = "#FFF4DC"
+    classes: tuple[str, ...] = CLASSES
+    region: float = 0.37  # how much of its class's colour a region takes
+    scale: float = 1.0
+
+    def px(self, length: float) -> int:
+        return round(length * self.scale)
+
+    def font(self, size: int = TEXT, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:
+        return _font(self.px(size), weight)
+
+    def stylesheet(self) -> str:
+        """The style, whose lengths are written for scale 1. Those written with a point do not scale."""
+        sheet = (resources() / "style.qss").read_text(encoding="utf-8")
+        scaled = re.sub(r"(?<![.\d])(\d+)px", lambda match: f"{max(1, self.px(int(match[1])))}px", sheet)
+        sizes = {
+            "handle": 2 * self.px(7),
+            "radius": self.px(7) + 2,
+            "overhang": self.px(7),
+            "round": self.px(28),
+        }
+        return Template(scaled).substitute(asdict(self) | sizes, icons=(resources() / "icons").as_posix())
+
+
+LIGHT = Theme()
+DARK = Theme(
+    name="dark",
+    page="#12151C",
+    card="#1C212B",
+    well="#2A313F",
+    line="#343C4C",
+    ink="#E9ECF2",
+    muted="#A3ACBC",
+    accent="#A29BF5",
+    on_accent="#14171F",
+    tick="black",
+    negative="#F2788A",
+    positive="#948BF2",
+    test="#F07CC0",
+    notice="#3A321E",
+    classes=(
+        "#3D9FDB",
+        "#F0AE1F",
+        "#22BD90",
+        "#DB8DB9",
+        "#9AD6F7",
+        "#F07A2B",
+        "#E3D73C",
+        "#A0A0A0",
+        "#B98072",
+        "#8DC234",
+    ),
+    region=0.42,
+)
+CONTRAST = replace(
+    LIGHT,
+    name="contrast",
+    page="#DADEE6",
+    well="#DDE1E9",
+    line="#6A7282",
+    ink="#000000",
+    muted="#252B36",
+    accent="#2E2299",
+    negative="#C4122F",
+    positive="#2E2299",
+    test="#A8106C",
+    region=0.52,
+)
+THEMES = {theme.name: theme for theme in (LIGHT, DARK, CONTRAST)}
+
+
+def scale_for(width: int, height: int) -> float:
+    """Sizes are designed for 1920×1080, and follow the window in a few steps."""
+    fit = min(width / 1920, height / 1080)
+    return next((scale for scale in (4.0, 3.0, 2.0, 1.5, 1.25, 1.0) if fit >= 0.82 * scale), 0.85)
+
+
+def mix(first: str, second: str, share: float) -> QColor:
+    """`share` of the way from one colour to the other."""
+    ends = zip(QColor(first).getRgb()[:3], QColor(second).getRgb()[:3], strict=True)
+    return QColor(*(round((a or 0) + ((b or 0) - (a or 0)) * share) for a, b in ends))
+
+
+def load_fonts() -> None:
+    for path in (resources() / "fonts").glob("*.ttf"):
+        QFontDatabase.addApplicationFont(str(path))
+
+
+@cache
+def _font(pixels: int, weight: QFont.Weight) -> QFont:
+    font = QFont("Inter")
+    font.setPixelSize(pixels)
+    font.setWeight(weight)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return font
+
+
+def tabular(font: QFont) -> QFont:
+    """With digits of one width, so that a changing number does not jitter."""
+    steady = QFont(font)
+    steady.setFeature(QFont.Tag("tnum"), 1)
+    return steady
+
+
+def icon(name: str, colour: str = "") -> QIcon:
+    source = (resources() / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
+    pixmap = QPixmap(128, 128)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(QByteArray(source)).render(painter)
+    return QIcon(pixmap)

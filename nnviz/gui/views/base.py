@@ -1,0 +1,153 @@
+"""What all views share: a card, a surface to paint on, and text that changes every frame."""
+
+from typing import Any
+
+from PyQt6.QtCore import QEvent, QRectF, Qt
+from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QShowEvent
+from PyQt6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
+
+from nnviz.analysis.snapshot import Snapshot
+from nnviz.gui.controller import Controller
+from nnviz.gui.controls.basics import column
+from nnviz.gui.painting import draw_text, smooth
+from nnviz.gui.theme import LARGE, SMALL, Theme, tabular
+
+
+class View(QFrame):
+    """Displays each snapshot while it is visible, and costs nothing while it is not."""
+
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__()
+        self.theme, self.controller = theme, controller
+        controller.shown.connect(self._shown)
+
+    def display(self, snapshot: Snapshot) -> None:
+        raise NotImplementedError
+
+    def _shown(self, snapshot: Snapshot) -> None:
+        if self.isVisible():
+            self.display(snapshot)
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        if self.controller.snapshot:
+            self.display(self.controller.snapshot)
+
+
+class Card(View):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.setObjectName("card")
+        self.setSizePolicy(
+            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored
+        )  # the page shares out the room
+
+    def fill(self, *items: QWidget | QLayout, main: QWidget) -> None:
+        """One below the other, with `main` taking the spare room."""
+        px = self.theme.px
+        layout = column(*items, gap=px(5), margins=(px(16), px(11), px(16), px(10)))
+        layout.setStretchFactor(main, 1)
+        self.setLayout(layout)
+
+
+class Surface(QWidget):
+    """Paints every pixel of itself, so that Qt need not paint the card behind it first."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.theme = theme
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def paint(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(self.theme.card))
+            smooth(painter)
+            self.paint(painter)
+
+    @property
+    def area(self) -> QRectF:
+        return QRectF(self.rect())
+
+
+class Canvas(Surface):
+    """A surface that takes the room it is given, and tells the controller how many pixels it needs."""
+
+    RESHAPING = (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.DevicePixelRatioChange)
+
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme)
+        self.controller = controller
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMouseTracking(True)
+
+    def wants(self, visible: bool) -> dict[str, Any]:
+        """The view options that say what this canvas needs."""
+        raise NotImplementedError
+
+    def event(self, event: QEvent | None) -> bool:
+        assert event
+        if event.type() in self.RESHAPING or event.type() == QEvent.Type.Hide:
+            self.controller.look(**self.wants(self.isVisible() and event.type() != QEvent.Type.Hide))
+        return super().event(event)
+
+
+class Caption(Surface):
+    """One line of text. Unlike a label, changing it disturbs no layout, and it shortens to fit."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.versions: tuple[str, ...] = ("",)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(theme.px(24))
+
+    def show_text(self, *versions: str) -> None:
+        """The first version that fits is shown."""
+        if versions != self.versions:
+            self.versions = versions
+            self.update()
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setFont(self.theme.font())
+        painter.setPen(QColor(self.theme.muted))
+        draw_text(painter, 0, self.height() / 2, fitting(painter.font(), self.width(), *self.versions))
+
+
+def fitting(font: QFont, width: float, *versions: str) -> str:
+    """The first version that fits, or else the last, cut short."""
+    metrics = QFontMetricsF(font)
+    text = next((text for text in versions if metrics.horizontalAdvance(text) <= width), None)
+    return metrics.elidedText(versions[-1], Qt.TextElideMode.ElideRight, width) if text is None else text
+
+
+class Readout(Surface):
+    """A large number under its name. It is at least as wide as `sample`."""
+
+    def __init__(self, theme: Theme, sample: str) -> None:
+        super().__init__(theme)
+        self.number, self.name = "", ""
+        self._font = tabular(theme.font(LARGE, QFont.Weight.Bold))
+        self.setMinimumWidth(round(QFontMetricsF(self._font).horizontalAdvance(sample)))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(theme.px(52))
+
+    def show_number(self, number: str, name: str) -> None:
+        if (number, name) != (self.number, self.name):
+            self.number, self.name = number, name
+            self.setAccessibleName(f"{name} {number}")
+            self.update()
+
+    def paint(self, painter: QPainter) -> None:
+        theme = self.theme
+        painter.setFont(theme.font(SMALL))
+        painter.setPen(QColor(theme.muted))
+        draw_text(
+            painter,
+            0,
+            theme.px(10),
+            fitting(painter.font(), self.width(), self.name, self.name.split(" · ")[-1]),
+        )
+        painter.setFont(self._font)
+        painter.setPen(QColor(theme.ink))
+        draw_text(painter, 0, theme.px(35), self.number)

@@ -1,0 +1,198 @@
+"""The picture of what a network answers across the plane, with the points on top."""
+
+import math
+from typing import Any
+
+import numpy as np
+from PyQt6.QtCore import QPointF, QRectF, QSize
+from PyQt6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPixmap
+
+from nnviz.analysis.edges import neuron_name
+from nnviz.analysis.fields import Regions, colour_ranges
+from nnviz.analysis.figures import figure, ticks
+from nnviz.analysis.plane import MAX_POINTS, Plane, drawn, is_line, places
+from nnviz.analysis.snapshot import Map, Snapshot
+from nnviz.arrays import Array, Floats
+from nnviz.data.dataset import Dataset, Split
+from nnviz.gui import colours, markers
+from nnviz.gui.controller import Controller
+from nnviz.gui.painting import CENTRE, LEFT, RIGHT, blank, draw_lines, draw_text, fill_round, pen, smooth
+from nnviz.gui.theme import SMALL, Theme
+from nnviz.gui.views.base import Canvas, fitting
+from nnviz.gui.views.network.tiles import layer_pixels, layer_scale
+from nnviz.training.problem import Problem
+
+FIELD_DEPTH = 0.62  # paler than a tile, so that the points stand out
+
+
+class MapCanvas(Canvas):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.snapshot: Snapshot | None = None
+        self._picture, self._overlay = QPixmap(), QPixmap()
+        self._overlay_key: object = None
+
+    def wants(self, visible: bool) -> dict[str, Any]:
+        size = self.size() * self.devicePixelRatioF()
+        return {"map_pixels": (max(size.width(), 8), max(size.height(), 8)) if visible else None}
+
+    def display(self, snapshot: Snapshot) -> None:
+        old, self.snapshot = self.snapshot, snapshot if snapshot.map else self.snapshot
+        if snapshot.map and not (old and old.map is snapshot.map):
+            pixels = self._pixels(snapshot.run.problem, snapshot.map)
+            self._picture = QPixmap() if pixels is None else colours.as_pixmap(pixels)
+        self.update()
+
+    def _pixels(self, problem: Problem, shown: Map) -> Array | None:
+        if isinstance(shown.field, Regions):
+            return colours.class_pixels(
+                self.theme, shown.field.winner, shown.field.strength, self.theme.region
+            )
+        if self._is_curve(problem, shown):
+            return None
+        layer = shown.focus.layer if shown.focus else len(problem.network.shapes)
+        first = shown.focus.index if shown.focus else 0
+        pixels: Array = layer_pixels(
+            self.theme, problem, layer, shown.field[None], first, FIELD_DEPTH, self.height()
+        )[0]
+        return pixels
+
+    @staticmethod
+    def _is_curve(problem: Problem, shown: Map) -> bool:
+        return is_line(problem.data) and not problem.data.classes and not shown.focus
+
+    def paint(self, painter: QPainter) -> None:
+        if not (snapshot := self.snapshot) or not (shown := snapshot.map):
+            return
+        problem = snapshot.run.problem
+        if self._picture.isNull():
+            painter.fillRect(self.rect(), QColor(self.theme.page))
+        else:
+            painter.drawPixmap(self.area, self._picture, QRectF(self._picture.rect()))
+        # A neuron's curve has a scale of its own, on which the points have no place.
+        with_points = not (shown.focus and is_line(problem.data))
+        key = (
+            problem,
+            shown.plane,
+            self.size(),
+            self.devicePixelRatioF(),
+            snapshot.options.test_points,
+            with_points,
+        )
+        if key != self._overlay_key:
+            self._overlay_key = key
+            self._overlay = self._draw_overlay(
+                problem, shown.plane, snapshot.options.test_points, with_points
+            )
+        painter.drawPixmap(0, 0, self._overlay)
+        if self._is_curve(problem, shown) and not isinstance(shown.field, Regions):
+            self._draw_curve(painter, shown.plane, shown.field[0])
+        if shown.wrong and with_points:
+            self._draw_mistakes(painter, problem.data, shown, snapshot.options.test_points)
+        self._draw_key(painter, problem, shown)
+
+    def _pixels_of(self, data: Dataset, split: Split, plane: Plane) -> Floats:
+        return plane.to_pixels(places(data, split, drawn(split)), self.width(), self.height())
+
+    def _radius(self, data: Dataset) -> float:
+        """Marks shrink as they grow many, and as the map grows small."""
+        crowd = float(np.clip(5.0 * (300 / len(data.train)) ** 0.2, 2.4, 12))
+        return round(crowd * math.sqrt(self.theme.scale * min(self.width(), self.height()) / 550), 1) or 0.1
+
+    def _draw_overlay(self, problem: Problem, plane: Plane, test_points: bool, with_points: bool) -> QPixmap:
+        """All that stays the same from frame to frame."""
+        data, theme, ratio = problem.data, self.theme, self.devicePixelRatioF()
+        overlay, radius = blank(QSize(self.size()), ratio), self._radius(data)
+        with QPainter(overlay) as painter:
+            smooth(painter)
+            for split in ([data.test] * test_points + [data.train]) * with_points:
+                answers, test = split.answers[drawn(split)], split is data.test
+                if data.classes:
+                    stamps = markers.class_stamps(theme, radius, ratio, hollow=test)
+                elif is_line(data):
+                    stamps, answers = (
+                        markers.class_stamps(theme, radius, ratio, hollow=test),
+                        np.zeros(len(answers)),
+                    )
+                else:
+                    middle, reach = colour_ranges(problem)[-1]
+                    stamps = markers.value_stamps(
+                        theme, radius, ratio, theme.ink if test else theme.card, square=test
+                    )
+                    answers = colours.levels(answers, middle - reach, middle + reach, markers.VALUE_LEVELS)
+                stamps.stamp(painter, self._pixels_of(data, split, plane), answers)
+            self._draw_axes(painter, data, plane, with_points)
+            corners, inside = QPainterPath(), QPainterPath()
+            corners.addRect(self.area)
+            inside.addRoundedRect(self.area, theme.px(8), theme.px(8))
+            painter.fillPath(corners.subtracted(inside), QColor(theme.card))
+            painter.strokePath(inside, pen(theme.line))
+        return overlay
+
+    def _draw_axes(self, painter: QPainter, data: Dataset, plane: Plane, both: bool) -> None:
+        px, width, height = self.theme.px, self.width(), self.height()
+        columns = data.encoding.features.columns
+        painter.setFont(self.theme.font(SMALL))
+        painter.setPen(QColor(self.theme.ink))
+        draw_text(painter, width - px(8), height - px(14), columns[0], RIGHT)
+        for value in ticks(*plane.bounds(0), max(3, width // px(125))):
+            x = plane.to_pixels(np.array([value, 0]), width, height)[0]
+            if px(26) < x < width - px(36):
+                draw_text(painter, x, height - px(14), figure(value, 6), CENTRE)
+        if not both:
+            return
+        draw_text(painter, px(8), px(14), "y" if is_line(data) else columns[1])
+        for value in ticks(*plane.bounds(1), max(3, height // px(125))):
+            y = plane.to_pixels(np.array([0, value]), width, height)[1]
+            if px(30) < y < height - px(28):
+                draw_text(painter, px(8), y, figure(value, 6), LEFT)
+
+    def _draw_curve(self, painter: QPainter, plane: Plane, values: Floats) -> None:
+        low, high = plane.bounds(1)
+        values = np.clip(np.nan_to_num(values), 2 * low - high, 2 * high - low)
+        points = plane.to_pixels(
+            np.column_stack([plane.cells(0, len(values)), values]), self.width(), self.height()
+        )[::2]
+        stroke = pen(self.theme.ink, 3.2 * self.theme.scale)
+        stroke.setCapStyle(stroke.capStyle().SquareCap)
+        draw_lines(painter, np.hstack([points[:-1], points[1:]]), np.zeros(len(points) - 1, int), [stroke])
+
+    def _draw_mistakes(self, painter: QPainter, data: Dataset, shown: Map, test_points: bool) -> None:
+        assert shown.wrong
+        ring = markers.ring_stamp(self.theme, self._radius(data) * 1.4 + 2.5, self.devicePixelRatioF())
+        for split, wrong in zip([data.train] + [data.test] * test_points, shown.wrong, strict=False):
+            ring.stamp(painter, self._pixels_of(data, split, shown.plane)[wrong], np.zeros(wrong.sum()))
+
+    def _draw_key(self, painter: QPainter, problem: Problem, shown: Map) -> None:
+        """Says what the picture is when it is not the plain regions, with a scale for its colours."""
+        theme, px, data = self.theme, self.theme.px, problem.data
+        notes = [neuron_name(problem, shown.focus)] if shown.focus else []
+        if data.train.points.shape[1] > 2:
+            notes.append("other inputs at their mean")
+        if len(data.train) > MAX_POINTS:
+            notes.append(f"1 point in {drawn(data.train).step}")
+        scaled = not isinstance(shown.field, Regions) and not self._is_curve(problem, shown)
+        painter.setFont(theme.font(SMALL))
+        right, y = self.width() - px(16), px(22)
+        if notes:
+            text = fitting(painter.font(), self.width() - px(64), " · ".join(notes))
+            self._draw_plate(painter, right, y, QFontMetricsF(painter.font()).horizontalAdvance(text))
+            painter.setPen(QColor(theme.ink))
+            draw_text(painter, right, y, text, RIGHT)
+            y += px(32)
+        if scaled:
+            layer, index = (
+                (shown.focus.layer, shown.focus.index) if shown.focus else (len(problem.network.shapes), 0)
+            )
+            table, ends = layer_scale(theme, problem, layer, index, FIELD_DEPTH)
+            labels = sum(
+                QFontMetricsF(painter.font()).horizontalAdvance(figure(end, signed=ends[0] < 0))
+                for end in ends
+            )
+            self._draw_plate(painter, right, y, labels + px(104))
+            colours.draw_scale(painter, theme, right, y, "", table, ends, px(90))
+
+    def _draw_plate(self, painter: QPainter, right: float, y: float, width: float) -> None:
+        px = self.theme.px
+        plate = QRectF(QPointF(right - width - px(9), y - px(14)), QPointF(right + px(9), y + px(14)))
+        fill_round(painter, plate, px(7), self.theme.card)

@@ -1,0 +1,50 @@
+"""The card that holds the diagram."""
+
+from nnviz.analysis.snapshot import Snapshot
+from nnviz.gui.controller import Controller
+from nnviz.gui.controls.basics import explained, label, row, segments
+from nnviz.gui.theme import Theme
+from nnviz.gui.views.base import Caption, Card
+from nnviz.gui.views.network.canvas import NetworkCanvas
+from nnviz.gui.views.network.drawing import Drawing
+from nnviz.gui.views.network.layer_bar import LayerBar
+
+QUANTITIES = {
+    "weights": ("Weights", "Edges show each weight, and dots each bias."),
+    "gradients": (
+        "Gradients",
+        "Edges show how the next batch's loss changes with each weight.\n\ng = ∂L/∂w, with any penalty",
+    ),
+    "updates": ("Updates", "Edges show how the next step will change each weight."),
+}
+
+
+class NetworkCard(Card):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        title = explained(
+            label("Network", "title"),
+            "Network",
+            "Each square is a neuron, and shows its value at every place on the map.",
+        )
+        self.subtitle = Caption(theme)
+        switch = segments(QUANTITIES, controller.options.edges, lambda value: controller.look(edges=value))
+        self.bar, self.canvas = LayerBar(theme, controller), NetworkCanvas(theme, controller)
+        self.canvas.laid_out.connect(self._laid_out)
+        controller.configured.connect(self._rearrange)  # a refused width must not stay in its box
+        self.fill(
+            row(title, self.subtitle, switch, gap=theme.px(10)), self.bar, self.canvas, main=self.canvas
+        )
+
+    def _laid_out(self, drawing: Drawing) -> None:
+        network = drawing.problem.network
+        size = f"{network.size:,} parameters"
+        self.subtitle.show_text(f"{' → '.join(map(str, network.widths))} · {size}", size, "")
+        self.bar.arrange(drawing)
+
+    def _rearrange(self) -> None:
+        if self.canvas.drawing:
+            self.bar.arrange(self.canvas.drawing)
+
+    def display(self, snapshot: Snapshot) -> None:
+        self.canvas.display(snapshot)

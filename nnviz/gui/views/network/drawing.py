@@ -1,0 +1,121 @@
+"""Draws a network: edges, a tile for each neuron, biases and labels."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+from PyQt6.QtCore import QRectF, QSize
+from PyQt6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
+
+from nnviz.analysis.edges import input_labels
+from nnviz.arrays import Floats, Ints
+from nnviz.gui import colours, markers
+from nnviz.gui.painting import RIGHT, Stamps, draw_cells, draw_lines, draw_text, pen
+from nnviz.gui.theme import SMALL, TITLE, Theme, mix
+from nnviz.gui.views.base import fitting
+from nnviz.gui.views.network.geometry import Geometry
+from nnviz.gui.views.network.tiles import layer_pixels
+from nnviz.training.problem import Problem
+
+EDGE_LEVELS = 14
+TALLEST_SHEET = 30_000  # Qt's painter cannot reach further into a pixmap
+
+
+@cache
+def _edge_pens(theme: Theme, thickest: float, faded: bool) -> list[QPen]:
+    """Negative and positive by turns, from weak to strong. Opaque pens draw faster than see-through ones."""
+    pens = []
+    for level in range(EDGE_LEVELS):
+        size = level / (EDGE_LEVELS - 1)
+        depth = max(size**0.5, 0.12) * (0.2 if faded else 1)
+        width = max(1.0, thickest * size)
+        pens += [pen(mix(theme.card, colour, depth), width) for colour in (theme.negative, theme.positive)]
+    return pens
+
+
+@lru_cache(maxsize=32)
+def _frame_stamp(theme: Theme, tile: float, ratio: float) -> Stamps:
+    """Rounds a tile's corners and outlines it."""
+
+    def draw(painter: QPainter, _: int) -> None:
+        square, rounded, box = QPainterPath(), QPainterPath(), QRectF(-tile / 2, -tile / 2, tile, tile)
+        square.addRect(box)
+        rounded.addRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), tile / 8, tile / 8)
+        painter.fillPath(square.subtracted(rounded), QColor(theme.card))
+        painter.strokePath(
+            rounded, pen(mix(theme.card, theme.ink, 0.75 if tile > 24 else 0.35), max(1, tile / 46))
+        )
+
+    return Stamps(1, tile, ratio, draw)
+
+
+class Drawing:
+    """One network, laid out for one size."""
+
+    def __init__(self, theme: Theme, problem: Problem, size: QSize, ratio: float) -> None:
+        self.theme, self.problem, self.size, self.ratio = theme, problem, size, ratio
+        network, px = problem.network, theme.px
+        self._font = theme.font(TITLE if size.width() > px(600) else SMALL)
+        metrics, longest = QFontMetricsF(self._font), size.width() / 7
+        named = network.widths[0] * px(20) <= size.height()
+        prime = "′" if problem.data.encoding.inputs else ""
+        labels = [
+            f"({name}){prime}" if prime and len(name) > 2 else name + prime for name in input_labels(problem)
+        ]
+        self._inputs = labels if named else []
+        classes = problem.data.classes
+        self._outputs = [fitting(self._font, longest, name) for name in classes] or ["ŷ"]
+        left = max(map(metrics.horizontalAdvance, self._inputs), default=0) + px(14)
+        right = max(map(metrics.horizontalAdvance, self._outputs)) + px(36 if classes else 14)
+        spare = max(size.width() / (3.5 * len(network.widths)) - px(30), 0)
+        self.geometry = Geometry(
+            network, left + spare, size.width() - right - spare / 2, size.height(), theme.scale
+        )
+
+    def edges(
+        self, painter: QPainter, edges: Ints, values: Floats, limit: float, faded: bool = False
+    ) -> None:
+        """Colour gives the sign; depth and thickness give the size."""
+        chosen = values[edges]
+        numbers = 2 * colours.levels(np.abs(chosen), 0, limit, EDGE_LEVELS) + (chosen > 0)
+        thickest = self.theme.scale * (5.0 if len(edges) <= 150 else 3.2)
+        draw_lines(painter, self.geometry.ends(edges), numbers, _edge_pens(self.theme, thickest, faded))
+
+    def tiles(self, painter: QPainter, fields: list[Floats]) -> None:
+        for number, (layer, values) in enumerate(zip(self.geometry.layers, fields, strict=True)):
+            side = values.shape[-1]
+            pixels = layer_pixels(self.theme, self.problem, number, values, 0, colours.FIELD_DEPTH, side)
+            for first in range(0, len(pixels), TALLEST_SHEET // side):
+                part = slice(first, first + TALLEST_SHEET // side)
+                sheet, centres = colours.as_pixmap(pixels[part].reshape(-1, side)), layer.centres[part]
+                draw_cells(painter, sheet, side, np.arange(len(centres)), centres, layer.tile)
+            if layer.tile >= 9:
+                _frame_stamp(self.theme, layer.tile, self.ratio).stamp(
+                    painter, layer.centres, np.zeros(len(values))
+                )
+
+    def biases(self, painter: QPainter, values: Floats, limit: float) -> None:
+        for layer, (_, biases) in zip(
+            self.geometry.layers[1:], self.problem.network.layers(values), strict=True
+        ):
+            stamps = markers.value_stamps(
+                self.theme, layer.bias_radius, self.ratio, self.theme.muted, sizes=True
+            )
+            stamps.stamp(painter, layer.biases, colours.levels(biases, -limit, limit, markers.VALUE_LEVELS))
+
+    def labels(self, painter: QPainter) -> None:
+        px, first, last = self.theme.px, self.geometry.layers[0], self.geometry.layers[-1]
+        painter.setFont(self._font)
+        painter.setPen(QColor(self.theme.ink))
+        for name, y in zip(self._inputs, first.ports.tolist(), strict=False):
+            draw_text(painter, first.left - px(12), y, name, RIGHT)
+        if not self.problem.data.classes:
+            draw_text(painter, last.right + px(12), last.ports[0], self._outputs[0])
+            return
+        # One output tells two classes apart: near 1 is the upper, near 0 the lower.
+        heights = last.ports if len(last.ports) > 1 else last.ports[0] + np.array([px(12), -px(12)])
+        centres = np.column_stack([np.full(len(heights), last.right + px(18)), heights])
+        markers.class_stamps(self.theme, 6.5 * self.theme.scale, self.ratio).stamp(
+            painter, centres, np.arange(len(heights))
+        )
+        for name, y in zip(self._outputs, heights.tolist(), strict=True):
+            draw_text(painter, last.right + px(32), y, name)

@@ -1,0 +1,110 @@
+"""Where each neuron and edge of the diagram lies."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnviz.analysis.edges import Parameter
+from nnviz.analysis.fields import Neuron
+from nnviz.arrays import Floats, Ints
+from nnviz.nn.network import Network
+
+LARGEST_TILE = 58
+SMALLEST_ROW = 14  # below this, a layer becomes a block of several columns
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    tile: float
+    centres: Floats  # (neurons, 2)
+    ports: Floats  # the height at which each neuron's edges meet the layer
+    left: float
+    right: float
+    block: bool
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def bias_radius(self) -> float:
+        return round(self.tile * 0.17 + 2.4) / 2
+
+    @property
+    def biases(self) -> Floats:
+        """Each bias is a dot on its neuron's lower left corner."""
+        reach = self.tile / 2 - self.bias_radius * (0.8 if self.block else 0.3)
+        dots: Floats = self.centres + np.array([-reach, reach])
+        return dots
+
+
+def _arrangement(neurons: int, room: float, height: float, scale: float) -> tuple[int, float, float]:
+    """Columns, the distance between rows, and the tile's size."""
+    if height / neurons >= SMALLEST_ROW * scale or neurons < 8:
+        largest = min(LARGEST_TILE * scale, room * 0.9)
+        pitch = min(height / neurons, 2.1 * LARGEST_TILE * scale)
+        return 1, pitch, max(int(min(largest, pitch * 0.86)), 1)
+    options = np.arange(1, neurons + 1)
+    pitches = np.minimum(np.minimum(height / np.ceil(neurons / options), room / options), 30 * scale)
+    pitch = float(pitches.max())
+    pitch = float(int(pitch)) or pitch
+    return int(pitches.argmax()) + 1, pitch, pitch - (2 if pitch > 14 else 1 if pitch > 3 else 0)
+
+
+class Geometry:
+    def __init__(self, network: Network, left: float, right: float, height: float, scale: float) -> None:
+        self.network = network
+        widths, span, height = network.widths, max(right - left, 1.0), max(height, 1.0)
+        plans = [_arrangement(neurons, 0.62 * span / len(widths), height, scale) for neurons in widths]
+        breadths = [(columns - 1) * pitch + tile for columns, pitch, tile in plans]
+        gap = (span - sum(breadths)) / (len(widths) - 1)
+        self.layers: list[Layer] = []
+        for neurons, (columns, pitch, tile), breadth in zip(widths, plans, breadths, strict=True):
+            rows, (row, column) = -(-neurons // columns), np.divmod(np.arange(neurons), columns)
+            corners = np.column_stack(
+                [round(left) + column * pitch, (height - tile) / 2 + (row - (rows - 1) / 2) * pitch]
+            )
+            centres = np.round(corners) + tile / 2
+            ports = centres[:, 1] + ((column + 0.5) / columns - 0.5) * tile
+            self.layers.append(Layer(tile, centres, ports, round(left), round(left) + breadth, columns > 1))
+            left += breadth + gap
+        self._first = np.cumsum([0, *widths])
+        self._ports = np.concatenate([layer.ports for layer in self.layers])
+        self._sides = np.array([(layer.left, layer.right) for layer in self.layers])
+
+    def ends(self, edges: Ints) -> Floats:
+        """Rows of x, y, x, y for these flat indices of weights."""
+        offsets, widths = np.array(self.network.offsets), np.array(self.network.widths)
+        layer = np.searchsorted(offsets, edges, "right") - 1
+        target, source = np.divmod(edges - offsets[layer], widths[layer] + 1)
+        start, end = self._ports[self._first[layer] + source], self._ports[self._first[layer + 1] + target]
+        return np.column_stack([self._sides[layer, 1], start, self._sides[layer + 1, 0], end])
+
+    def place(self, target: Neuron | Parameter) -> Floats:
+        if isinstance(target, Neuron):
+            centre: Floats = self.layers[target.layer].centres[target.index]
+            return centre
+        if target.source is None:
+            dot: Floats = self.layers[target.neuron.layer].biases[target.neuron.index]
+            return dot
+        middle: Floats = self.ends(np.array([target.index(self.network)])).reshape(2, 2).mean(axis=0)
+        return middle
+
+    def target_at(self, point: Floats, edges: Ints, reach: float) -> Neuron | Parameter | None:
+        """The bias, neuron or edge under a point, in that order."""
+        for number, layer in enumerate(self.layers):
+            distances = np.hypot(*(layer.biases - point).T)
+            if number and distances.min() <= layer.bias_radius * 1.35:
+                return Parameter(Neuron(number, int(distances.argmin())), None)
+            distances = np.abs(layer.centres - point).max(axis=1)
+            if distances.min() <= layer.tile / 2 + 1:
+                return Neuron(number, int(distances.argmin()))
+        ends = self.ends(edges)
+        start, along = ends[:, :2], ends[:, 2:] - ends[:, :2]
+        share = np.clip(
+            ((point - start) * along).sum(axis=1) / np.maximum((along * along).sum(axis=1), 1e-9), 0, 1
+        )
+        distances = np.hypot(*(start + share[:, None] * along - point).T)
+        return (
+            Parameter.at(self.network, int(edges[distances.argmin()])) if distances.min() <= reach else None
+        )

@@ -1,0 +1,58 @@
+"""What the diagram says about the thing pointed at, and how the keys move from one to the next."""
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QKeyEvent
+
+from nnviz.analysis.edges import Parameter, neuron_name, parameter_name
+from nnviz.analysis.fields import Neuron
+from nnviz.analysis.figures import figure
+from nnviz.analysis.snapshot import Snapshot
+from nnviz.nn.network import Network
+
+Target = Neuron | Parameter
+LINES = {"weights": "value", "gradients": "next gradient", "updates": "next update"}
+
+
+def describe(snapshot: Snapshot, target: Target) -> list[str]:
+    problem = snapshot.run.problem
+    assert snapshot.diagram
+    if isinstance(target, Parameter):
+        index = target.index(problem.network)
+        values = {LINES[name]: float(flat[index]) for name, flat in snapshot.diagram.quantities.items()}
+        return [
+            parameter_name(problem, target),
+            *(f"{name}  {figure(v, 6, zeros=True)}" for name, v in values.items()),
+        ]
+    name = neuron_name(problem, target)
+    if not target.layer:
+        if not (scaling := problem.data.encoding.inputs):
+            return [f"Input {name}, as it is"]
+        mean, spread = float(scaling.mean[target.index]), float(scaling.spread[target.index])
+        return [
+            f"Input {name}, standardized",
+            f"({name} {'−' if mean >= 0 else '+'} {figure(abs(mean), 6)}) / {figure(spread, 6)}",
+        ]
+    bias = float(snapshot.run.latest.parameters[Parameter(target, None).index(problem.network)])
+    values_shown = snapshot.diagram.tiles[target.layer][target.index]
+    return [
+        name[0].upper() + name[1:],
+        f"bias  {figure(bias, 6, zeros=True)}",
+        f"values  {figure(float(values_shown.min()), zeros=True)} to {figure(float(values_shown.max()), zeros=True)}",
+    ]
+
+
+def moved_by_key(network: Network, target: Target, event: QKeyEvent) -> Target | None:
+    """Arrows move between neurons. With Shift, up and down go through a neuron's bias and incoming weights."""
+    across = {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}.get(event.key(), 0)
+    down = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}.get(event.key(), 0)
+    if not across and not down:
+        return None
+    neuron = target if isinstance(target, Neuron) else target.neuron
+    if down and neuron.layer and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        ring: list[Target] = [
+            neuron,
+            *(Parameter(neuron, source) for source in (None, *range(network.widths[neuron.layer - 1]))),
+        ]
+        return ring[(ring.index(target) + down) % len(ring)]
+    layer = min(max(neuron.layer + across, 0), len(network.widths) - 1)
+    return Neuron(layer, min(max(neuron.index + down, 0), network.widths[layer] - 1))

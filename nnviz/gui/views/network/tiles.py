@@ -1,0 +1,48 @@
+"""The picture inside each neuron: its value across the plane."""
+
+import numpy as np
+
+from nnviz.analysis.fields import colour_ranges
+from nnviz.analysis.plane import is_line
+from nnviz.arrays import Array, Floats
+from nnviz.gui import colours
+from nnviz.gui.theme import Theme
+from nnviz.training.problem import Problem
+
+
+def layer_scale(
+    theme: Theme, problem: Problem, layer: int, neuron: int, depth: float
+) -> tuple[Array, tuple[float, float]]:
+    """A neuron's colours, and the values at their two ends. A class's output has that class's colour."""
+    network = problem.network
+    if layer < len(network.shapes) or not problem.data.classes:
+        middle, reach = colour_ranges(problem)[layer]
+        return colours.signed_table(theme, depth), (middle - reach, middle + reach)
+    if network.widths[-1] == 1:
+        return colours.diverging(theme, theme.classes[0], theme.classes[1], depth), (0.0, 1.0)
+    return colours.ramp(theme, theme.classes[neuron], depth), (0.0, 1.0)
+
+
+def layer_pixels(
+    theme: Theme, problem: Problem, layer: int, values: Floats, first: int, depth: float, rows: int
+) -> Array:
+    """Colours for `values`, shaped (neurons, rows, columns), of the neurons from `first` on."""
+    table, (low, high) = layer_scale(theme, problem, layer, first, depth)
+    if is_line(problem.data):
+        values = _graphs(values, low, high, rows)
+    if layer == len(problem.network.shapes) and problem.network.widths[-1] > 1:
+        return colours.class_pixels(
+            theme, np.arange(first, first + len(values))[:, None, None], values, depth
+        )
+    return table.take(colours.levels(values, low, high, len(table)))
+
+
+def _graphs(values: Floats, low: float, high: float, rows: int) -> Floats:
+    """With one input, a neuron is a curve: the area between it and the middle of the scale is filled."""
+    middle, reach = (low + high) / 2, (high - low) / 2
+    heights = np.linspace(1.15, -1.15, rows, dtype=np.float32)[:, None]
+    side, pixel = np.sign(heights), 2.3 / rows
+    with np.errstate(all="ignore"):
+        covered = np.clip(((values - middle) / reach - heights) * side / pixel + 0.5, 0, 1)
+    filled: Floats = middle + reach * side * covered
+    return filled

@@ -1,0 +1,198 @@
+"""A calm pyqtgraph plot of lines against the epoch."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+from PyQt6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
+from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PyQt6.QtWidgets import QGraphicsItem, QGraphicsView
+
+from nnviz.analysis.curves import Line
+from nnviz.analysis.figures import calm_limit, figure, ticks
+from nnviz.arrays import Floats
+from nnviz.gui.painting import draw_callout, pen, smooth
+from nnviz.gui.theme import SMALL, Theme
+
+CURVE_WIDTH = 2.4
+MOST_DECADES = 12
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The upright axis. On a logarithmic one, the ends are powers of ten."""
+
+    low: float = 0.0
+    high: float = 0.0
+    log: bool = False
+    percent: bool = False
+
+    def covering(self, lines: Sequence[Line], log: bool) -> "Scale":
+        """This scale, moved as little as will show all the lines."""
+        values = np.concatenate([y for _, y in lines])
+        values = values[np.isfinite(values) & (values > 0)]
+        if not log:
+            return Scale(
+                0.0, calm_limit(0.0 if self.log else self.high, float(values.max()) if len(values) else 1.0)
+            )
+        if not len(values):
+            return Scale(-2, 0, True)
+        high = math.ceil(math.log10(values.max()))
+        return Scale(
+            min(max(math.floor(math.log10(values.min())), high - MOST_DECADES), high - 1), high, True
+        )
+
+    def heights(self, values: Floats) -> Floats:
+        if not self.log:
+            return values
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.maximum(np.log10(values), self.low - 1)
+
+    def labels(self, most: int) -> list[tuple[float, str]]:
+        if self.percent:
+            return [(share, f"{share:.0%}") for share in (0, 0.5, 1)]
+        if not self.log:
+            return [(value, _short(value)) for value in ticks(self.low, self.high, most + 1)]
+        powers = range(int(self.high), int(self.low) - 1, -math.ceil((self.high - self.low) / most))
+        return [(power, _short(10.0**power)) for power in powers]
+
+
+def _short(value: float) -> str:
+    if value and not 0.001 <= abs(value) < 1e9:
+        mantissa, exponent = f"{value:.1e}".split("e")
+        return f"{float(mantissa):g}e{figure(int(exponent))}"
+    factor, suffix = (1e6, "M") if value >= 1e6 else (1e3, "k") if value >= 1e4 else (1, "")
+    return figure(value / factor, 5) + suffix
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """`describe` turns an epoch under the pointer into the nearest measured one, and its values in words."""
+
+    def __init__(self, theme: Theme, describe: Callable[[float], tuple[float, list[str]] | None]) -> None:
+        super().__init__(background=theme.card, enableMenu=False)
+        self.theme, self._describe = theme, describe
+        self.curves: list[pg.PlotCurveItem] = []
+        self.pointer: QPointF | None = None
+        self._ranges: object = None
+        self._grid: list[float] = []
+        self._marks: Sequence[float] = ()
+        self._pens: object = None
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setViewportUpdateMode(
+            QGraphicsView.ViewportUpdateMode.NoViewportUpdate
+        )  # once a frame is enough
+        self.setCacheMode(
+            QGraphicsView.CacheModeFlag.CacheNone
+        )  # the grid and the marks lie in the background
+        item = self.getPlotItem()
+        item.hideButtons()
+        item.setContentsMargins(0, theme.px(8), theme.px(20), 0)
+        self._box = item.getViewBox()
+        self._box.setMouseEnabled(False, False)
+        self._box.disableAutoRange()
+        for side in ("left", "bottom"):
+            axis = item.getAxis(side)
+            axis.setPen(pg.mkPen(None))
+            axis.setTickPen(theme.card)
+            axis.setTextPen(theme.muted)
+            axis.setStyle(
+                tickFont=theme.font(SMALL),
+                tickLength=0,
+                tickTextOffset=theme.px(5),
+                hideOverlappingLabels=False,
+            )
+            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        item.getAxis("left").setWidth(theme.px(52))
+        item.getAxis("bottom").setHeight(theme.px(24))
+        self._axes: tuple[tuple[float, float], Scale] | None = None
+
+    def draw(
+        self,
+        lines: Sequence[Line],
+        colours: Sequence[str],
+        span: tuple[float, float],
+        scale: Scale,
+        marks: Sequence[float],
+    ) -> None:
+        self._set_pens(colours)
+        for curve, (x, y) in zip(self.curves, lines, strict=False):
+            known = np.isfinite(y)
+            curve.setData(x[known], scale.heights(y[known]), skipFiniteCheck=True, antialias=True)
+        self._marks, self._axes = marks, (span, scale)
+        self._set_ranges()
+        self.viewport().update()
+
+    def _set_pens(self, colours: Sequence[str]) -> None:
+        if self._pens == (tuple(colours), self.devicePixelRatioF()):
+            return
+        self._pens = (tuple(colours), self.devicePixelRatioF())
+        while len(self.curves) < len(colours):
+            self.curves.append(pg.PlotCurveItem())
+            self.curves[-1].setSegmentedLineMode("on")  # one thick path is slower by far
+            self._box.addItem(self.curves[-1], ignoreBounds=True)
+        for number, curve in enumerate(self.curves):
+            curve.setVisible(number < len(colours))
+            if number < len(colours):
+                curve.setPen(
+                    pg.mkPen(colours[number], width=CURVE_WIDTH * self.theme.scale * self.devicePixelRatioF())
+                )
+
+    def _set_ranges(self) -> None:
+        if not self._axes or self._ranges == (self._axes, self.size()):
+            return
+        self._ranges = (self._axes, self.size())
+        (first, last), scale = self._axes
+        px, item, pad = self.theme.px, self.getPlotItem(), 0.015 * (scale.high - scale.low)
+        self._box.setRange(xRange=(first, last), yRange=(scale.low - pad, scale.high + pad), padding=0)
+        upright = scale.labels(max(2, (self.height() - px(32)) // px(42)))
+        self._grid = [value for value, _ in upright]
+        width = max(self.width() - px(72), 1)
+        end = last - (last - first) * px(2) / width
+        along = [
+            (x, _short(x))
+            for x in ticks(first, last, max(2, width // px(70)))
+            if (last - x) / (last - first) * width > px(52)
+        ]
+        item.getAxis("left").setTicks([upright])
+        item.getAxis("bottom").setTicks([[*along, (end, "epoch")]])
+
+    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+        painter.fillRect(rect, QColor(self.theme.card))
+        box = self._box.sceneBoundingRect()
+        painter.setPen(pen(self.theme.line))
+        for value in self._grid:
+            y = round(self._box.mapViewToScene(QPointF(0, value)).y())
+            painter.drawLine(QLineF(box.left(), y, box.right(), y))
+        painter.setPen(pen(self.theme.muted, 1, Qt.PenStyle.DashLine))
+        for position in self._marks:
+            self._draw_upright(painter, position)
+
+    def _draw_upright(self, painter: QPainter, position: float) -> None:
+        box, x = self._box.sceneBoundingRect(), round(self._box.mapViewToScene(QPointF(position, 0)).x())
+        if box.left() - 1 <= x <= box.right() + 1:
+            painter.drawLine(QLineF(x, box.top(), x, box.bottom()))
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        if self.pointer is not None and (found := self._describe(self._box.mapSceneToView(self.pointer).x())):
+            painter.setPen(pen(self.theme.ink))
+            self._draw_upright(painter, found[0])
+            smooth(painter)
+            draw_callout(painter, self.theme, self.pointer, found[1], QRectF(self.viewport().rect()))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.pointer = event.position()
+        self.viewport().update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointer = None
+        self.viewport().update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if "_axes" in vars(self):  # pyqtgraph resizes itself while it is being built
+            self._set_ranges()

@@ -1,0 +1,260 @@
+"""Activation functions: a = f(z), each with its derivative f′(z) below it."""
+
+import math
+from typing import Annotated, ClassVar
+
+import numpy as np
+
+from nnviz.arrays import Floats
+from nnviz.settings import About, Choice
+
+
+def sigmoid(z: Floats, out: Floats | None = None) -> Floats:
+    """σ(z) = 1 / (1 + exp(−z)). For very negative z the exponential overflows, and the result is 0."""
+    out = np.negative(z, out=out)
+    np.exp(out, out=out)
+    out += 1.0
+    return np.reciprocal(out, out=out)
+
+
+class Activation(Choice, frozen=True):
+    """Bends a neuron's weighted sum."""
+
+    rectifier: ClassVar[bool] = (
+        False  # it silences about half of its inputs, which He start weights make up for
+    )
+    bounded: ClassVar[bool] = False  # its values stay within ±1
+
+    def forward(self, z: Floats, out: Floats) -> None:
+        """Writes f(z) to `out`."""
+        raise NotImplementedError
+
+    def derivative(self, z: Floats, a: Floats, out: Floats) -> None:
+        """Writes f′(z) to `out`. `a` is f(z), which often saves work."""
+        raise NotImplementedError
+
+
+class Sigmoid(Activation, frozen=True, tag="sigmoid"):
+    """Squeezes any number into the range 0 to 1.
+
+    a = 1 / (1 + exp(−z))
+    """
+
+    title = "sigmoid"
+    bounded = True
+
+    def forward(self, z: Floats, out: Floats) -> None:
+        sigmoid(z, out)
+
+    def derivative(self, z: Floats, a: Floats, out: Floats) -> None:
+        """f′ = a (1 − a)"""
+        np.subtract(1.0, a, out=out)
+        out *= a
+
+
+class Tanh(Activation, frozen=True, tag="tanh"):
+    """Squeezes any number into the range −1 to 1.
+
+    a = tanh(z)
+    """
+
+    title = "tanh"
+    bounded = True
+
+    def forward(self, z: Floats, out: Floats) -> None:
+        np.tanh(z, out=out)
+
+    def derivative(self, z: Floats, a: Floats, out: Floats) -> None:
+        """f′ = 1 − a²"""
+        np.multiply(a, a, out=out)
+        np.subtract(1.0, out, out=out)
+
+
+class ReLU(Activation, frozen=True, tag="relu"):
+    """Passes positive numbers and turns the others to zero.
+
+    a = max(0, z)
+    """
+
+    title = "ReLU"
+    rectifier = True
+
+    def forward(self, z: Floats, out: Floats) -> None:
+        out.fill(0.0)  # NumPy compares two arrays three times faster than an array and a number
+        np.maximum(z, out, out=out)
+
+    def derivative(self, z: Floats, a: Floats, out: Floats) -> None:
+        """f′ = 1 where z > 0, and 0 elsewhere"""
+        out[...] = z > 0.0
+
+
+class LeakyReLU(Activation, frozen=True, tag="leaky_relu"):
+    """Like ReLU, but a little of a negative number leaks through, so the neuron cannot die.
+
+    a = z if z > 0, else slope · z
+    """
+
+    title = "leaky ReLU"
+    rectifier = True
+
+    slope: Annotated[
+        float,
+        About(
+            "Slope",
+            "The share of a negative input that leaks through.",
+            0,
+            1,
+            stops=(0, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5),
+        ),
+    ] = 0.01
+
+    def forward(self, z: Floats, out: Floats) -> None:
+        np.multiply(z, self.slope, out=out)
+        np.maximum(z, out, out=out)
+
+    def derivative(self, z: Floats, a: Floats, out: Floats) -> None:
+        """f′ = 1 where z > 0, and the slope elsewhere"""
+        out[...] = z > 0.0
+        np.maximum(out, self.slope, out=out)
+
+
+class ELU(Activation, frozen=True, tag="elu"):
+    """Passes positive numbers and curves smoothly down to −α for negative ones.
+
+    a = z if z > 0, else α (exp(z) − 1)
+    """
+
+    title = "ELU"
+    rectifier = True
+
+    alpha: Annotated[
+        float,
+        About("Depth α", "How far below zero the output can go.", 0, 10, stops=(0.1, 0.3, 0.5, 1, 2, 3)),
+    ] = 1.0
+
+    def forward(self, z: Floats, out: Floats) -> None:
+        np.expm1(np.minimum(z, 0.0), out=out)
+        out *= self.alpha
+        out += np.maximum(z, 0.0)
+
+    def derivative(self, z: Floats, a: Floats, out: Floats) -> None:
+        """f′ = 1 where z > 0, and a + α elsewhere"""
+        out[...] = np.where(z > 0.0, 1.0, a + self.alpha)
+
+
+class GELU(Activation, frozen=True, tag="gelu"):
+    """A smooth ReLU with a small dip below zero, in its usual tanh form.
+
+    a = ½ z (1 + tanh(√(2/π) (z + 0.044715 z³)))
+    """
+
+    title = "GELU"
+    rectifier = True
+
+    C: ClassVar[float] = math.sqrt(2 / math.pi)
+    K: ClassVar[float] = 0.044715
+
+    def _tanh(self, z: Floats) -> Floats:
+        t: Floats = np.tanh(z * (self.C + self.C * self.K * z * z))
+        return t
+
+    def forward(self, z: Floats, out: Floats) -> None:
+        np.multiply(0.5 * z, 1.0 + self._tanh(z), out=out)
+
+    def derivative(self, z: Floats, a: Floats, out: Floats) -> None:
+        """With t for the tanh, f′ = ½ (1 + t) + ½ z (1 − t²) √(2/π) (1 + 3 · 0.044715 z²)"""
+        t = self._tanh(z)
+        inner_slope = self.C + 3 * self.C * self.K * z * z
+        np.multiply(0.5, 1.0 + t + z * (1.0 - t * t) * inner_slope, out=out)
+
+
+class SiLU(Activation, frozen=True, tag="silu"):
+    """Lets a number through in proportion to its own sigmoid.
+
+    a = z σ(z)
+    """
+
+    title = "SiLU"
+    rectifier = True
+
+    def forward(self, z: Floats, out: Floats) -> None:
+        sigmoid(z, out)
+        out *= z
+
+    def derivative(self, z: Floats, a: Floats, out: Floats) -> None:
+        """f′ = σ(z) (1 − a) + a"""
+        sigmoid(z, out)
+        out *= 1.0 - a
+        out += a
+
+
+def softplus(z: Floats) -> Floats:
+    """ln(1 + exp(z)), rearranged so that it cannot overflow."""
+    result: Floats = np.maximum(z, 0.0) + np.log1p(np.exp(-np.abs(z)))
+    return result
+
+
+class Softplus(Activation, frozen=True, tag="softplus"):
+    """A ReLU with its corner rounded off.
+
+    a = ln(1 + exp(β z)) / β
+    """
+
+    title = "softplus"
+    rectifier = True
+
+    beta: Annotated[
+        float,
+        About(
+            "Sharpness β",
+            "The larger it is, the sharper the corner.",
+            0.01,
+            100,
+            stops=(0.3, 0.5, 1, 2, 5, 10),
+        ),
+    ] = 1.0
+
+    def forward(self, z: Floats, out: Floats) -> None:
+        np.divide(softplus(self.beta * z), self.beta, out=out)
+
+    def derivative(self, z: Floats, a: Floats, out: Floats) -> None:
+        """f′ = σ(β z)"""
+        sigmoid(self.beta * z, out)
+
+
+class Sine(Activation, frozen=True, tag="sine"):
+    """A wave, which suits patterns that repeat.
+
+    a = sin(ω z)
+    """
+
+    title = "sine"
+    bounded = True
+
+    frequency: Annotated[
+        float, About("Frequency ω", "How fast the wave repeats.", 0.01, 100, stops=(0.5, 1, 2, 3, 5, 10, 30))
+    ] = 1.0
+
+    def forward(self, z: Floats, out: Floats) -> None:
+        np.sin(self.frequency * z, out=out)
+
+    def derivative(self, z: Floats, a: Floats, out: Floats) -> None:
+        """f′ = ω cos(ω z)"""
+        np.cos(self.frequency * z, out=out)
+        out *= self.frequency
+
+
+class Linear(Activation, frozen=True, tag="linear"):
+    """Changes nothing, so any number of such layers can only draw straight boundaries.
+
+    a = z
+    """
+
+    title = "linear"
+
+    def forward(self, z: Floats, out: Floats) -> None:
+        out[...] = z
+
+    def derivative(self, z: Floats, a: Floats, out: Floats) -> None:
+        """f′ = 1"""
+        out.fill(1.0)

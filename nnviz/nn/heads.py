@@ -1,0 +1,155 @@
+"""The end of the network: an output function, and the loss that judges it.
+
+`z` is the last layer's weighted sums (the logits), `y` the targets and ŷ the outputs. All are shaped
+(outputs, samples), after any leading axes. A class's target is 1, and the others' are 0.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from nnviz.arrays import Array, Floats, Ints
+from nnviz.nn.activations import sigmoid, softplus
+
+OUTPUTS = -2  # the axis that runs over output neurons
+
+
+def winners(z: Floats) -> Ints:
+    """The class that each sample is given: the largest logit's, or for one output, 1 where z > 0."""
+    if z.shape[OUTPUTS] == 1:
+        return (z[..., 0, :] > 0).view(np.int8)
+    # The same as argmax, which is several times slower along a short axis.
+    best, winner = z[..., 0, :], np.zeros(z[..., 0, :].shape, np.int8)
+    for k in range(1, z.shape[OUTPUTS]):
+        np.maximum(winner, (z[..., k, :] > best).view(np.int8) * np.int8(k), out=winner)
+        best = np.maximum(best, z[..., k, :])
+    return winner
+
+
+def _total(values: Floats) -> Floats:
+    """The sum over the outputs, kept as an axis."""
+    total: Floats = np.add.reduce(values, OUTPUTS, keepdims=True)
+    return total
+
+
+def _shifted(z: Floats, out: Floats | None = None) -> Floats:
+    """Logits less each sample's largest: softmax is the same, and exp cannot overflow."""
+    shifted: Floats = np.subtract(z, np.maximum.reduce(z, OUTPUTS, keepdims=True), out=out)
+    return shifted
+
+
+@dataclass(frozen=True)
+class Head:
+    """An output function with its natural loss, for which the error ∂L/∂z is simply ŷ − y."""
+
+    name: ClassVar[str]
+    loss_name: ClassVar[str]
+
+    def output(self, z: Floats, out: Floats | None = None) -> Floats:
+        """ŷ, written to `out` if that is given."""
+        raise NotImplementedError
+
+    def losses(self, z: Floats, y: Floats) -> Floats:
+        """Each sample's loss L."""
+        raise NotImplementedError
+
+    def error(self, z: Floats, y: Floats, out: Floats) -> None:
+        """Writes each sample's ∂L/∂z to `out`."""
+        self.output(z, out)
+        out -= y
+
+
+class SigmoidHead(Head):
+    """Two classes. ŷ = σ(z) is the second's probability, and L = −y ln ŷ − (1 − y) ln(1 − ŷ)."""
+
+    name = "sigmoid"
+    loss_name = "cross-entropy"
+
+    def output(self, z: Floats, out: Floats | None = None) -> Floats:
+        return sigmoid(z, out)
+
+    def losses(self, z: Floats, y: Floats) -> Floats:
+        # The same L, from the logit: ln ŷ would be −∞ once ŷ rounds to 0.
+        return softplus((1.0 - 2.0 * y) * z)[..., 0, :]
+
+
+class SoftmaxHead(Head):
+    """Several classes. ŷₖ = exp(zₖ) / Σ exp(z), and L = −ln ŷ of the true class."""
+
+    name = "softmax"
+    loss_name = "cross-entropy"
+
+    def output(self, z: Floats, out: Floats | None = None) -> Floats:
+        out = _shifted(z, out)
+        np.exp(out, out=out)
+        out /= _total(out)
+        return out
+
+    def losses(self, z: Floats, y: Floats) -> Floats:
+        z = _shifted(z)
+        true_logit = _total(y * z)
+        losses: Floats = np.log(_total(np.exp(z, out=z))) - true_logit
+        return losses[..., 0, :]
+
+
+class SquaredError(Head):
+    """L = ½ Σ (ŷ − y)², for any output function."""
+
+    loss_name = "squared error"
+
+    def losses(self, z: Floats, y: Floats) -> Floats:
+        return 0.5 * _total(np.square(self.output(z) - y))[..., 0, :]
+
+
+class LinearHead(SquaredError):
+    """Regression. ŷ = z."""
+
+    name = "linear"
+
+    def output(self, z: Floats, out: Floats | None = None) -> Floats:
+        same: Floats = np.positive(z, out=out)
+        return same
+
+
+class SquaredSigmoidHead(SquaredError, SigmoidHead):
+    """∂L/∂z = (ŷ − y) ŷ (1 − ŷ), which fades just where the network is sure and wrong."""
+
+    def error(self, z: Floats, y: Floats, out: Floats) -> None:
+        p = self.output(z)
+        np.multiply(p - y, p * (1.0 - p), out=out)
+
+
+class SquaredSoftmaxHead(SquaredError, SoftmaxHead):
+    """Every logit moves every output, so ∂L/∂zₖ = ŷₖ ((ŷₖ − yₖ) − Σ ŷ (ŷ − y))."""
+
+    def error(self, z: Floats, y: Floats, out: Floats) -> None:
+        p = self.output(z)
+        miss = p - y
+        np.multiply(p, miss - _total(p * miss), out=out)
+
+
+class StepHead(Head):
+    """The perceptron. ŷ is 1 where z > 0 and 0 elsewhere; of several outputs, only the largest is 1.
+
+    L = Σ (ŷ − y) z is zero for a right answer, and grows with a wrong one's distance from the boundary.
+    Plain SGD on it, one point at a time, is the perceptron rule: w ← w + η (y − ŷ) x.
+    """
+
+    name = "step"
+    loss_name = "perceptron loss"
+
+    def output(self, z: Floats, out: Floats | None = None) -> Floats:
+        out = np.empty_like(z) if out is None else out
+        out[...] = targets_for(winners(z), z.shape[OUTPUTS])
+        return out
+
+    def losses(self, z: Floats, y: Floats) -> Floats:
+        return np.abs(_total((self.output(z) - y) * z))[..., 0, :]
+
+
+def targets_for(labels: Ints, outputs: int) -> Array:
+    """Class numbers as targets: one-hot, or for one output, true for class 1."""
+    classes = np.arange(outputs) if outputs > 1 else np.array([1])
+    matches: Array = labels[..., None, :] == classes[:, None]
+    return matches

@@ -1,0 +1,27 @@
+"""Regularization: what holds a network back from fitting the noise."""
+
+import numpy as np
+
+from nnviz.arrays import Floats
+from nnviz.nn.network import Network
+
+
+class Penalty:
+    """λ₁ Σ |w| + ½ λ₂ Σ w², over the weights and not the biases."""
+
+    def __init__(self, network: Network, l1: float, l2: float, dtype: np.dtype[np.floating]) -> None:
+        self._l1 = network.on_weights(l1, dtype) if l1 else None
+        self._l2 = network.on_weights(l2, dtype) if l2 else None
+
+    def add_gradient(self, parameters: Floats, gradient: Floats) -> None:
+        """g ← g + λ₁ sign(w) + λ₂ w"""
+        if self._l1 is not None:
+            gradient += self._l1 * np.sign(parameters)
+        if self._l2 is not None:
+            gradient += self._l2 * parameters
+
+
+def draw_dropout(mask: Floats, share: float, random: np.random.Generator) -> None:
+    """Silences each neuron with probability `share`, and scales up the rest to keep the mean."""
+    mask[...] = random.random(mask.shape[-2:], np.float32) >= share
+    mask *= 1.0 / (1.0 - share)

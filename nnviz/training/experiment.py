@@ -1,0 +1,70 @@
+"""Experiments as text: TOML files, and the KEY=VALUE of the command line."""
+
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from nnviz.errors import InputError
+from nnviz.settings import assign
+from nnviz.training.config import Config
+
+MAX_BYTES = 1_000_000
+
+
+def read_experiment(path: Path) -> Config:
+    if path.suffix.lower() != ".toml":
+        raise InputError(f"{path} is not an experiment file: its name must end in .toml.")
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path} is over 1 MB, but an experiment is a few lines of settings.")
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if text is None:
+        raise InputError(f"{path} is not a text file.")
+    try:
+        return assign(Config(), _parsed(str(text)))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        mend = 'Each line reads key = value, with words in quotes and a point in decimals: activation = "relu", l2 = 0.01.'
+        if "Cannot overwrite" in str(error) or "twice" in str(error):
+            mend = 'Set each key once. A choice with parameters is written optimizer = { kind = "adam", beta1 = 0.8 }.'
+        raise InputError(f"This is not valid TOML: {error}. {mend}") from None
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
+    values = {}
+    for assignment in assignments:
+        key, equals, text = assignment.partition("=")
+        if not equals or not key.strip():
+            raise InputError(
+                f"A setting is written KEY=VALUE, as in training.learning_rate=0.03, not {assignment!r}."
+            )
+        values[key.strip().lower()] = parse_value(text)
+    return values
+
+
+def parse_value(text: str) -> Any:
+    """A TOML value, where a bare word is a string: in a list too, since shells eat quotes."""
+    text = text.strip()
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        pass
+    if text.startswith("[") and text.endswith("]") and "[" not in text[1:]:
+        return [parse_value(item) for item in text[1:-1].split(",")]
+    try:
+        return float(text)  # TOML has no ".5"
+    except ValueError:
+        return text

@@ -1,0 +1,96 @@
+"""How good a network is, on a whole split."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from nnviz.arrays import Floats
+from nnviz.nn.heads import Head, winners
+from nnviz.nn.network import Network
+from nnviz.nn.propagation import Forward
+from nnviz.training.checkpoint import Checkpoint
+from nnviz.training.problem import Problem
+
+Interrupt = Callable[[], None]  # called during long work, which it may end by raising
+
+
+def never() -> None:
+    """The interrupt of work that runs to its end."""
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+@contextmanager
+def computing() -> Iterator[None]:
+    """One BLAS thread, so that results repeat exactly, and no warnings: the run reports divergence."""
+    with _thread_pools().limit(limits=1, user_api="blas"), np.errstate(all="ignore"):
+        yield
+
+
+class Predictor:
+    """Finds the logits of any number of points, a cache-sized chunk at a time."""
+
+    def __init__(
+        self, network: Network, parameters: Floats, inputs: Floats, interrupt: Interrupt = never
+    ) -> None:
+        self._interrupt = interrupt
+        size = int(np.clip(64_000 // sum(network.widths[1:]), 256, 4096))
+        chunks = [
+            (slice(start, start + size), inputs[start : start + size].T)
+            for start in range(0, len(inputs), size)
+        ]
+        passes = {
+            count: Forward(network, parameters, count) for count in {chunk.shape[1] for _, chunk in chunks}
+        }
+        self._chunks = [(place, chunk, passes[chunk.shape[1]]) for place, chunk in chunks]
+        self._shape, self._dtype = (network.widths[-1], len(inputs)), parameters.dtype
+
+    def __call__(self, out: Floats | None = None) -> Floats:
+        out = np.empty(self._shape, self._dtype) if out is None else out
+        for place, chunk, forward in self._chunks:
+            self._interrupt()
+            out[:, place] = forward(chunk)
+        return out
+
+
+def score(problem: Problem, head: Head, logits: Floats, test: bool) -> tuple[Floats, Floats]:
+    """The mean loss and the accuracy, for logits shaped (moments, outputs, samples). NaN if there is none."""
+    split, targets = (
+        (problem.data.test, problem.test_targets) if test else (problem.data.train, problem.train_targets)
+    )
+    missing = np.full(len(logits), np.nan)
+    if not len(split):
+        return missing, missing
+    loss = np.add.reduce(head.losses(logits, targets), -1, float) / len(split)
+    if not problem.data.classes:
+        return loss, missing
+    return loss, np.add.reduce(winners(logits) == split.answers.astype(np.int8), -1, np.int32) / len(split)
+
+
+@dataclass(frozen=True)
+class Metrics:
+    train_loss: float
+    test_loss: float
+    train_accuracy: float
+    test_accuracy: float
+
+
+def measure(problem: Problem, checkpoint: Checkpoint, interrupt: Interrupt = never) -> Metrics:
+    head = problem.head(checkpoint.training)
+    (train_loss, train_accuracy), (test_loss, test_accuracy) = (
+        score(
+            problem,
+            head,
+            Predictor(problem.network, checkpoint.parameters, split.inputs, interrupt)()[None],
+            test,
+        )
+        for split, test in ((problem.data.train, False), (problem.data.test, True))
+    )
+    return Metrics(train_loss.item(), test_loss.item(), train_accuracy.item(), test_accuracy.item())

@@ -1,0 +1,118 @@
+"""What stays fixed through a run: the data and the network's shape."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from nnviz.arrays import Floats
+from nnviz.data.dataset import Dataset, Split, hold_out
+from nnviz.data.features import Features
+from nnviz.errors import InputError
+from nnviz.nn import heads
+from nnviz.nn.network import Network
+from nnviz.training.config import Config, Training
+from nnviz.training.randomness import Purpose, Stream
+
+LARGEST_IN_FLOAT64 = 4_000
+MAX_PARAMETERS = 20_000_000
+# One step cannot be interrupted, so its work and its memory are bounded.
+MAX_BATCH_TIMES_PARAMETERS = 3_000_000_000
+MAX_BATCH_TIMES_NEURONS = 50_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    config: Config  # as the run began
+    data: Dataset
+    network: Network
+    dtype: np.dtype[np.floating]
+
+    @classmethod
+    def of(cls, config: Config) -> Self:
+        source, shape = config.data, config.network
+        data_seed = config.seed if source.seed == "auto" else source.seed
+        samples = source.samples(Stream(data_seed, Purpose.DATA).at())
+        features = Features(shape.features, shape.sine_frequency, samples.columns)
+        if not features.labels:
+            raise InputError(
+                "The network needs at least one input that this data has. Add x1 to network.features."
+            )
+        outputs = len(samples.classes) if len(samples.classes) > 2 else 1
+        network = Network((len(features.labels), *shape.hidden, outputs), shape.activations)
+        if network.size > MAX_PARAMETERS:
+            raise InputError(
+                f"This network has {network.size:,} parameters and the limit is {MAX_PARAMETERS:,}. "
+                "Use fewer inputs or narrower layers."
+            )
+        fitting = "float64" if network.size <= LARGEST_IN_FLOAT64 else "float32"
+        dtype = np.dtype(fitting if shape.precision == "auto" else shape.precision)
+        held_out = hold_out(samples, source.test_share, Stream(data_seed, Purpose.SPLIT).at())
+        return cls(config, Dataset.of(samples, held_out, features, source.standardize, dtype), network, dtype)
+
+    def start_parameters(self) -> Floats:
+        shape = self.config.network
+        parameters = np.zeros(self.network.size, self.dtype)
+        stream = Stream(self.config.seed, Purpose.WEIGHTS)
+        # The output layer's weights are sized for the activation that feeds them.
+        activations = [*shape.activations, shape.activations[-1] if shape.hidden else None]
+        for layer, (weights, biases) in enumerate(self.network.layers(parameters)):
+            neurons, inputs = weights.shape
+            weights[...] = shape.init.weights(neurons, inputs, activations[layer], stream.at(layer))
+            biases[...] = shape.start_bias if layer < len(shape.hidden) else 0.0
+        return parameters
+
+    def head(self, training: Training) -> heads.Head:
+        classes, step = len(self.data.classes), self.config.network.output == "step"
+        if not classes and step:
+            raise InputError(
+                "A step output picks a class, but this data is a regression. Set network.output to auto."
+            )
+        if not classes and training.loss == "cross_entropy":
+            raise InputError(
+                "Cross-entropy judges classes, but this data is a regression. Set training.loss to auto."
+            )
+        if step and training.loss != "auto":
+            raise InputError("A step output learns by the perceptron rule alone. Set training.loss to auto.")
+        if not classes:
+            return heads.LinearHead()
+        if step:
+            return heads.StepHead()
+        if training.loss == "squared_error":
+            return heads.SquaredSigmoidHead() if classes == 2 else heads.SquaredSoftmaxHead()
+        return heads.SigmoidHead() if classes == 2 else heads.SoftmaxHead()
+
+    def batch_size(self, training: Training) -> int:
+        points = len(self.data.train)
+        size = points if training.batch_size == "full" else min(training.batch_size, points)
+        largest = min(
+            MAX_BATCH_TIMES_PARAMETERS // self.network.size,
+            MAX_BATCH_TIMES_NEURONS // sum(self.network.widths[1:]),
+        )
+        if size > largest:
+            raise InputError(
+                f"A batch of {size:,} points is too much for one step of this network. "
+                f"Set training.batch_size to {largest:,} or less."
+            )
+        return size
+
+    def check(self, training: Training) -> None:
+        """Raises if these settings cannot train this network on this data."""
+        self.head(training)
+        self.batch_size(training)
+
+    @cached_property
+    def train_targets(self) -> Floats:
+        return self._targets(self.data.train)
+
+    @cached_property
+    def test_targets(self) -> Floats:
+        return self._targets(self.data.test)
+
+    def _targets(self, split: Split) -> Floats:
+        """Shaped (outputs, samples)."""
+        if self.data.classes:
+            return heads.targets_for(split.answers, self.network.widths[-1]).astype(self.dtype)
+        scaling = self.data.encoding.target
+        return (scaling.apply(split.answers) if scaling else split.answers)[None].astype(self.dtype)

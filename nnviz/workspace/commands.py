@@ -1,0 +1,137 @@
+"""Commands: each turns the open run into the next. They run on the training thread, in order."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from nnviz.data.generators import Curve, Function
+from nnviz.nn.activations import Activation
+from nnviz.settings import assign
+from nnviz.training.config import Config
+from nnviz.training.experiment import read_experiment
+from nnviz.training.metrics import Interrupt
+from nnviz.training.run import Run
+
+Command = Callable[[Run, Interrupt], Run]
+Layers = list[tuple[int, Activation]]
+
+PERCEPTRON = {
+    "network.hidden": [],
+    "network.output": "step",
+    "training": {
+        "optimizer": "sgd",
+        "learning_rate": 0.1,
+        "batch_size": 1,
+        "schedule": "constant",
+        "l1": 0,
+        "l2": 0,
+    },
+}
+
+
+def change(values: Mapping[str, Any], restart: bool = False) -> Command:
+    """Training settings apply to the running network. Any other starts a new run."""
+
+    def command(run: Run, interrupt: Interrupt) -> Run:
+        config = _changed(run.config, values)
+        if restart or msgspec.structs.replace(config, training=run.config.training) != run.config:
+            return Run.start(config, interrupt)
+        return run.with_training(config.training)
+
+    return command
+
+
+def _changed(config: Config, values: Mapping[str, Any]) -> Config:
+    """Settings that the user did not touch give way to the one they did."""
+    implied: dict[str, Any] = {}
+    if "network.hidden" in values and isinstance(own := config.network.activation, tuple):
+        count = len(values["network.hidden"])
+        implied["network.activation"] = _shared((own + own[-1:] * count)[:count], own[0])
+    config = assign(config, implied | dict(values))
+    implied = {}
+    if "data" in values and isinstance(config.data, Function):
+        implied |= {"network.output": "auto", "training.loss": "auto"}
+    if (
+        "data" in values
+        and isinstance(config.data, Curve)
+        and all("x2" in name for name in config.network.features)
+    ):
+        implied["network.features"] = ["x1", *config.network.features]
+    if values.get("network.output") == "step":
+        implied["training.loss"] = "auto"
+    return assign(config, implied)
+
+
+def _shared(
+    activations: tuple[Activation, ...], otherwise: Activation
+) -> Activation | tuple[Activation, ...]:
+    return activations if len(set(activations)) > 1 else next(iter(activations), otherwise)
+
+
+def open_experiment(path: Path) -> Command:
+    return lambda run, interrupt: Run.start(read_experiment(path), interrupt)
+
+
+def reset() -> Command:
+    """Back to epoch 0 with the same seed, and the settings now in force."""
+    return change({}, restart=True)
+
+
+def new_seed() -> Command:
+    return lambda run, interrupt: change({"seed": (run.config.seed + 1 + secrets.randbelow(9998)) % 10_000})(
+        run, interrupt
+    )
+
+
+def set_parameter(index: int, value: float) -> Command:
+    return lambda run, interrupt: run.with_parameter(index, value)
+
+
+def step_batch() -> Command:
+    return lambda run, interrupt: run.trained(steps=1, interrupt=interrupt)
+
+
+def _relayer(layer: int, replacement: Callable[[Layers], Layers]) -> Command:
+    """Replaces hidden layer `layer`, counted from 0, as it is when the command runs: quick clicks add up."""
+
+    def command(run: Run, interrupt: Interrupt) -> Run:
+        shape = run.config.network
+        layers = list(zip(shape.hidden, shape.activations, strict=True))
+        layers[layer : layer + 1] = replacement(layers[layer : layer + 1])
+        first = shape.activation[0] if isinstance(shape.activation, tuple) else shape.activation
+        activation = _shared(tuple(activation for _, activation in layers), first)
+        return change({"network.hidden": [width for width, _ in layers], "network.activation": activation})(
+            run, interrupt
+        )
+
+    return command
+
+
+def widen_layer(layer: int, by: int) -> Command:
+    """A layer that loses its last neuron is removed."""
+    return _relayer(layer, lambda old: [(width + by, f) for width, f in old if width + by > 0])
+
+
+def set_width(layer: int, width: Any) -> Command:
+    return _relayer(layer, lambda old: [(width, f) for _, f in old if width != 0])
+
+
+def set_activation(layer: int, activation: Activation) -> Command:
+    return _relayer(layer, lambda old: [(width, activation) for width, _ in old])
+
+
+def repeat_layer(layer: int) -> Command:
+    return _relayer(layer, lambda old: old * 2)
+
+
+def add_layer() -> Command:
+    """One more hidden layer like the last."""
+
+    def command(run: Run, interrupt: Interrupt) -> Run:
+        hidden = run.config.network.hidden
+        return change({"network.hidden": [*hidden, hidden[-1] if hidden else 4]})(run, interrupt)
+
+    return command

@@ -1,0 +1,55 @@
+"""When the next frame is due, and how much training fits before it."""
+
+import math
+
+FRAME = 1 / 66  # a little under a 60 Hz screen's period, so that jitter drops no frame
+DEFAULT_SPEED = 30.0
+SPEEDS = (1, 2, 5, 10, 20, 30, 60, 120, 250, 500, 1000, math.inf)
+
+
+class Pace:
+    """Training and drawing take turns: side by side, they would fight over Python's interpreter lock."""
+
+    def __init__(self, speed: float) -> None:
+        self.speed = speed  # epochs per second
+        self._due = -math.inf
+        self._owed = 0.0
+        self._drawing = 0.005
+
+    def set_speed(self, speed: float) -> None:
+        self.speed, self._due, self._owed = speed, -math.inf, 0.0
+
+    @property
+    def batched(self) -> bool:
+        """Whether a frame holds several epochs. Otherwise every epoch is drawn."""
+        return self.speed * FRAME > 1
+
+    @property
+    def leisurely(self) -> bool:
+        """Whether there is time to draw every frame at its sharpest."""
+        return self.speed <= 5
+
+    def wait(self, now: float) -> float:
+        return max(self._due - now, 0.0)
+
+    def take_turn(self, now: float) -> float:
+        """The epochs to train now."""
+        if math.isinf(self.speed):
+            return math.inf
+        interval = max(1 / self.speed, FRAME)
+        late = now - self._due
+        self._due = (self._due if late < interval else now) + interval
+        if not self.batched:
+            return 1
+        self._owed += self.speed * (interval + late if interval <= late < 0.1 else interval)
+        epochs, self._owed = divmod(self._owed, 1)
+        return epochs
+
+    @property
+    def training_seconds(self) -> float:
+        """What a frame leaves for training. When drawing is slow, training still gets its share."""
+        return max(FRAME - self._drawing - 0.0004, 0.55 * min(self._drawing, 0.1))
+
+    def drew(self, seconds: float) -> None:
+        """Follows the slower frames closely, as those are the ones that would be late."""
+        self._drawing += (0.3 if seconds > self._drawing else 0.05) * (seconds - self._drawing)
