@@ -75,7 +75,8 @@ def ensure_environment(extras: str) -> None:
         if not succeeds(sys.executable, "-m", "venv", "--clear", VENV):
             sys.exit(f"Could not make {VENV}. Move the checkout to a folder that you can write to.")
     say(
-        f"Installing nnviz's {'test ' * bool(extras)}libraries into it. This needs the network once, and about a minute."
+        f"Installing nnviz's {'test ' * bool(extras)}libraries into it. This needs the network once, "
+        "and about a minute."
     )
     pip = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check")
     if not succeeds(PYTHON, *pip, "--constraint", LOCK, "--editable", f".{extras}"):

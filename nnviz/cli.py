@@ -56,18 +56,14 @@ def _experiment_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def _config(source: str | None, settings: tuple[str, ...]) -> Config:
     if source and not Path(source).suffix and not Path(source).exists():
-        raise InputError(
-            f"{source!r} is neither a command ({', '.join(commands.commands)}) nor an experiment file."
-        )
+        raise InputError(f"{source!r} is neither a command ({', '.join(commands.commands)}) nor an experiment file.")
     return assign(read_experiment(Path(source)) if source else Config(), parse_assignments(settings))
 
 
 def _size(text: str) -> tuple[int, int]:
     match = re.fullmatch(r"(\d{1,5})\s*[x×]\s*(\d{1,5})", text.strip().lower())
     if not match or not all(SMALLEST <= int(side) <= LARGEST for side in match.groups()):
-        raise click.BadParameter(
-            f"{text!r} is not WIDTHxHEIGHT with each from {SMALLEST} to {LARGEST}, like 1280x720."
-        )
+        raise click.BadParameter(f"{text!r} is not WIDTHxHEIGHT with each from {SMALLEST} to {LARGEST}, like 1280x720.")
     return int(match[1]), int(match[2])
 
 
@@ -99,12 +95,7 @@ def _trained(config: Config, epochs: int) -> Run:
 @click.option("--theme", type=click.Choice(("system", *THEMES), case_sensitive=False), default="system")
 @click.option("--size", type=_size, metavar="WxH", help="The window's size.")
 def open_command(
-    source: str | None,
-    settings: tuple[str, ...],
-    play: bool,
-    speed: float,
-    theme: str,
-    size: tuple[int, int] | None,
+    source: str | None, settings: tuple[str, ...], play: bool, speed: float, theme: str, size: tuple[int, int] | None
 ) -> None:
     """Open the window. This is the default."""
     run = Run.start(_config(source, settings))
@@ -115,9 +106,7 @@ def open_command(
 
 @commands.command("train")
 @_experiment_options
-@click.option(
-    "--epochs", type=int, help=f"How many to train.  [default: training.stop_epoch, or {DEFAULT_EPOCHS}]"
-)
+@click.option("--epochs", type=int, help=f"How many to train.  [default: training.stop_epoch, or {DEFAULT_EPOCHS}]")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def train_command(source: str | None, settings: tuple[str, ...], epochs: int | None, as_json: bool) -> None:
     """Train without a window and print the result."""
@@ -152,8 +141,7 @@ def _summary(run: Run) -> str:
     ):
         if not math.isnan(loss):
             lines.append(
-                f"{name:5} loss {loss:<10.4g}"
-                + ("" if math.isnan(accuracy) else f" accuracy {percent(accuracy)}")
+                f"{name:5} loss {loss:<10.4g}" + ("" if math.isnan(accuracy) else f" accuracy {percent(accuracy)}")
             )
     return "\n".join(line.rstrip() for line in lines + [found.message for found in diagnose(run)])
 
@@ -164,9 +152,7 @@ def _summary(run: Run) -> str:
 @click.option("--view", type=click.Choice(VIEWS, case_sensitive=False), default="window")
 @click.option("--theme", type=click.Choice(THEMES, case_sensitive=False), default="light")
 @click.option("--size", type=_size, metavar="WxH", help="The picture's size in pixels.")
-@click.option(
-    "-o", "--output", type=click.Path(path_type=Path), required=True, metavar="FILE", help="A .png file."
-)
+@click.option("-o", "--output", type=click.Path(path_type=Path), required=True, metavar="FILE", help="A .png file.")
 def render_command(
     source: str | None,
     settings: tuple[str, ...],
@@ -193,9 +179,7 @@ def main() -> None:
     try:
         commands.main(prog_name="nnviz", standalone_mode=False)
     except (InputError, click.ClickException) as error:
-        click.echo(
-            f"nnviz: {error.format_message() if isinstance(error, click.ClickException) else error}", err=True
-        )
+        click.echo(f"nnviz: {error.format_message() if isinstance(error, click.ClickException) else error}", err=True)
         sys.exit(2)
     except click.Abort:
         sys.exit(130)

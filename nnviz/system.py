@@ -49,12 +49,6 @@ def install_command(libraries: list[str]) -> list[str] | None:
     if shutil.which("apt-get"):
         return ["apt-get", "install", "-y", *(LIBRARIES[name][0] for name in libraries)]
     if shutil.which("pacman"):
-        return [
-            "pacman",
-            "-S",
-            "--needed",
-            "--noconfirm",
-            *sorted({LIBRARIES[name][1] for name in libraries}),
-        ]
+        return ["pacman", "-S", "--needed", "--noconfirm", *sorted({LIBRARIES[name][1] for name in libraries})]
     manager = next(filter(shutil.which, ("dnf", "zypper")), None)
     return [manager, "install", "-y", *(f"{name}()(64bit)" for name in libraries)] if manager else None

@@ -37,7 +37,8 @@ def epoch_limit(run: Run) -> float:
     """Where the epoch axis ends: at the planned stop, or else at the next round number."""
     stop = run.latest.training.stop_epoch
     if stop != "never" and run.position <= stop:
-        return stop
+        return max(stop, 10)
+
     return round_up(max(run.position, 20), (1, 2, 3, 5, 10))
 
 

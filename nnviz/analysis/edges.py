@@ -68,9 +68,7 @@ def _largest(sizes: Floats, count: int) -> Ints:
 
 def strongest_edges(network: Network, values: Floats) -> Ints:
     """Flat indices of the weights to draw. Small layers keep all theirs, and the others share what is left."""
-    layers = sorted(
-        zip(network.layers(values), network.offsets, strict=False), key=lambda layer: layer[0][0].size
-    )
+    layers = sorted(zip(network.layers(values), network.offsets, strict=False), key=lambda layer: layer[0][0].size)
     chosen, room = [], MAX_EDGES
     for number, ((weights, _), offset) in enumerate(layers):
         best = _largest(np.abs(weights).ravel(), room // (len(layers) - number))

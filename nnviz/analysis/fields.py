@@ -46,9 +46,7 @@ def grid_size(data: Dataset, pixels: tuple[int, int], cells: int) -> tuple[int, 
     return max(4, int(width * shrink)), max(4, int(height * shrink))
 
 
-def layer_fields(
-    problem: Problem, head: Head, parameters: Floats, plane: Plane, size: tuple[int, int]
-) -> list[Floats]:
+def layer_fields(problem: Problem, head: Head, parameters: Floats, plane: Plane, size: tuple[int, int]) -> list[Floats]:
     """Each layer's values, inputs first, shaped (neurons, rows, columns)."""
     inputs = grid_inputs(problem.data, plane, *size).T
     forward = Forward(problem.network, parameters.astype(np.float32, copy=False), inputs.shape[1])
@@ -58,9 +56,7 @@ def layer_fields(
 
 def logit_field(problem: Problem, parameters: Floats, plane: Plane, size: tuple[int, int]) -> Floats:
     inputs = grid_inputs(problem.data, plane, *size)
-    return Predictor(problem.network, parameters.astype(np.float32, copy=False), inputs)().reshape(
-        -1, size[1], size[0]
-    )
+    return Predictor(problem.network, parameters.astype(np.float32, copy=False), inputs)().reshape(-1, size[1], size[0])
 
 
 def in_own_units(data: Dataset, outputs: Floats) -> Floats:
@@ -83,7 +79,8 @@ def regions(head: Head, logits: Floats, hard: bool) -> Regions:
 def _lead(values: Floats, threshold: float) -> Floats:
     """The largest value less the second largest; for one output, its distance from the threshold."""
     if len(values) == 1:
-        return np.abs(values - threshold).ravel()
+        distance: Floats = np.abs(values[0] - threshold)
+        return distance
     first, second = np.maximum(values[0], values[1]), np.minimum(values[0], values[1])
     for other in values[2:]:
         second = np.maximum(second, np.minimum(first, other))
@@ -112,13 +109,7 @@ def colour_ranges(problem: Problem) -> list[tuple[float, float]]:
     """
     data = problem.data
     inputs = grid_inputs(data, plane_of(data), 8, 1 if is_line(data) else 8)[:, :-1]
-    hidden = [
-        (0.0, 1.0 if activation.bounded else UNBOUNDED_LIMIT) for activation in problem.network.activations
-    ]
-    low, high = (
-        (0.0, 1.0) if data.classes else (float(data.train.answers.min()), float(data.train.answers.max()))
-    )
-    output = (
-        (0.0, round_up(max(-low, high))) if low < 0 < high else ((low + high) / 2, (high - low) / 2 or 1.0)
-    )
+    hidden = [(0.0, 1.0 if activation.bounded else UNBOUNDED_LIMIT) for activation in problem.network.activations]
+    low, high = (0.0, 1.0) if data.classes else (float(data.train.answers.min()), float(data.train.answers.max()))
+    output = (0.0, round_up(max(-low, high))) if low < 0 < high else ((low + high) / 2, (high - low) / 2 or 1.0)
     return [(0.0, round_up(0.8 * float(np.abs(inputs).max()))), *hidden, output]

@@ -8,7 +8,7 @@ import numpy as np
 from nnviz.arrays import Floats
 from nnviz.data.dataset import Dataset, Split
 
-MARGIN = 1.14
+MARGIN = 1.18
 MAX_POINTS = 3000  # drawn per split
 
 
@@ -46,9 +46,7 @@ def is_line(data: Dataset) -> bool:
 
 def places(data: Dataset, split: Split, rows: slice = slice(None)) -> Floats:
     """Where the points of a split lie on the plane."""
-    return np.column_stack(
-        [split.points[rows, 0], split.answers[rows] if is_line(data) else split.points[rows, 1]]
-    )
+    return np.column_stack([split.points[rows, 0], split.answers[rows] if is_line(data) else split.points[rows, 1]])
 
 
 def drawn(split: Split) -> slice:

@@ -74,9 +74,7 @@ def take_snapshot(
     same = shown if shown and shown.run.latest is run.latest and (shown.fine or not fine) else None
 
     def unchanged(*names: str) -> bool:
-        return same is not None and all(
-            getattr(same.options, name) == getattr(options, name) for name in names
-        )
+        return same is not None and all(getattr(same.options, name) == getattr(options, name) for name in names)
 
     with computing():
         if same:
@@ -122,19 +120,10 @@ def _map(run: Run, options: Options, pixels: tuple[int, int], fine: bool) -> Map
     field: Regions | Floats
     if focus and focus.layer < len(widths) and focus.index < widths[focus.layer]:
         size = fields.grid_size(data, pixels, min(cells, 2_000_000 // sum(widths)))  # every layer is kept
-        field = fields.layer_fields(problem, run.head, parameters, plane, size)[focus.layer][
-            focus.index
-        ].copy()
+        field = fields.layer_fields(problem, run.head, parameters, plane, size)[focus.layer][focus.index].copy()
     else:
-        focus, logits = (
-            None,
-            fields.logit_field(problem, parameters, plane, fields.grid_size(data, pixels, cells)),
-        )
-        field = (
-            fields.regions(run.head, logits, options.hard)
-            if data.classes
-            else fields.in_own_units(data, logits[0])
-        )
+        focus, logits = (None, fields.logit_field(problem, parameters, plane, fields.grid_size(data, pixels, cells)))
+        field = fields.regions(run.head, logits, options.hard) if data.classes else fields.in_own_units(data, logits[0])
     return Map(plane, field, focus, _wrong(run) if options.mistakes and data.classes else None)
 
 

@@ -74,12 +74,7 @@ class Dataset:
 
     @classmethod
     def of(
-        cls,
-        samples: Samples,
-        held_out: Array,
-        features: Features,
-        standardize: bool,
-        dtype: np.dtype[np.floating],
+        cls, samples: Samples, held_out: Array, features: Features, standardize: bool, dtype: np.dtype[np.floating]
     ) -> Self:
         """Scaling is fitted on the training points alone, so nothing leaks from the test."""
         parts = [(samples.points, samples.answers), (samples.points[:0], samples.answers[:0])]
@@ -89,9 +84,7 @@ class Dataset:
         if standardize:
             points, answers = parts[0]
             unscaled = encoding.encode(points, np.dtype(np.float64))[:, :-1]
-            encoding = Encoding(
-                features, Scaling.of(unscaled), None if samples.classes else Scaling.of(answers)
-            )
+            encoding = Encoding(features, Scaling.of(unscaled), None if samples.classes else Scaling.of(answers))
         train, test = (
             Split(read_only(points), read_only(answers), read_only(encoding.encode(points, dtype)))
             for points, answers in parts

@@ -47,9 +47,7 @@ class Features:
         return [*map(self.label, self.used), *self.columns[2:]]
 
     def label(self, feature: Feature) -> str:
-        return feature.label.format(
-            *self.columns[:2], "", k="" if self.frequency == 1 else f"{self.frequency:g}"
-        )
+        return feature.label.format(*self.columns[:2], "", k="" if self.frequency == 1 else f"{self.frequency:g}")
 
     def write(self, points: Floats, out: Floats) -> None:
         """Fills `out`, shaped (samples, features)."""

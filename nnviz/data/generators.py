@@ -11,14 +11,7 @@ from nnviz.data.source import MAX_CLASSES, NO_LABELS, Samples, Source, Standardi
 from nnviz.settings import About
 
 Classes = Annotated[
-    int,
-    About(
-        "Classes",
-        "How many kinds of point there are.",
-        2,
-        MAX_CLASSES,
-        stops=tuple(range(2, MAX_CLASSES + 1)),
-    ),
+    int, About("Classes", "How many kinds of point there are.", 2, MAX_CLASSES, stops=tuple(range(2, MAX_CLASSES + 1)))
 ]
 TwoClasses = Annotated[int, About("Classes", "This set always has two classes.", 2, 2)]
 Noise = Annotated[

@@ -31,9 +31,7 @@ def as_points(values: Any) -> Floats:
         raise InputError(f"X must be a table of numbers, with one row per sample: {error}") from None
     if points.ndim != 2 or points.size == 0:
         mend = " For one feature, pass X.reshape(-1, 1)." if points.ndim == 1 and points.size else ""
-        raise InputError(
-            f"X must be shaped (samples, features) and not empty, but its shape is {points.shape}.{mend}"
-        )
+        raise InputError(f"X must be shaped (samples, features) and not empty, but its shape is {points.shape}.{mend}")
     _require_finite(points, "X")
     return points
 
@@ -64,9 +62,7 @@ def _as_answers(values: Any) -> Array:
         answers = np.asarray(values)
         if answers.dtype == object:
             items = answers.ravel().tolist()
-            _require_finite(
-                np.array([np.nan if item is None or item != item else 0.0 for item in items]), "y"
-            )
+            _require_finite(np.array([np.nan if item is None or item != item else 0.0 for item in items]), "y")
             answers = np.array(answers.tolist())
     except (TypeError, ValueError) as error:
         raise InputError(f"y must hold one label or number per sample: {error}") from None

@@ -43,9 +43,7 @@ class Samples:
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return tuple(
-            f"{label:g}" if isinstance(label, float) else str(label) for label in self.labels.tolist()
-        )
+        return tuple(f"{label:g}" if isinstance(label, float) else str(label) for label in self.labels.tolist())
 
     @property
     def columns(self) -> tuple[str, ...]:

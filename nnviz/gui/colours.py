@@ -17,9 +17,7 @@ FIELD_DEPTH = 0.82  # fields stop short of full colour, so that points and edges
 
 @cache
 def ramp(theme: Theme, colour: str, depth: float) -> Array:
-    return np.array(
-        [mix(theme.card, colour, depth * shade / (SHADES - 1)).rgb() for shade in range(SHADES)], np.uint32
-    )
+    return np.array([mix(theme.card, colour, depth * shade / (SHADES - 1)).rgb() for shade in range(SHADES)], np.uint32)
 
 
 @cache
@@ -32,9 +30,9 @@ def signed_table(theme: Theme, depth: float = FIELD_DEPTH) -> Array:
 
 
 @cache
-def size_table(theme: Theme) -> Array:
-    """For weights: the colour deepens with the square root, so that small ones still show their sign."""
-    table, sizes = signed_table(theme, 1.0), np.linspace(-1, 1, 2 * SHADES - 1)
+def size_table(theme: Theme, depth: float = 1.0) -> Array:
+    """For unbounded values: the colour deepens with the square root, so that small ones still show their sign."""
+    table, sizes = signed_table(theme, depth), np.linspace(-1, 1, 2 * SHADES - 1)
     return table.take(levels(np.sign(sizes) * np.sqrt(np.abs(sizes)), -1, 1, len(table)))
 
 

@@ -115,17 +115,9 @@ class Controller(QObject):
             self._owed = self.pace.take_turn(now)
         # Commands get a frame to themselves, so that a new run's epoch 0 is drawn too.
         epochs = 0 if self._commands else self._owed
-        fine = (
-            self.pace.leisurely if self.playing and epochs else not (self.playing or epochs or self._outdated)
-        )
+        fine = self.pace.leisurely if self.playing and epochs else not (self.playing or epochs or self._outdated)
         self._job = Job(
-            self.run,
-            self.options,
-            self.snapshot,
-            tuple(self._commands),
-            epochs,
-            self.pace.training_seconds,
-            fine,
+            self.run, self.options, self.snapshot, tuple(self._commands), epochs, self.pace.training_seconds, fine
         )
         self._commands = []
         self._trainer.submit(self._job)

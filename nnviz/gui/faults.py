@@ -41,7 +41,5 @@ class Faults(QObject):
             with path.open("a", encoding="utf-8") as log:
                 log.write(text)
         self._happened.emit(
-            Notice(
-                f"nnviz ran into a fault of its own ({kind.__name__}). The run is safe. Details are in {path}."
-            )
+            Notice(f"nnviz ran into a fault of its own ({kind.__name__}). The run is safe. Details are in {path}.")
         )

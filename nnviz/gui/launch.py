@@ -20,14 +20,8 @@ def open_window(
 ) -> None:
     platform = os.environ.get("QT_QPA_PLATFORM", "")
     screen = not platform.startswith(("offscreen", "minimal", "vnc"))
-    if (
-        sys.platform == "linux"
-        and screen
-        and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
-    ):
-        raise InputError(
-            "There is no display to open a window on. nnviz train and nnviz render work without one."
-        )
+    if sys.platform == "linux" and screen and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        raise InputError("There is no display to open a window on. nnviz train and nnviz render work without one.")
     _require_libraries(screen)
     from nnviz.gui.app import run_window
 

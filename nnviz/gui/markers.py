@@ -36,9 +36,7 @@ def _shape(number: int, radius: float) -> QPainterPath:
     radii = [outer, inner] * corners if inner else [outer] * corners
     angles = [math.radians(first) + math.tau * k / len(radii) for k in range(len(radii))]
     path.addPolygon(
-        QPolygonF(
-            [QPointF(math.sin(a), -math.cos(a)) * r * radius for a, r in zip(angles, radii, strict=True)]
-        )
+        QPolygonF([QPointF(math.sin(a), -math.cos(a)) * r * radius for a, r in zip(angles, radii, strict=True)])
     )
     path.closeSubpath()
     return path

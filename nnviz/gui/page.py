@@ -19,7 +19,7 @@ class TrainPage(QFrame):
         self.notice = NoticeBar(theme, controller)
         self.network, self.regions = NetworkCard(theme, controller), RegionsCard(theme, controller)
         self.curves = Curves(theme, controller)
-        self.regions.setMinimumWidth(theme.px(372))
+        self.regions.setMinimumWidth(theme.px(404))
         upper = row(self.network, self.regions, gap=gap)
         upper.setStretch(0, 62)
         upper.setStretch(1, 38)

@@ -12,9 +12,7 @@ from nnviz.arrays import Array, Floats, Ints
 from nnviz.gui.theme import SMALL, Theme, tabular
 
 Align = Qt.AlignmentFlag
-LEFT, CENTRE, RIGHT = (
-    side | Align.AlignVCenter for side in (Align.AlignLeft, Align.AlignHCenter, Align.AlignRight)
-)
+LEFT, CENTRE, RIGHT = (side | Align.AlignVCenter for side in (Align.AlignLeft, Align.AlignHCenter, Align.AlignRight))
 
 
 def _qt_array(kind: type, count: int, doubles: int) -> tuple[Any, Floats]:
@@ -37,9 +35,7 @@ def draw_lines(painter: QPainter, ends: Floats, pen_numbers: Ints, pens: Sequenc
             start += count
 
 
-def draw_cells(
-    painter: QPainter, sheet: QPixmap, cell: int, numbers: Ints, centres: Floats, size: float
-) -> None:
+def draw_cells(painter: QPainter, sheet: QPixmap, cell: int, numbers: Ints, centres: Floats, size: float) -> None:
     """Square cells from a sheet that has them one below the other, each drawn `size` wide."""
     if not len(centres):
         return
@@ -99,15 +95,11 @@ def fill_round(painter: QPainter, box: QRectF, radius: float, colour: str | QCol
     painter.drawRoundedRect(box, radius, radius)
 
 
-def draw_callout(
-    painter: QPainter, theme: Theme, anchor: QPointF, lines: Sequence[str], within: QRectF
-) -> None:
+def draw_callout(painter: QPainter, theme: Theme, anchor: QPointF, lines: Sequence[str], within: QRectF) -> None:
     """A box of live values beside the pointer, kept inside the view."""
     painter.setFont(tabular(theme.font(SMALL)))
     metrics, pad, gap = QFontMetricsF(painter.font()), theme.px(9), theme.px(14)
-    lines = [
-        metrics.elidedText(line, Qt.TextElideMode.ElideRight, within.width() - 2 * pad) for line in lines
-    ]
+    lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, within.width() - 2 * pad) for line in lines]
     step = metrics.height() + theme.px(2)
     width, height = max(map(metrics.horizontalAdvance, lines)) + 2 * pad, step * len(lines) + pad
     x = anchor.x() + gap if anchor.x() + gap + width <= within.right() else anchor.x() - gap - width

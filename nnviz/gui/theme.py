@@ -12,18 +12,7 @@ from PyQt6.QtSvg import QSvgRenderer
 from nnviz.assets import resources
 
 # The Okabe-Ito colours, which colour-blind people can tell apart, and three more for ten classes.
-CLASSES = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#D55E00",
-    "#B8A900",
-    "#767676",
-    "#8C564B",
-    "#6B9A1E",
-)
+CLASSES = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A900", "#767676", "#8C564B", "#6B9A1E")
 TEXT, SMALL, TITLE, LARGE = 16, 15, 18, 31  # font sizes at scale 1
 
 
@@ -57,12 +46,7 @@ class Theme:
         """The style, whose lengths are written for scale 1. Those written with a point do not scale."""
         sheet = (resources() / "style.qss").read_text(encoding="utf-8")
         scaled = re.sub(r"(?<![.\d])(\d+)px", lambda match: f"{max(1, self.px(int(match[1])))}px", sheet)
-        sizes = {
-            "handle": 2 * self.px(7),
-            "radius": self.px(7) + 2,
-            "overhang": self.px(7),
-            "round": self.px(28),
-        }
+        sizes = {"handle": 2 * self.px(7), "radius": self.px(7) + 2, "overhang": self.px(7), "round": self.px(28)}
         return Template(scaled).substitute(asdict(self) | sizes, icons=(resources() / "icons").as_posix())
 
 

@@ -29,7 +29,7 @@ from nnviz.gui.theme import DARK, LIGHT, THEMES, Theme, icon, scale_for
 from nnviz.workspace import commands
 
 SMALLEST = QSize(960, 640)
-ROOM_FOR_SETTINGS = 1000  # in a narrower window they start folded away
+ROOM_FOR_SETTINGS = 1200  # in a narrower window they start folded away
 ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
 
 
@@ -56,16 +56,21 @@ class Window(QMainWindow):
             shortcut.setKeys([QKeySequence(sequence) for sequence in sequences])
             shortcut.activated.connect(perform)
         self._key_list = [(sequences[0], title) for sequences, title, _ in keys]
-        if hints := QGuiApplication.styleHints():
-            hints.colorSchemeChanged.connect(self._restyle)
+        hints = QGuiApplication.styleHints()
+        assert hints
+        self._scheme = hints.colorScheme()
+        hints.colorSchemeChanged.connect(self._follow)
+
+    def _follow(self, scheme: Qt.ColorScheme) -> None:
+        self._scheme = scheme
+        self._restyle()
 
     def set_theme(self, name: str) -> None:
         self._chosen, self.theme = name, None
         self._restyle()
 
     def _restyle(self) -> None:
-        hints = QGuiApplication.styleHints()
-        system = DARK if hints and hints.colorScheme() == Qt.ColorScheme.Dark else LIGHT
+        system = DARK if self._scheme == Qt.ColorScheme.Dark else LIGHT
         theme = replace(THEMES.get(self._chosen, system), scale=scale_for(self.width(), self.height()))
         if theme != self.theme:
             self.theme = theme

@@ -20,9 +20,7 @@ def sigmoid(z: Floats, out: Floats | None = None) -> Floats:
 class Activation(Choice, frozen=True):
     """Bends a neuron's weighted sum."""
 
-    rectifier: ClassVar[bool] = (
-        False  # it silences about half of its inputs, which He start weights make up for
-    )
+    rectifier: ClassVar[bool] = False  # it silences about half of its inputs, which He start weights make up for
     bounded: ClassVar[bool] = False  # its values stay within ±1
 
     def forward(self, z: Floats, out: Floats) -> None:
@@ -128,8 +126,7 @@ class ELU(Activation, frozen=True, tag="elu"):
     rectifier = True
 
     alpha: Annotated[
-        float,
-        About("Depth α", "How far below zero the output can go.", 0, 10, stops=(0.1, 0.3, 0.5, 1, 2, 3)),
+        float, About("Depth α", "How far below zero the output can go.", 0, 10, stops=(0.1, 0.3, 0.5, 1, 2, 3))
     ] = 1.0
 
     def forward(self, z: Floats, out: Floats) -> None:
@@ -205,13 +202,7 @@ class Softplus(Activation, frozen=True, tag="softplus"):
 
     beta: Annotated[
         float,
-        About(
-            "Sharpness β",
-            "The larger it is, the sharper the corner.",
-            0.01,
-            100,
-            stops=(0.3, 0.5, 1, 2, 5, 10),
-        ),
+        About("Sharpness β", "The larger it is, the sharper the corner.", 0.01, 100, stops=(0.3, 0.5, 1, 2, 5, 10)),
     ] = 1.0
 
     def forward(self, z: Floats, out: Floats) -> None:

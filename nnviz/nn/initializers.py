@@ -15,9 +15,7 @@ SIZES = (0.01, 0.03, 0.1, 0.3, 0.5, 1, 2, 3, 5, 10)
 class Initializer(Choice, frozen=True):
     """Chooses the weights that training starts from."""
 
-    def weights(
-        self, neurons: int, inputs: int, activation: Activation | None, random: np.random.Generator
-    ) -> Floats:
+    def weights(self, neurons: int, inputs: int, activation: Activation | None, random: np.random.Generator) -> Floats:
         raise NotImplementedError
 
 
@@ -26,9 +24,7 @@ class Auto(Initializer, frozen=True, tag="auto"):
 
     title = "Automatic"
 
-    def weights(
-        self, neurons: int, inputs: int, activation: Activation | None, random: np.random.Generator
-    ) -> Floats:
+    def weights(self, neurons: int, inputs: int, activation: Activation | None, random: np.random.Generator) -> Floats:
         suitable = He() if activation and activation.rectifier else LeCun()
         return suitable.weights(neurons, inputs, activation, random)
 
@@ -36,16 +32,12 @@ class Auto(Initializer, frozen=True, tag="auto"):
 class Scaled(Initializer, frozen=True):
     """Normal weights, whose spread follows the layer's size so that signals neither fade nor swell."""
 
-    gain: Annotated[
-        float, About("Gain", "Multiplies every start weight.", 0, 1000, stops=SIZES, more=True)
-    ] = 1.0
+    gain: Annotated[float, About("Gain", "Multiplies every start weight.", 0, 1000, stops=SIZES, more=True)] = 1.0
 
     def variance(self, neurons: int, inputs: int) -> float:
         raise NotImplementedError
 
-    def weights(
-        self, neurons: int, inputs: int, activation: Activation | None, random: np.random.Generator
-    ) -> Floats:
+    def weights(self, neurons: int, inputs: int, activation: Activation | None, random: np.random.Generator) -> Floats:
         return random.normal(0.0, self.gain * math.sqrt(self.variance(neurons, inputs)), (neurons, inputs))
 
 
@@ -90,13 +82,9 @@ class Normal(Initializer, frozen=True, tag="normal"):
 
     title = "Normal"
 
-    std: Annotated[
-        float, About("Spread", "The standard deviation of the start weights.", 0, 1000, stops=SIZES)
-    ] = 1.0
+    std: Annotated[float, About("Spread", "The standard deviation of the start weights.", 0, 1000, stops=SIZES)] = 1.0
 
-    def weights(
-        self, neurons: int, inputs: int, activation: Activation | None, random: np.random.Generator
-    ) -> Floats:
+    def weights(self, neurons: int, inputs: int, activation: Activation | None, random: np.random.Generator) -> Floats:
         return random.normal(0.0, self.std, (neurons, inputs))
 
 
@@ -105,13 +93,11 @@ class Uniform(Initializer, frozen=True, tag="uniform"):
 
     title = "Uniform"
 
-    limit: Annotated[
-        float, About("Limit", "No start weight is further from zero than this.", 0, 1000, stops=SIZES)
-    ] = 0.5
+    limit: Annotated[float, About("Limit", "No start weight is further from zero than this.", 0, 1000, stops=SIZES)] = (
+        0.5
+    )
 
-    def weights(
-        self, neurons: int, inputs: int, activation: Activation | None, random: np.random.Generator
-    ) -> Floats:
+    def weights(self, neurons: int, inputs: int, activation: Activation | None, random: np.random.Generator) -> Floats:
         return random.uniform(-self.limit, self.limit, (neurons, inputs))
 
 
@@ -120,9 +106,7 @@ class Zeros(Initializer, frozen=True, tag="zeros"):
 
     title = "Zeros"
 
-    def weights(
-        self, neurons: int, inputs: int, activation: Activation | None, random: np.random.Generator
-    ) -> Floats:
+    def weights(self, neurons: int, inputs: int, activation: Activation | None, random: np.random.Generator) -> Floats:
         return np.zeros((neurons, inputs))
 
 
@@ -131,7 +115,5 @@ class Ones(Initializer, frozen=True, tag="ones"):
 
     title = "Ones"
 
-    def weights(
-        self, neurons: int, inputs: int, activation: Activation | None, random: np.random.Generator
-    ) -> Floats:
+    def weights(self, neurons: int, inputs: int, activation: Activation | None, random: np.random.Generator) -> Floats:
         return np.ones((neurons, inputs))

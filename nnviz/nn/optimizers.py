@@ -17,12 +17,7 @@ DECAYS = (0, 0.5, 0.8, 0.9, 0.95, 0.99, 0.999, 0.9999)
 Epsilon = Annotated[
     float,
     About(
-        "Epsilon ε",
-        "Keeps the step from dividing by zero.",
-        1e-20,
-        1,
-        stops=(1e-10, 1e-8, 1e-6, 1e-4, 0.01),
-        more=True,
+        "Epsilon ε", "Keeps the step from dividing by zero.", 1e-20, 1, stops=(1e-10, 1e-8, 1e-6, 1e-4, 0.01), more=True
     ),
 ]
 
@@ -76,11 +71,7 @@ class Momentum(Optimizer, frozen=True, tag="momentum"):
     momentum: Annotated[
         float,
         About(
-            "Momentum μ",
-            "The share of its velocity that a weight keeps each step.",
-            low=0,
-            below=1,
-            stops=DECAYS[:-2],
+            "Momentum μ", "The share of its velocity that a weight keeps each step.", low=0, below=1, stops=DECAYS[:-2]
         ),
     ] = 0.9
 
@@ -137,10 +128,7 @@ class RMSprop(Optimizer, frozen=True, tag="rmsprop"):
     remembers = ("mean square",)
 
     decay: Annotated[
-        float,
-        About(
-            "Decay ρ", "How slowly old gradient sizes are forgotten.", low=0, below=1, stops=DECAYS, more=True
-        ),
+        float, About("Decay ρ", "How slowly old gradient sizes are forgotten.", low=0, below=1, stops=DECAYS, more=True)
     ] = 0.9
     epsilon: Epsilon = 1e-8
 
@@ -163,19 +151,11 @@ class Adam(Optimizer, frozen=True, tag="adam"):
     remembers = ("first moment", "second moment")
 
     beta1: Annotated[
-        float,
-        About("Decay β₁", "How slowly old gradients are forgotten.", low=0, below=1, stops=DECAYS, more=True),
+        float, About("Decay β₁", "How slowly old gradients are forgotten.", low=0, below=1, stops=DECAYS, more=True)
     ] = 0.9
     beta2: Annotated[
         float,
-        About(
-            "Decay β₂",
-            "How slowly old gradient sizes are forgotten.",
-            low=0,
-            below=1,
-            stops=DECAYS,
-            more=True,
-        ),
+        About("Decay β₂", "How slowly old gradient sizes are forgotten.", low=0, below=1, stops=DECAYS, more=True),
     ] = 0.999
     epsilon: Epsilon = 1e-8
 

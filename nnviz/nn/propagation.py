@@ -47,14 +47,7 @@ class Forward:
         functions = [activation.forward for activation in network.activations]
         self._hidden = list(
             zip(
-                self.matrices,
-                functions,
-                self.sums,
-                self.activations,
-                self.masks,
-                outputs,
-                self.passed_on,
-                strict=False,
+                self.matrices, functions, self.sums, self.activations, self.masks, outputs, self.passed_on, strict=False
             )
         )
 

@@ -54,24 +54,11 @@ class Step(Decay, frozen=True, tag="step"):
 
     factor: Annotated[
         float,
-        About(
-            "Factor",
-            "What each cut multiplies the rate by.",
-            above=0,
-            high=1,
-            stops=(0.1, 0.2, 0.3, 0.5, 0.7, 0.9),
-        ),
+        About("Factor", "What each cut multiplies the rate by.", above=0, high=1, stops=(0.1, 0.2, 0.3, 0.5, 0.7, 0.9)),
     ] = 0.5
     stages: Annotated[
         int,
-        About(
-            "Stages",
-            "How many stretches the length is cut into.",
-            1,
-            1000,
-            stops=(2, 3, 4, 5, 10, 20),
-            more=True,
-        ),
+        About("Stages", "How many stretches the length is cut into.", 1, 1000, stops=(2, 3, 4, 5, 10, 20), more=True),
     ] = 4
 
     def after(self, epoch: int, length: int) -> float:

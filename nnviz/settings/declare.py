@@ -126,9 +126,7 @@ def fields_of(section: type[Section]) -> dict[str, Field]:
         if get_origin(hints[declared.name]) is Annotated:
             annotation, about = get_args(hints[declared.name])
             atoms = tuple(_parts(annotation))
-            found[declared.name] = Field(
-                declared.name, annotation, about, declared.default, tuple in atoms, atoms
-            )
+            found[declared.name] = Field(declared.name, annotation, about, declared.default, tuple in atoms, atoms)
     return found
 
 

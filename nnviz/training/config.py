@@ -18,25 +18,19 @@ PENALTIES = (0, 1e-5, 3e-5, 1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 
 
 class Architecture(Section, frozen=True):
-    features: Annotated[
-        tuple[FeatureName, ...], About("Inputs", "What the network is told about each point.")
-    ] = ("x1", "x2")
+    features: Annotated[tuple[FeatureName, ...], About("Inputs", "What the network is told about each point.")] = (
+        "x1",
+        "x2",
+    )
     hidden: Annotated[
         tuple[int, ...],
-        About(
-            "Hidden layers",
-            f"The number of neurons in each of up to {MAX_LAYERS} hidden layers.",
-            1,
-            MAX_WIDTH,
-        ),
+        About("Hidden layers", f"The number of neurons in each of up to {MAX_LAYERS} hidden layers.", 1, MAX_WIDTH),
     ] = (8, 8)
     activation: Annotated[
         Activation | tuple[Activation, ...],
         About("Activation", "The function that bends each hidden neuron's weighted sum."),
     ] = Tanh()
-    init: Annotated[Initializer, About("Start weights", "How the weights are chosen before training.")] = (
-        Auto()
-    )
+    init: Annotated[Initializer, About("Start weights", "How the weights are chosen before training.")] = Auto()
     start_bias: Annotated[
         float,
         About(
@@ -91,9 +85,7 @@ class Architecture(Section, frozen=True):
 
     @property
     def activations(self) -> tuple[Activation, ...]:
-        return (
-            self.activation if isinstance(self.activation, tuple) else (self.activation,) * len(self.hidden)
-        )
+        return self.activation if isinstance(self.activation, tuple) else (self.activation,) * len(self.hidden)
 
 
 class Training(Section, frozen=True):
@@ -145,7 +137,8 @@ class Training(Section, frozen=True):
         float,
         About(
             "Dropout",
-            "The chance p that a hidden neuron is silenced for a point while training; the rest are scaled by 1 / (1 − p).",
+            "The chance p that a hidden neuron is silenced for a point while training; the rest are "
+            "scaled by 1 / (1 − p).",
             low=0,
             below=1,
             stops=(0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8),
@@ -189,11 +182,7 @@ class Config(Section, frozen=True):
     seed: Annotated[
         int,
         About(
-            "Seed",
-            "The same seed gives the same points, start weights and order of batches.",
-            0,
-            MAX_SEED,
-            more=True,
+            "Seed", "The same seed gives the same points, start weights and order of batches.", 0, MAX_SEED, more=True
         ),
     ] = 0
     data: Annotated[Source, About("Data", "The points to learn.")] = Spiral()

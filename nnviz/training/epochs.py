@@ -70,9 +70,7 @@ class Epochs:
             rate = self.last.rate(self._epoch)
             if whole:
                 self._whole_batch(rate, on_train, done, squares[done])
-            elif self._batches(
-                rate, batches, squares[done], until_step, deadline if epochs == 1 else math.inf
-            ):
+            elif self._batches(rate, batches, squares[done], until_step, deadline if epochs == 1 else math.inf):
                 self._on_train(on_train[done + 1])
             else:
                 break
@@ -101,9 +99,7 @@ class Epochs:
         on_train[done + 1] = learner.predict(None)
         self._all_predicted = True
 
-    def _batches(
-        self, rate: float, log: "_Batches", mean_squares: Floats, until_step: float, deadline: float
-    ) -> bool:
+    def _batches(self, rate: float, log: "_Batches", mean_squares: Floats, until_step: float, deadline: float) -> bool:
         """Steps through the rest of this epoch, and says whether it got to the end."""
         learner, squares, points = self.learner, self._squares, self._points
         order = self.order()[self._seen :]

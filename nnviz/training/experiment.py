@@ -37,7 +37,9 @@ def _parsed(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        mend = 'Each line reads key = value, with words in quotes and a point in decimals: activation = "relu", l2 = 0.01.'
+        mend = (
+            'Each line reads key = value, with words in quotes and a point in decimals: activation = "relu", l2 = 0.01.'
+        )
         if "Cannot overwrite" in str(error) or "twice" in str(error):
             mend = 'Set each key once. A choice with parameters is written optimizer = { kind = "adam", beta1 = 0.8 }.'
         raise InputError(f"This is not valid TOML: {error}. {mend}") from None
@@ -48,9 +50,7 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
     for assignment in assignments:
         key, equals, text = assignment.partition("=")
         if not equals or not key.strip():
-            raise InputError(
-                f"A setting is written KEY=VALUE, as in training.learning_rate=0.03, not {assignment!r}."
-            )
+            raise InputError(f"A setting is written KEY=VALUE, as in training.learning_rate=0.03, not {assignment!r}.")
         values[key.strip().lower()] = parse_value(text)
     return values
 

@@ -37,18 +37,11 @@ def computing() -> Iterator[None]:
 class Predictor:
     """Finds the logits of any number of points, a cache-sized chunk at a time."""
 
-    def __init__(
-        self, network: Network, parameters: Floats, inputs: Floats, interrupt: Interrupt = never
-    ) -> None:
+    def __init__(self, network: Network, parameters: Floats, inputs: Floats, interrupt: Interrupt = never) -> None:
         self._interrupt = interrupt
         size = int(np.clip(64_000 // sum(network.widths[1:]), 256, 4096))
-        chunks = [
-            (slice(start, start + size), inputs[start : start + size].T)
-            for start in range(0, len(inputs), size)
-        ]
-        passes = {
-            count: Forward(network, parameters, count) for count in {chunk.shape[1] for _, chunk in chunks}
-        }
+        chunks = [(slice(start, start + size), inputs[start : start + size].T) for start in range(0, len(inputs), size)]
+        passes = {count: Forward(network, parameters, count) for count in {chunk.shape[1] for _, chunk in chunks}}
         self._chunks = [(place, chunk, passes[chunk.shape[1]]) for place, chunk in chunks]
         self._shape, self._dtype = (network.widths[-1], len(inputs)), parameters.dtype
 
@@ -62,9 +55,7 @@ class Predictor:
 
 def score(problem: Problem, head: Head, logits: Floats, test: bool) -> tuple[Floats, Floats]:
     """The mean loss and the accuracy, for logits shaped (moments, outputs, samples). NaN if there is none."""
-    split, targets = (
-        (problem.data.test, problem.test_targets) if test else (problem.data.train, problem.train_targets)
-    )
+    split, targets = (problem.data.test, problem.test_targets) if test else (problem.data.train, problem.train_targets)
     missing = np.full(len(logits), np.nan)
     if not len(split):
         return missing, missing
@@ -85,12 +76,7 @@ class Metrics:
 def measure(problem: Problem, checkpoint: Checkpoint, interrupt: Interrupt = never) -> Metrics:
     head = problem.head(checkpoint.training)
     (train_loss, train_accuracy), (test_loss, test_accuracy) = (
-        score(
-            problem,
-            head,
-            Predictor(problem.network, checkpoint.parameters, split.inputs, interrupt)()[None],
-            test,
-        )
+        score(problem, head, Predictor(problem.network, checkpoint.parameters, split.inputs, interrupt)()[None], test)
         for split, test in ((problem.data.train, False), (problem.data.test, True))
     )
     return Metrics(train_loss.item(), test_loss.item(), train_accuracy.item(), test_accuracy.item())

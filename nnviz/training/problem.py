@@ -36,9 +36,7 @@ class Problem:
         samples = source.samples(Stream(data_seed, Purpose.DATA).at())
         features = Features(shape.features, shape.sine_frequency, samples.columns)
         if not features.labels:
-            raise InputError(
-                "The network needs at least one input that this data has. Add x1 to network.features."
-            )
+            raise InputError("The network needs at least one input that this data has. Add x1 to network.features.")
         outputs = len(samples.classes) if len(samples.classes) > 2 else 1
         network = Network((len(features.labels), *shape.hidden, outputs), shape.activations)
         if network.size > MAX_PARAMETERS:
@@ -66,13 +64,9 @@ class Problem:
     def head(self, training: Training) -> heads.Head:
         classes, step = len(self.data.classes), self.config.network.output == "step"
         if not classes and step:
-            raise InputError(
-                "A step output picks a class, but this data is a regression. Set network.output to auto."
-            )
+            raise InputError("A step output picks a class, but this data is a regression. Set network.output to auto.")
         if not classes and training.loss == "cross_entropy":
-            raise InputError(
-                "Cross-entropy judges classes, but this data is a regression. Set training.loss to auto."
-            )
+            raise InputError("Cross-entropy judges classes, but this data is a regression. Set training.loss to auto.")
         if step and training.loss != "auto":
             raise InputError("A step output learns by the perceptron rule alone. Set training.loss to auto.")
         if not classes:
@@ -87,8 +81,7 @@ class Problem:
         points = len(self.data.train)
         size = points if training.batch_size == "full" else min(training.batch_size, points)
         largest = min(
-            MAX_BATCH_TIMES_PARAMETERS // self.network.size,
-            MAX_BATCH_TIMES_NEURONS // sum(self.network.widths[1:]),
+            MAX_BATCH_TIMES_PARAMETERS // self.network.size, MAX_BATCH_TIMES_NEURONS // sum(self.network.widths[1:])
         )
         if size > largest:
             raise InputError(

@@ -106,9 +106,7 @@ class Run:
         last_epoch, last_step = self.epoch + epochs, self.latest.step + steps
         progress = _Progress(self, interrupt)
         with computing():
-            while (
-                progress.latest.epoch < last_epoch and progress.latest.step < last_step and not progress.halt
-            ):
+            while progress.latest.epoch < last_epoch and progress.latest.step < last_step and not progress.halt:
                 progress.train_stretch(last_epoch, last_step, deadline)
                 if perf_counter() >= deadline:
                     break
@@ -123,9 +121,7 @@ class Run:
 
     def with_parameter(self, index: int, value: float) -> "Run":
         if not abs(value) <= 1e6:
-            raise InputError(
-                f"A weight or bias must be a number from −1,000,000 to 1,000,000, not {value:g}."
-            )
+            raise InputError(f"A weight or bias must be a number from −1,000,000 to 1,000,000, not {value:g}.")
         return self._changed(NewValue(self.latest.step, self.position, index, value))
 
     def _changed(self, change: Change) -> "Run":
@@ -196,9 +192,7 @@ def train_for(config: Config, epochs: int, report: Callable[[Run], None] | None 
 
 def _first_history(problem: Problem, first: Checkpoint, interrupt: Interrupt) -> History:
     no_gradients = [math.nan] * len(problem.network.shapes)
-    return History.starting(
-        np.array([0, *astuple(measure(problem, first, interrupt)), first.rate(0), *no_gradients])
-    )
+    return History.starting(np.array([0, *astuple(measure(problem, first, interrupt)), first.rate(0), *no_gradients]))
 
 
 class _Progress:

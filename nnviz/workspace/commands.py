@@ -21,14 +21,7 @@ Layers = list[tuple[int, Activation]]
 PERCEPTRON = {
     "network.hidden": [],
     "network.output": "step",
-    "training": {
-        "optimizer": "sgd",
-        "learning_rate": 0.1,
-        "batch_size": 1,
-        "schedule": "constant",
-        "l1": 0,
-        "l2": 0,
-    },
+    "training": {"optimizer": "sgd", "learning_rate": 0.1, "batch_size": 1, "schedule": "constant", "l1": 0, "l2": 0},
 }
 
 
@@ -54,20 +47,14 @@ def _changed(config: Config, values: Mapping[str, Any]) -> Config:
     implied = {}
     if "data" in values and isinstance(config.data, Function):
         implied |= {"network.output": "auto", "training.loss": "auto"}
-    if (
-        "data" in values
-        and isinstance(config.data, Curve)
-        and all("x2" in name for name in config.network.features)
-    ):
+    if "data" in values and isinstance(config.data, Curve) and all("x2" in name for name in config.network.features):
         implied["network.features"] = ["x1", *config.network.features]
     if values.get("network.output") == "step":
         implied["training.loss"] = "auto"
     return assign(config, implied)
 
 
-def _shared(
-    activations: tuple[Activation, ...], otherwise: Activation
-) -> Activation | tuple[Activation, ...]:
+def _shared(activations: tuple[Activation, ...], otherwise: Activation) -> Activation | tuple[Activation, ...]:
     return activations if len(set(activations)) > 1 else next(iter(activations), otherwise)
 
 

@@ -30,9 +30,7 @@ ROUNDS = 5
 def data(widths, points):
     random = np.random.default_rng(0)
     X = random.normal(size=(points, widths[0]))
-    bent = np.sin(2 * X[:, :2]) @ random.normal(size=(2, widths[-1])) + random.normal(
-        size=(points, widths[-1])
-    )
+    bent = np.sin(2 * X[:, :2]) @ random.normal(size=(2, widths[-1])) + random.normal(size=(points, widths[-1]))
     return X.astype(np.float32), bent.argmax(axis=1)
 
 
@@ -86,7 +84,8 @@ def main():
         met &= ratio >= target
         name = "-".join(map(str, widths))
         print(
-            f"| {name} | {points:,}, {batch} | {own:,.0f} | {scikit:,.0f} | {max(torches):,.0f} | {ratio:.2f} | {target} |",
+            f"| {name} | {points:,}, {batch} | {own:,.0f} | {scikit:,.0f} | {max(torches):,.0f} | "
+            f"{ratio:.2f} | {target} |",
             flush=True,
         )
     return met

@@ -87,15 +87,11 @@ def main(cases=CASES, rounds=ROUNDS):
         for name, settings, frame_target, rate_target in cases:
             results = [measure(display, settings, SECONDS) for _ in range(rounds)]
             m = {key: statistics.median(result[key] for result in results) for key in results[0]}
-            met &= (
-                m["p95"] <= frame_target
-                and m["rate"] >= rate_target
-                and m["launch"] <= 1
-                and m["memory"] < 250
-            )
+            met &= m["p95"] <= frame_target and m["rate"] >= rate_target and m["launch"] <= 1 and m["memory"] < 250
             rate = f"{m['rate']:,.0f}" + (f" ({rate_target})" if rate_target else "")
             print(
-                f"| {name} | {m['median']:.1f} | {m['p95']:.1f} ({frame_target}) | {rate} | {m['launch']:.2f} | {m['memory']:.0f} |",
+                f"| {name} | {m['median']:.1f} | {m['p95']:.1f} ({frame_target}) | {rate} | "
+                f"{m['launch']:.2f} | {m['memory']:.0f} |",
                 flush=True,
             )
     return met

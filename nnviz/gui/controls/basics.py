@@ -49,9 +49,7 @@ def label(text: str, style: str = "") -> QLabel:
     return widget
 
 
-def button(
-    text: str, sentence: str, pressed: Callable[[], object] | None = None, style: str = ""
-) -> QPushButton:
+def button(text: str, sentence: str, pressed: Callable[[], object] | None = None, style: str = "") -> QPushButton:
     widget = explained(QPushButton(text.replace("&", "&&")), text, sentence)
     widget.setObjectName(style)
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -80,9 +78,7 @@ def chip(text: str, sentence: str, on: bool, toggled: Callable[[bool], object]) 
     return widget
 
 
-def check_box(
-    text: str, sentence: str, on: bool, toggled: Callable[[bool], object], style: str = ""
-) -> QCheckBox:
+def check_box(text: str, sentence: str, on: bool, toggled: Callable[[bool], object], style: str = "") -> QCheckBox:
     widget = explained(QCheckBox(text), text, sentence)
     widget.setObjectName(style)
     widget.setChecked(on)
@@ -91,10 +87,7 @@ def check_box(
 
 
 def box(
-    direction: QBoxLayout.Direction,
-    items: Iterable[QWidget | QLayout | int | None],
-    gap: int,
-    margins: tuple[int, ...],
+    direction: QBoxLayout.Direction, items: Iterable[QWidget | QLayout | int | None], gap: int, margins: tuple[int, ...]
 ) -> QBoxLayout:
     layout = QBoxLayout(direction)
     layout.setSpacing(gap)
@@ -116,9 +109,7 @@ def row(*items: QWidget | QLayout | int | None, gap: int = 0, margins: tuple[int
     return box(QBoxLayout.Direction.LeftToRight, items, gap, margins)
 
 
-def column(
-    *items: QWidget | QLayout | int | None, gap: int = 0, margins: tuple[int, ...] = (0,)
-) -> QBoxLayout:
+def column(*items: QWidget | QLayout | int | None, gap: int = 0, margins: tuple[int, ...] = (0,)) -> QBoxLayout:
     return box(QBoxLayout.Direction.TopToBottom, items, gap, margins)
 
 

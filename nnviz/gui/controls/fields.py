@@ -94,9 +94,7 @@ class NumberControl(Control):
 def nearest_stop(stops: tuple[float | str, ...], value: float | str) -> int:
     if isinstance(value, str) or value in stops:
         return stops.index(value)
-    distances = [
-        math.inf if isinstance(stop, str) or math.isinf(stop) else abs(stop - value) for stop in stops
-    ]
+    distances = [math.inf if isinstance(stop, str) or math.isinf(stop) else abs(stop - value) for stop in stops]
     return distances.index(min(distances))
 
 
@@ -106,9 +104,7 @@ class ChoiceControl(Control):
         if family := self.field.family:
             for name, kind in family.family().items():
                 self.dropdown.addItem(kind.title, name)
-                self.dropdown.setItemData(
-                    self.dropdown.count() - 1, tooltip(kind.help()), Qt.ItemDataRole.ToolTipRole
-                )
+                self.dropdown.setItemData(self.dropdown.count() - 1, tooltip(kind.help()), Qt.ItemDataRole.ToolTipRole)
         for word in self.field.words:
             self.dropdown.addItem(self.about.labels.get(word, word), word)
         self.dropdown.setPlaceholderText("per layer")
@@ -132,7 +128,7 @@ class SwitchControl(Control):
 
 
 class ListControl(Control):
-    """Whole numbers, typed with anything between them."""
+    """Whole numbers, typed with anything between them. 8×6 is six eights."""
 
     def build(self) -> None:
         self.entry = Entry()
@@ -141,24 +137,22 @@ class ListControl(Control):
         self.beside_title(self.entry)
 
     def _entered(self, text: str) -> None:
+        text = re.sub(r"(\d+)\s*[x×*]\s*(\d\d?)\b", lambda match: f"{match[1]} " * int(match[2]), text)
         items = [parse_value(item) for item in re.split(r"[\s,;\[\]→]+|(?<=\d)-", text) if item]
         self.send([] if items in ([0], ["none"]) else items)
 
     def display(self, value: Any, run: Run) -> None:
-        self.entry.show_text(setting_text(value))
+        repeated = len(value) > 3 and len(set(value)) == 1
+        self.entry.show_text(f"{value[0]} × {len(value)}" if repeated else setting_text(value))
 
 
 class FeatureControl(Control):
     PER_ROW = 5
 
     def build(self) -> None:
-        self.chips = {
-            name: chip(name, self.about.help, False, lambda _: self._toggled()) for name in self.field.words
-        }
+        self.chips = {name: chip(name, self.about.help, False, lambda _: self._toggled()) for name in self.field.words}
         chips, gap = list(self.chips.values()), self.theme.px(5)
-        self.setLayout(
-            column(row(*chips[: self.PER_ROW], gap=gap), row(*chips[self.PER_ROW :], gap=gap), gap=gap)
-        )
+        self.setLayout(column(row(*chips[: self.PER_ROW], gap=gap), row(*chips[self.PER_ROW :], gap=gap), gap=gap))
 
     def _toggled(self) -> None:
         self.send([name for name, each in self.chips.items() if each.isChecked()])

@@ -16,9 +16,7 @@ class NoticeBar(QFrame):
         self.text = label("")
         self.text.setWordWrap(True)
         self.offer = button("", "Tries the suggested mend.", self._accept)
-        close = icon_button(
-            "close", theme.ink, theme.px(32), "Dismiss", "Dismisses this notice. (Esc)", self._dismiss
-        )
+        close = icon_button("close", theme.ink, theme.px(32), "Dismiss", "Dismisses this notice. (Esc)", self._dismiss)
         layout = row(
             self.text,
             self.offer,

@@ -38,8 +38,7 @@ class Sidebar(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._groups = {name: _Group(theme, controller, name, folds) for name in GROUPS}
         form = frame(
-            "form",
-            column(*self._groups.values(), STRETCH, gap=theme.px(12), margins=(theme.px(20), theme.px(16))),
+            "form", column(*self._groups.values(), STRETCH, gap=theme.px(12), margins=(theme.px(20), theme.px(16)))
         )
         form.setFixedWidth(theme.px(WIDTH) - 1)  # a scroll bar takes its room from the margin
         self.setWidget(form)
@@ -66,9 +65,7 @@ class _Group(QWidget):
         self._more = button("", f"Shows or hides the rarer {name} settings.", self._toggle, "link")
         links = row(self._more, STRETCH)
         if name == "network":
-            sentence = (
-                "No hidden layer and a step output, learning one point at a time.\n\nw ← w + η (y − ŷ) x"
-            )
+            sentence = "No hidden layer and a step output, learning one point at a time.\n\nw ← w + η (y − ŷ) x"
             links.addWidget(button("Make a perceptron", sentence, self._make_perceptron, "link"))
         self._drawer = frame("", self._rare)
         heading = row(label(GROUPS[name], "heading"), STRETCH, self._note)
@@ -107,9 +104,7 @@ class _Group(QWidget):
             if setting.key in old and old[setting.key].about is setting.field.about:
                 control = old.pop(setting.key)
             else:
-                control = (Gallery if setting.key == "data" else control_for)(
-                    self._theme, setting, self._send
-                )
+                control = (Gallery if setting.key == "data" else control_for)(self._theme, setting, self._send)
             self._controls[setting.key] = control
             layout = self._rare if setting.field.about.more else self._usual
             layout.removeWidget(control)

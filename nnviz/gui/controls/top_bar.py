@@ -24,17 +24,13 @@ class TopBar(QFrame):
     file_chosen = pyqtSignal(object)
     theme_chosen = pyqtSignal(str)
 
-    def __init__(
-        self, theme: Theme, chosen: str, fold: Callable[[], None], keys: Iterable[tuple[str, str]]
-    ) -> None:
+    def __init__(self, theme: Theme, chosen: str, fold: Callable[[], None], keys: Iterable[tuple[str, str]]) -> None:
         super().__init__()
         px = theme.px
         self._theme, self._keys = theme, [*keys, *DIAGRAM_KEYS]
         self.setObjectName("top")
         self.setFixedHeight(px(60))
-        folder = icon_button(
-            "sidebar", theme.muted, px(38), "Settings", "Shows or hides the settings. (S)", fold
-        )
+        folder = icon_button("sidebar", theme.muted, px(38), "Settings", "Shows or hides the settings. (S)", fold)
         logo = label("nnviz", "logo")
         logo.setFixedWidth(px(240))
         opener = button("Open", "Opens an experiment file. (Ctrl+O)", self.choose_file)

@@ -34,9 +34,7 @@ class Transport(View):
         self.play.setIconSize(self.play.size() * 0.52)
         buttons = (seed, reset, px(4), self.play, px(4), self._button(actions.STEP_EPOCH, "step-epoch"))
         self.epoch = explained(
-            Readout(theme, "0,000,000"),
-            "Epoch",
-            "How often the network has been through its training points.",
+            Readout(theme, "0,000,000"), "Epoch", "How often the network has been through its training points."
         )
         self.epoch.setFixedWidth(self.epoch.minimumWidth() + px(20))
         self.timeline = explained(
@@ -47,9 +45,7 @@ class Transport(View):
             Slider(len(SPEEDS)), "Speed", "Epochs per second. Up to 60, every epoch is drawn. (+ and −)"
         )
         self.speed.valueChanged.connect(lambda stop: controller.set_speed(SPEEDS[stop]))
-        speed = frame(
-            "", column(STRETCH, row(label("Speed", "label"), STRETCH, self.speed_text), self.speed, STRETCH)
-        )
+        speed = frame("", column(STRETCH, row(label("Speed", "label"), STRETCH, self.speed_text), self.speed, STRETCH))
         speed.setFixedWidth(px(220))
         items = (
             *buttons,
@@ -66,9 +62,7 @@ class Transport(View):
 
     def _button(self, action: actions.Action, picture: str, size: int = 0) -> QPushButton:
         perform = partial(action.perform, self.controller)
-        return icon_button(
-            picture, self.theme.ink, size or self.theme.px(44), action.title, action.tip, perform
-        )
+        return icon_button(picture, self.theme.ink, size or self.theme.px(44), action.title, action.tip, perform)
 
     def _show_pace(self) -> None:
         speed = self.controller.pace.speed

@@ -37,9 +37,7 @@ class Card(View):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.setObjectName("card")
-        self.setSizePolicy(
-            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored
-        )  # the page shares out the room
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # the page shares out the room
 
     def fill(self, *items: QWidget | QLayout, main: QWidget) -> None:
         """One below the other, with `main` taking the spare room."""
@@ -143,10 +141,7 @@ class Readout(Surface):
         painter.setFont(theme.font(SMALL))
         painter.setPen(QColor(theme.muted))
         draw_text(
-            painter,
-            0,
-            theme.px(10),
-            fitting(painter.font(), self.width(), self.name, self.name.split(" · ")[-1]),
+            painter, 0, theme.px(10), fitting(painter.font(), self.width(), self.name, self.name.split(" · ")[-1])
         )
         painter.setFont(self._font)
         painter.setPen(QColor(theme.ink))

@@ -53,9 +53,7 @@ class Legend(Surface):
         for each in reversed(self.series if self.needs(self.series) <= self.width() + px(12) else self.ends):
             painter.setPen(QColor(self.theme.muted))
             x -= draw_text(painter, x, y, each.name, RIGHT) + px(22)
-            fill_round(
-                painter, QRectF(x, y - 1.5 * self.theme.scale, px(16), 3 * self.theme.scale), 1.5, each.colour
-            )
+            fill_round(painter, QRectF(x, y - 1.5 * self.theme.scale, px(16), 3 * self.theme.scale), 1.5, each.colour)
             x -= px(12)
 
 
@@ -102,10 +100,7 @@ class PlotCard(Card):
 
     def display(self, snapshot: Snapshot) -> None:
         run, series = snapshot.run, self.series(snapshot)
-        if not self.snapshot or (self.snapshot.run.problem, self.snapshot.options) != (
-            run.problem,
-            snapshot.options,
-        ):
+        if not self.snapshot or (self.snapshot.run.problem, self.snapshot.options) != (run.problem, snapshot.options):
             self.scale = Scale()
         self.snapshot = snapshot
         if series != self.legend.series:
@@ -115,9 +110,7 @@ class PlotCard(Card):
         if series[0].row is None:
             span = curves.recent_span(run)
             lines = [
-                curves.batch_line(run, span)
-                if each.row is None
-                else curves.recent_line(run.history, each.row, span)
+                curves.batch_line(run, span) if each.row is None else curves.recent_line(run.history, each.row, span)
                 for each in series
             ]
         else:
@@ -125,11 +118,7 @@ class PlotCard(Card):
             lines = [curves.line(run.history, each.row) for each in series if each.row]
         self.scale = self.scaled(snapshot, lines)
         self.plot.draw(
-            lines,
-            [each.colour for each in series],
-            span,
-            self.scale,
-            [mark.position for mark in marks_of(run.changes)],
+            lines, [each.colour for each in series], span, self.scale, [mark.position for mark in marks_of(run.changes)]
         )
 
     def describe(self, position: float) -> tuple[float, list[str]] | None:
@@ -141,9 +130,7 @@ class PlotCard(Card):
             return position, [f"Epoch {position:,.2f}", f"batch  {self.value_text(loss)}"]
         values = run.history.rows[:, curves.nearest(run.history["epoch"], position)].tolist()
         near = [
-            mark.text
-            for mark in marks_of(run.changes)
-            if abs(mark.position - position) < curves.epoch_limit(run) / 80
+            mark.text for mark in marks_of(run.changes) if abs(mark.position - position) < curves.epoch_limit(run) / 80
         ]
         parts = [f"{each.name}  {self.value_text(values[each.row])}" for each in series if each.row]
         per_line = -(-len(parts) // 5)
@@ -167,9 +154,7 @@ class PlotCard(Card):
 
 class LossCard(PlotCard):
     TITLE = "Loss"
-    HELP = (
-        "How wrong the network is, on average, after each epoch. A dashed line marks a change that you made."
-    )
+    HELP = "How wrong the network is, on average, after each epoch. A dashed line marks a change that you made."
 
     def switches(self) -> list[QWidget]:
         options, look = self.controller.options, self.controller.look
@@ -180,12 +165,7 @@ class LossCard(PlotCard):
                 options.per_batch,
                 lambda on: look(per_batch=on),
             ),
-            chip(
-                "log",
-                "Makes each tenfold fall look the same size.",
-                options.log_loss,
-                lambda on: look(log_loss=on),
-            ),
+            chip("log", "Makes each tenfold fall look the same size.", options.log_loss, lambda on: look(log_loss=on)),
         ]
 
     def series(self, snapshot: Snapshot) -> list[Series]:
@@ -221,20 +201,14 @@ class GradientCard(PlotCard):
         network = snapshot.run.problem.network
         last = len(network.shapes) - 1
         return [
-            Series(
-                layer_name(network, layer + 1),
-                self._shade(layer / last if last else 0.5),
-                len(COLUMNS) + layer,
-            )
+            Series(layer_name(network, layer + 1), self._shade(layer / last if last else 0.5), len(COLUMNS) + layer)
             for layer in range(last + 1)
         ]
 
     def _shade(self, depth: float) -> str:
         theme = self.theme
         return (
-            mix(theme.ink, theme.accent, 2 * depth)
-            if depth < 0.5
-            else mix(theme.accent, theme.card, depth - 0.5)
+            mix(theme.ink, theme.accent, 2 * depth) if depth < 0.5 else mix(theme.accent, theme.card, depth - 0.5)
         ).name()
 
     def scaled(self, snapshot: Snapshot, lines: list[curves.Line]) -> Scale:
@@ -255,12 +229,7 @@ class RateCard(PlotCard):
 class Curves(View):
     """The plot cards that apply to the run, side by side."""
 
-    CARDS: tuple[Callable[[Theme, Controller], PlotCard], ...] = (
-        LossCard,
-        AccuracyCard,
-        GradientCard,
-        RateCard,
-    )
+    CARDS: tuple[Callable[[Theme, Controller], PlotCard], ...] = (LossCard, AccuracyCard, GradientCard, RateCard)
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)

@@ -45,16 +45,14 @@ class MapCanvas(Canvas):
 
     def _pixels(self, problem: Problem, shown: Map) -> Array | None:
         if isinstance(shown.field, Regions):
-            return colours.class_pixels(
-                self.theme, shown.field.winner, shown.field.strength, self.theme.region
-            )
+            return colours.class_pixels(self.theme, shown.field.winner, shown.field.strength, self.theme.region)
         if self._is_curve(problem, shown):
             return None
         layer = shown.focus.layer if shown.focus else len(problem.network.shapes)
         first = shown.focus.index if shown.focus else 0
-        pixels: Array = layer_pixels(
-            self.theme, problem, layer, shown.field[None], first, FIELD_DEPTH, self.height()
-        )[0]
+        pixels: Array = layer_pixels(self.theme, problem, layer, shown.field[None], first, FIELD_DEPTH, self.height())[
+            0
+        ]
         return pixels
 
     @staticmethod
@@ -71,19 +69,10 @@ class MapCanvas(Canvas):
             painter.drawPixmap(self.area, self._picture, QRectF(self._picture.rect()))
         # A neuron's curve has a scale of its own, on which the points have no place.
         with_points = not (shown.focus and is_line(problem.data))
-        key = (
-            problem,
-            shown.plane,
-            self.size(),
-            self.devicePixelRatioF(),
-            snapshot.options.test_points,
-            with_points,
-        )
+        key = (problem, shown.plane, self.size(), self.devicePixelRatioF(), snapshot.options.test_points, with_points)
         if key != self._overlay_key:
             self._overlay_key = key
-            self._overlay = self._draw_overlay(
-                problem, shown.plane, snapshot.options.test_points, with_points
-            )
+            self._overlay = self._draw_overlay(problem, shown.plane, snapshot.options.test_points, with_points)
         painter.drawPixmap(0, 0, self._overlay)
         if self._is_curve(problem, shown) and not isinstance(shown.field, Regions):
             self._draw_curve(painter, shown.plane, shown.field[0])
@@ -110,15 +99,10 @@ class MapCanvas(Canvas):
                 if data.classes:
                     stamps = markers.class_stamps(theme, radius, ratio, hollow=test)
                 elif is_line(data):
-                    stamps, answers = (
-                        markers.class_stamps(theme, radius, ratio, hollow=test),
-                        np.zeros(len(answers)),
-                    )
+                    stamps, answers = (markers.class_stamps(theme, radius, ratio, hollow=test), np.zeros(len(answers)))
                 else:
                     middle, reach = colour_ranges(problem)[-1]
-                    stamps = markers.value_stamps(
-                        theme, radius, ratio, theme.ink if test else theme.card, square=test
-                    )
+                    stamps = markers.value_stamps(theme, radius, ratio, theme.ink if test else theme.muted, square=test)
                     answers = colours.levels(answers, middle - reach, middle + reach, markers.VALUE_LEVELS)
                 stamps.stamp(painter, self._pixels_of(data, split, plane), answers)
             self._draw_axes(painter, data, plane, with_points)
@@ -137,22 +121,22 @@ class MapCanvas(Canvas):
         draw_text(painter, width - px(8), height - px(14), columns[0], RIGHT)
         for value in ticks(*plane.bounds(0), max(3, width // px(125))):
             x = plane.to_pixels(np.array([value, 0]), width, height)[0]
-            if px(26) < x < width - px(36):
+            if px(14) < x < width - px(36):
                 draw_text(painter, x, height - px(14), figure(value, 6), CENTRE)
         if not both:
             return
         draw_text(painter, px(8), px(14), "y" if is_line(data) else columns[1])
         for value in ticks(*plane.bounds(1), max(3, height // px(125))):
             y = plane.to_pixels(np.array([0, value]), width, height)[1]
-            if px(30) < y < height - px(28):
+            if px(30) < y < height - px(32):
                 draw_text(painter, px(8), y, figure(value, 6), LEFT)
 
     def _draw_curve(self, painter: QPainter, plane: Plane, values: Floats) -> None:
         low, high = plane.bounds(1)
         values = np.clip(np.nan_to_num(values), 2 * low - high, 2 * high - low)
-        points = plane.to_pixels(
-            np.column_stack([plane.cells(0, len(values)), values]), self.width(), self.height()
-        )[::2]
+        points = plane.to_pixels(np.column_stack([plane.cells(0, len(values)), values]), self.width(), self.height())[
+            ::2
+        ]
         stroke = pen(self.theme.ink, 3.2 * self.theme.scale)
         stroke.setCapStyle(stroke.capStyle().SquareCap)
         draw_lines(painter, np.hstack([points[:-1], points[1:]]), np.zeros(len(points) - 1, int), [stroke])
@@ -181,13 +165,10 @@ class MapCanvas(Canvas):
             draw_text(painter, right, y, text, RIGHT)
             y += px(32)
         if scaled:
-            layer, index = (
-                (shown.focus.layer, shown.focus.index) if shown.focus else (len(problem.network.shapes), 0)
-            )
+            layer, index = (shown.focus.layer, shown.focus.index) if shown.focus else (len(problem.network.shapes), 0)
             table, ends = layer_scale(theme, problem, layer, index, FIELD_DEPTH)
             labels = sum(
-                QFontMetricsF(painter.font()).horizontalAdvance(figure(end, signed=ends[0] < 0))
-                for end in ends
+                QFontMetricsF(painter.font()).horizontalAdvance(figure(end, signed=ends[0] < 0)) for end in ends
             )
             self._draw_plate(painter, right, y, labels + px(104))
             colours.draw_scale(painter, theme, right, y, "", table, ends, px(90))

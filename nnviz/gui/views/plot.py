@@ -13,7 +13,7 @@ from PyQt6.QtWidgets import QGraphicsItem, QGraphicsView
 from nnviz.analysis.curves import Line
 from nnviz.analysis.figures import calm_limit, figure, ticks
 from nnviz.arrays import Floats
-from nnviz.gui.painting import draw_callout, pen, smooth
+from nnviz.gui.painting import RIGHT, draw_callout, draw_text, pen, smooth
 from nnviz.gui.theme import SMALL, Theme
 
 CURVE_WIDTH = 2.4
@@ -34,15 +34,11 @@ class Scale:
         values = np.concatenate([y for _, y in lines])
         values = values[np.isfinite(values) & (values > 0)]
         if not log:
-            return Scale(
-                0.0, calm_limit(0.0 if self.log else self.high, float(values.max()) if len(values) else 1.0)
-            )
+            return Scale(0.0, calm_limit(0.0 if self.log else self.high, float(values.max()) if len(values) else 1.0))
         if not len(values):
             return Scale(-2, 0, True)
         high = math.ceil(math.log10(values.max()))
-        return Scale(
-            min(max(math.floor(math.log10(values.min())), high - MOST_DECADES), high - 1), high, True
-        )
+        return Scale(min(max(math.floor(math.log10(values.min())), high - MOST_DECADES), high - 1), high, True)
 
     def heights(self, values: Floats) -> Floats:
         if not self.log:
@@ -80,15 +76,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._marks: Sequence[float] = ()
         self._pens: object = None
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setViewportUpdateMode(
-            QGraphicsView.ViewportUpdateMode.NoViewportUpdate
-        )  # once a frame is enough
-        self.setCacheMode(
-            QGraphicsView.CacheModeFlag.CacheNone
-        )  # the grid and the marks lie in the background
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)  # once a frame is enough
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)  # the grid and the marks lie in the background
         item = self.getPlotItem()
         item.hideButtons()
-        item.setContentsMargins(0, theme.px(8), theme.px(20), 0)
+        item.setContentsMargins(0, theme.px(8), theme.px(2), 0)
         self._box = item.getViewBox()
         self._box.setMouseEnabled(False, False)
         self._box.disableAutoRange()
@@ -98,10 +90,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis.setTickPen(theme.card)
             axis.setTextPen(theme.muted)
             axis.setStyle(
-                tickFont=theme.font(SMALL),
-                tickLength=0,
-                tickTextOffset=theme.px(5),
-                hideOverlappingLabels=False,
+                tickFont=theme.font(SMALL), tickLength=0, tickTextOffset=theme.px(5), hideOverlappingLabels=False
             )
             axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         item.getAxis("left").setWidth(theme.px(52))
@@ -135,9 +124,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         for number, curve in enumerate(self.curves):
             curve.setVisible(number < len(colours))
             if number < len(colours):
-                curve.setPen(
-                    pg.mkPen(colours[number], width=CURVE_WIDTH * self.theme.scale * self.devicePixelRatioF())
-                )
+                curve.setPen(pg.mkPen(colours[number], width=CURVE_WIDTH * self.theme.scale * self.devicePixelRatioF()))
 
     def _set_ranges(self) -> None:
         if not self._axes or self._ranges == (self._axes, self.size()):
@@ -148,15 +135,14 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._box.setRange(xRange=(first, last), yRange=(scale.low - pad, scale.high + pad), padding=0)
         upright = scale.labels(max(2, (self.height() - px(32)) // px(42)))
         self._grid = [value for value, _ in upright]
-        width = max(self.width() - px(72), 1)
-        end = last - (last - first) * px(2) / width
+        width = max(self.width() - px(54), 1)
         along = [
             (x, _short(x))
             for x in ticks(first, last, max(2, width // px(70)))
-            if (last - x) / (last - first) * width > px(52)
+            if (last - x) / (last - first) * width > px(68)
         ]
         item.getAxis("left").setTicks([upright])
-        item.getAxis("bottom").setTicks([[*along, (end, "epoch")]])
+        item.getAxis("bottom").setTicks([along])
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
         painter.fillRect(rect, QColor(self.theme.card))
@@ -166,6 +152,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             y = round(self._box.mapViewToScene(QPointF(0, value)).y())
             painter.drawLine(QLineF(box.left(), y, box.right(), y))
         painter.setPen(pen(self.theme.muted, 1, Qt.PenStyle.DashLine))
+        painter.setFont(self.theme.font(SMALL))
+        draw_text(painter, box.right(), box.bottom() + self.theme.px(15), "epoch", RIGHT)
         for position in self._marks:
             self._draw_upright(painter, position)
 

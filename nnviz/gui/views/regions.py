@@ -30,13 +30,11 @@ class RegionsCard(Card):
             "What the network answers at every place, with the points that it learns from.",
         )
         self.first = explained(
-            Readout(theme, "0.00000"),
+            Readout(theme, "100.0%"),
             "",
             "The share of points that the network gets right; for a regression, the training loss.",
         )
-        self.second = explained(
-            Readout(theme, "0.00000"), "", "The mean loss over these points, without any penalty."
-        )
+        self.second = explained(Readout(theme, "100.0%"), "", "The mean loss over these points, without any penalty.")
         self.test_points = check_box(
             "Test points",
             "Shows the points kept from training, as hollow marks.",

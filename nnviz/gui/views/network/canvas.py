@@ -48,11 +48,7 @@ class NetworkCanvas(Canvas):
     def _lay_out(self) -> None:
         problem = (self.snapshot.run if self.snapshot else self.controller.run).problem
         size, ratio = self.size() - QSize(0, self.theme.px(FOOTER + 4)), self.devicePixelRatioF()
-        if not self.drawing or (self.drawing.problem, self.drawing.size, self.drawing.ratio) != (
-            problem,
-            size,
-            ratio,
-        ):
+        if not self.drawing or (self.drawing.problem, self.drawing.size, self.drawing.ratio) != (problem, size, ratio):
             self.drawing = Drawing(self.theme, problem, size, ratio)
             self.laid_out.emit(self.drawing)
 
@@ -68,9 +64,7 @@ class NetworkCanvas(Canvas):
         elif old.options.edges != snapshot.options.edges:
             self.limit = 0.0
         largest = float(np.nan_to_num(np.abs(self._values[snapshot.diagram.edges]).max()))
-        self.limit = calm_limit(
-            self.limit, max(largest, 1.0 if snapshot.options.edges == "weights" else 1e-30)
-        )
+        self.limit = calm_limit(self.limit, max(largest, 1.0 if snapshot.options.edges == "weights" else 1e-30))
         self.update()
 
     @property
@@ -121,9 +115,7 @@ class NetworkCanvas(Canvas):
         theme, network = self.theme, snapshot.run.problem.network
         y, bar = self.height() - theme.px(FOOTER) / 2, min(theme.px(150), self.width() / 7)
         table, name = colours.size_table(theme), NAMES[snapshot.options.edges]
-        start = colours.draw_scale(
-            painter, theme, self.width(), y, name, table, (-self.limit, self.limit), bar
-        )
+        start = colours.draw_scale(painter, theme, self.width(), y, name, table, (-self.limit, self.limit), bar)
         total = network.size - sum(network.widths[1:])
         notes = (
             "Point at anything for its value. Click an edge or a bias dot to edit it.",
@@ -155,14 +147,8 @@ class NetworkCanvas(Canvas):
         assert event
         if self.snapshot and self.snapshot.diagram and self.drawing and not self.editor.isVisible():
             network, position = self.snapshot.run.problem.network, event.position()
-            edges = (
-                edges_of(network, self._values, self.selected)
-                if self.selected
-                else self.snapshot.diagram.edges
-            )
-            target = self.drawing.geometry.target_at(
-                np.array([position.x(), position.y()]), edges, self.theme.px(5)
-            )
+            edges = edges_of(network, self._values, self.selected) if self.selected else self.snapshot.diagram.edges
+            target = self.drawing.geometry.target_at(np.array([position.x(), position.y()]), edges, self.theme.px(5))
             self.point_at(target, position)
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
@@ -174,9 +160,7 @@ class NetworkCanvas(Canvas):
         if isinstance(self.target, Parameter) and self.snapshot:
             self.editor.edit(self.snapshot.run, self.target, self._anchor.toPoint())
         else:
-            self.selected = (
-                self.target if isinstance(self.target, Neuron) and self.target != self.selected else None
-            )
+            self.selected = self.target if isinstance(self.target, Neuron) and self.target != self.selected else None
         self.update()
 
     def leaveEvent(self, event: QEvent | None) -> None:

@@ -32,9 +32,7 @@ class NetworkCard(Card):
         self.bar, self.canvas = LayerBar(theme, controller), NetworkCanvas(theme, controller)
         self.canvas.laid_out.connect(self._laid_out)
         controller.configured.connect(self._rearrange)  # a refused width must not stay in its box
-        self.fill(
-            row(title, self.subtitle, switch, gap=theme.px(10)), self.bar, self.canvas, main=self.canvas
-        )
+        self.fill(row(title, self.subtitle, switch, gap=theme.px(10)), self.bar, self.canvas, main=self.canvas)
 
     def _laid_out(self, drawing: Drawing) -> None:
         network = drawing.problem.network

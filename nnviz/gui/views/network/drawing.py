@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 
 import numpy as np
-from PyQt6.QtCore import QRectF, QSize
+from PyQt6.QtCore import QPointF, QRectF, QSize
 from PyQt6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from nnviz.analysis.edges import input_labels
@@ -17,6 +17,7 @@ from nnviz.gui.views.network.tiles import layer_pixels
 from nnviz.training.problem import Problem
 
 EDGE_LEVELS = 14
+SMALLEST_FRAMED = 17  # on a smaller tile, outlines would hide the picture
 TALLEST_SHEET = 30_000  # Qt's painter cannot reach further into a pixmap
 
 
@@ -41,9 +42,7 @@ def _frame_stamp(theme: Theme, tile: float, ratio: float) -> Stamps:
         square.addRect(box)
         rounded.addRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), tile / 8, tile / 8)
         painter.fillPath(square.subtracted(rounded), QColor(theme.card))
-        painter.strokePath(
-            rounded, pen(mix(theme.card, theme.ink, 0.75 if tile > 24 else 0.35), max(1, tile / 46))
-        )
+        painter.strokePath(rounded, pen(mix(theme.card, theme.ink, 0.75 if tile > 24 else 0.35), max(1, tile / 46)))
 
     return Stamps(1, tile, ratio, draw)
 
@@ -58,22 +57,16 @@ class Drawing:
         metrics, longest = QFontMetricsF(self._font), size.width() / 7
         named = network.widths[0] * px(20) <= size.height()
         prime = "′" if problem.data.encoding.inputs else ""
-        labels = [
-            f"({name}){prime}" if prime and len(name) > 2 else name + prime for name in input_labels(problem)
-        ]
+        labels = [f"({name}){prime}" if prime and len(name) > 2 else name + prime for name in input_labels(problem)]
         self._inputs = labels if named else []
         classes = problem.data.classes
         self._outputs = [fitting(self._font, longest, name) for name in classes] or ["ŷ"]
         left = max(map(metrics.horizontalAdvance, self._inputs), default=0) + px(14)
         right = max(map(metrics.horizontalAdvance, self._outputs)) + px(36 if classes else 14)
         spare = max(size.width() / (3.5 * len(network.widths)) - px(30), 0)
-        self.geometry = Geometry(
-            network, left + spare, size.width() - right - spare / 2, size.height(), theme.scale
-        )
+        self.geometry = Geometry(network, left + spare, size.width() - right - spare / 2, size.height(), theme.scale)
 
-    def edges(
-        self, painter: QPainter, edges: Ints, values: Floats, limit: float, faded: bool = False
-    ) -> None:
+    def edges(self, painter: QPainter, edges: Ints, values: Floats, limit: float, faded: bool = False) -> None:
         """Colour gives the sign; depth and thickness give the size."""
         chosen = values[edges]
         numbers = 2 * colours.levels(np.abs(chosen), 0, limit, EDGE_LEVELS) + (chosen > 0)
@@ -83,23 +76,22 @@ class Drawing:
     def tiles(self, painter: QPainter, fields: list[Floats]) -> None:
         for number, (layer, values) in enumerate(zip(self.geometry.layers, fields, strict=True)):
             side = values.shape[-1]
+            if layer.tile < SMALLEST_FRAMED:
+                reach = layer.tile / 2 + 1
+                corners = (layer.centres.min(axis=0) - reach, layer.centres.max(axis=0) + reach)
+                painter.fillRect(QRectF(*(QPointF(*corner.tolist()) for corner in corners)), QColor(self.theme.line))
             pixels = layer_pixels(self.theme, self.problem, number, values, 0, colours.FIELD_DEPTH, side)
             for first in range(0, len(pixels), TALLEST_SHEET // side):
                 part = slice(first, first + TALLEST_SHEET // side)
                 sheet, centres = colours.as_pixmap(pixels[part].reshape(-1, side)), layer.centres[part]
                 draw_cells(painter, sheet, side, np.arange(len(centres)), centres, layer.tile)
-            if layer.tile >= 9:
-                _frame_stamp(self.theme, layer.tile, self.ratio).stamp(
-                    painter, layer.centres, np.zeros(len(values))
-                )
+            if layer.tile >= SMALLEST_FRAMED:
+                _frame_stamp(self.theme, layer.tile, self.ratio).stamp(painter, layer.centres, np.zeros(len(values)))
 
     def biases(self, painter: QPainter, values: Floats, limit: float) -> None:
-        for layer, (_, biases) in zip(
-            self.geometry.layers[1:], self.problem.network.layers(values), strict=True
-        ):
-            stamps = markers.value_stamps(
-                self.theme, layer.bias_radius, self.ratio, self.theme.muted, sizes=True
-            )
+        for layer, (_, biases) in zip(self.geometry.layers[1:], self.problem.network.layers(values), strict=True):
+            rim = self.theme.muted if layer.tile >= SMALLEST_FRAMED else ""
+            stamps = markers.value_stamps(self.theme, layer.bias_radius, self.ratio, rim, sizes=True)
             stamps.stamp(painter, layer.biases, colours.levels(biases, -limit, limit, markers.VALUE_LEVELS))
 
     def labels(self, painter: QPainter) -> None:

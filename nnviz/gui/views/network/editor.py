@@ -31,9 +31,7 @@ class Editor(Entry):
         explained(self, name, f"{name}. Enter sets it, and Esc leaves it.")
         self.show_text(figure(float(run.latest.parameters[self._index]), 6))
         room = self._diagram.size() - self.size()
-        self.move(
-            min(max(at.x() - self.width() // 2, 0), room.width()), min(max(at.y() + 8, 0), room.height())
-        )
+        self.move(min(max(at.x() - self.width() // 2, 0), room.width()), min(max(at.y() + 8, 0), room.height()))
         self.show()
         self.setFocus()
         self.selectAll()

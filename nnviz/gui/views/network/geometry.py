@@ -28,7 +28,7 @@ class Layer:
 
     @property
     def bias_radius(self) -> float:
-        return round(self.tile * 0.17 + 2.4) / 2
+        return min(round(self.tile * 0.17 + 2.4) / 2, 0.19 * self.tile)
 
     @property
     def biases(self) -> Floats:
@@ -101,10 +101,6 @@ class Geometry:
                 return Neuron(number, int(distances.argmin()))
         ends = self.ends(edges)
         start, along = ends[:, :2], ends[:, 2:] - ends[:, :2]
-        share = np.clip(
-            ((point - start) * along).sum(axis=1) / np.maximum((along * along).sum(axis=1), 1e-9), 0, 1
-        )
+        share = np.clip(((point - start) * along).sum(axis=1) / np.maximum((along * along).sum(axis=1), 1e-9), 0, 1)
         distances = np.hypot(*(start + share[:, None] * along - point).T)
-        return (
-            Parameter.at(self.network, int(edges[distances.argmin()])) if distances.min() <= reach else None
-        )
+        return Parameter.at(self.network, int(edges[distances.argmin()])) if distances.min() <= reach else None

@@ -29,9 +29,7 @@ class LayerBar(QWidget):
             label("", "note"), "Inputs", "What the network is told. A prime marks a standardized input."
         )
         self._output = explained(label("", "note"), "Output", "The layer that gives the network's answer.")
-        self.add = button(
-            "+ layer", "Adds a hidden layer.", lambda: controller.submit(commands.add_layer()), "add"
-        )
+        self.add = button("+ layer", "Adds a hidden layer.", lambda: controller.submit(commands.add_layer()), "add")
         self.headings = [_Heading(theme, controller, layer, self) for layer in range(MAX_LAYERS)]
         for widget in (self._inputs, self._output, self.add):
             widget.setParent(self)
@@ -50,12 +48,12 @@ class LayerBar(QWidget):
                 self._put(heading.title, middles[heading.layer + 1], 0)
                 self._put(heading.stepper, middles[heading.layer + 1], px(TITLE_HEIGHT + 1))
         head = drawing.problem.head(drawing.problem.config.training).name
-        last_room = min(room, drawing.size.width() - middles[-1] + room / 2)
+        last_room = min(room, drawing.size.width() - middles[-1] + room / 2 - 2)
         font = self._theme.font(SMALL)
         self._inputs.setText(fitting(font, room, "Inputs", "In"))
-        self._output.setText(fitting(font, last_room, f"Output · {head}", head, "Out"))
+        self._output.setText(fitting(font, last_room - px(4), f"Output · {head}", head, "Out"))
         for heading_label, middle in ((self._inputs, middles[0]), (self._output, middles[-1])):
-            heading_label.setFixedSize(heading_label.sizeHint().width(), px(TITLE_HEIGHT))
+            heading_label.setFixedSize(QFontMetrics(font).horizontalAdvance(heading_label.text()) + 2, px(TITLE_HEIGHT))
             self._put(heading_label, middle, 0)
         between = room >= px(STEPPER_WIDTH + 90)
         self.add.setText("+ layer" if room >= px(90) else "+")
@@ -73,9 +71,7 @@ class _Heading:
     def __init__(self, theme: Theme, controller: Controller, layer: int, bar: QWidget) -> None:
         self._theme, self._controller, self.layer = theme, controller, layer
         name, size = f"hidden layer {layer + 1}", theme.px(STEPPER_HEIGHT - 2)
-        self.title = button(
-            "", "Opens this layer's menu: its activation, and adding or removing it.", style="flat"
-        )
+        self.title = button("", "Opens this layer's menu: its activation, and adding or removing it.", style="flat")
         self.title.setAccessibleName(f"Menu of {name}")
         self.menu = QMenu(self.title)
         self.menu.setToolTipsVisible(True)
@@ -96,13 +92,9 @@ class _Heading:
             )
         )
         self.count = explained(
-            Entry(align=Align.AlignCenter),
-            f"Neurons in {name}",
-            "Type the number of neurons; 0 removes the layer.",
+            Entry(align=Align.AlignCenter), f"Neurons in {name}", "Type the number of neurons; 0 removes the layer."
         )
-        self.count.entered.connect(
-            lambda text: controller.submit(commands.set_width(layer, typed_number(text, True)))
-        )
+        self.count.entered.connect(lambda text: controller.submit(commands.set_width(layer, typed_number(text, True))))
         self.stepper = QFrame()
         self.stepper.setObjectName("stepper")
         self.stepper.setLayout(row(self.fewer, self.count, self.more, margins=(1,)))
@@ -127,9 +119,7 @@ class _Heading:
         roomy = room >= px(STEPPER_WIDTH)
         self.fewer.setVisible(roomy)
         self.more.setVisible(roomy)
-        self.stepper.setFixedSize(
-            px(STEPPER_WIDTH) if roomy else max(min(room, px(48)), 1), px(STEPPER_HEIGHT)
-        )
+        self.stepper.setFixedSize(px(STEPPER_WIDTH) if roomy else max(min(room, px(48)), 1), px(STEPPER_HEIGHT))
 
     def _fill_menu(self) -> None:
         self.menu.clear()
@@ -140,10 +130,7 @@ class _Heading:
         self.menu.addSeparator()
         for kind in Activation.family().values():
             self._offer(
-                kind.title,
-                commands.set_activation(self.layer, kind()),
-                kind.help(),
-                type(self._activation) is kind,
+                kind.title, commands.set_activation(self.layer, kind()), kind.help(), type(self._activation) is kind
             )
 
     def _offer(self, title: str, command: commands.Command, tip: str = "", current: bool = False) -> None:

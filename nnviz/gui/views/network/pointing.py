@@ -19,10 +19,7 @@ def describe(snapshot: Snapshot, target: Target) -> list[str]:
     if isinstance(target, Parameter):
         index = target.index(problem.network)
         values = {LINES[name]: float(flat[index]) for name, flat in snapshot.diagram.quantities.items()}
-        return [
-            parameter_name(problem, target),
-            *(f"{name}  {figure(v, 6, zeros=True)}" for name, v in values.items()),
-        ]
+        return [parameter_name(problem, target), *(f"{name}  {figure(v, 6, zeros=True)}" for name, v in values.items())]
     name = neuron_name(problem, target)
     if not target.layer:
         if not (scaling := problem.data.encoding.inputs):

@@ -17,7 +17,11 @@ def layer_scale(
     network = problem.network
     if layer < len(network.shapes) or not problem.data.classes:
         middle, reach = colour_ranges(problem)[layer]
-        return colours.signed_table(theme, depth), (middle - reach, middle + reach)
+        unbounded = 0 < layer < len(network.shapes) and not network.activations[layer - 1].bounded
+        return (colours.size_table if unbounded else colours.signed_table)(theme, depth), (
+            middle - reach,
+            middle + reach,
+        )
     if network.widths[-1] == 1:
         return colours.diverging(theme, theme.classes[0], theme.classes[1], depth), (0.0, 1.0)
     return colours.ramp(theme, theme.classes[neuron], depth), (0.0, 1.0)
@@ -31,9 +35,7 @@ def layer_pixels(
     if is_line(problem.data):
         values = _graphs(values, low, high, rows)
     if layer == len(problem.network.shapes) and problem.network.widths[-1] > 1:
-        return colours.class_pixels(
-            theme, np.arange(first, first + len(values))[:, None, None], values, depth
-        )
+        return colours.class_pixels(theme, np.arange(first, first + len(values))[:, None, None], values, depth)
     return table.take(colours.levels(values, low, high, len(table)))
 
 

@@ -1,0 +1,8 @@
+import os
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
+settings.load_profile("seeded")

@@ -1,0 +1,90 @@
+import pytest
+from PyQt6.QtCore import QPoint, Qt
+from PyQt6.QtWidgets import QWidget
+
+from nnviz.gui.controller import Controller
+from nnviz.gui.theme import load_fonts
+from nnviz.gui.window import Window
+from nnviz.training.run import Run
+from tests.runs import start
+
+
+class User:
+    """Works a real window with the mouse and the keys, and waits for it after each move."""
+
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window, self.controller = qtbot, window, window.controller
+
+    @property
+    def run(self):
+        return self.controller.run
+
+    def wait(self):
+        if not self.controller.playing:
+            self.controller.settle()
+
+    def find(self, name, kind=QWidget):
+        """A visible widget, by the name that a screen reader would give it."""
+        return next(w for w in self.window.findChildren(kind) if w.accessibleName() == name and w.isVisible())
+
+    def click(self, widget, at=None):
+        widget = self.find(widget) if isinstance(widget, str) else widget
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at or widget.rect().center())
+        self.wait()
+
+    def point(self, widget, place):
+        at = QPoint(*map(round, place))
+        self.qtbot.mouseMove(self.window.windowHandle(), widget.mapTo(self.window, at))
+        self.wait()
+        return at
+
+    def press(self, key, modifier=Qt.KeyboardModifier.NoModifier):
+        self.qtbot.keyClick(self.window.focusWidget() or self.window, key, modifier)
+        self.wait()
+
+    def type(self, entry, text):
+        entry.setFocus()
+        entry.selectAll()
+        self.qtbot.keyClicks(entry, text)
+        self.press(Qt.Key.Key_Return)
+
+    def control(self, key):
+        return self.window.findChild(QWidget, key)
+
+    def choose(self, key, value):
+        dropdown = self.control(key).dropdown
+        dropdown.showPopup()
+        dropdown.view().setCurrentIndex(dropdown.model().index(dropdown.findData(value), 0))
+        self.qtbot.keyClick(dropdown.view(), Qt.Key.Key_Return)
+        self.wait()
+
+
+@pytest.fixture(scope="session")
+def fonts(qapp):
+    qapp.setStyle("Fusion")
+    load_fonts()
+
+
+@pytest.fixture
+def open_window(qtbot, fonts):
+    windows = []
+
+    def open_window(run=None, size=(1920, 1080), theme="light"):
+        window = Window(Controller(run if isinstance(run, Run) else start(run)), theme)
+        windows.append(window)
+        window.resize(*size)
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        window.controller.settle()
+        return User(qtbot, window)
+
+    yield open_window
+    for window in windows:
+        window.close()
+        window.deleteLater()
+
+
+@pytest.fixture
+def user(open_window):
+    return open_window()

@@ -1,0 +1,132 @@
+"""What every view must cope with, and what the regions and the plots must show."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from PyQt6.QtGui import QColor
+from PyQt6.QtWidgets import QAbstractButton, QLabel, QWidget
+
+import nnviz
+from nnviz.gui.theme import THEMES, mix
+from nnviz.workspace.commands import PERCEPTRON
+from tests.runs import DIVERGING, start
+
+RANDOM = np.random.default_rng(0)
+CASES = {
+    "untrained": start,
+    "no hidden layer": lambda: start({"network.hidden": []}).trained(3),
+    "one neuron": lambda: start({"network.hidden": [1], "network.features": ["x1"], "data.kind": "xor"}).trained(3),
+    "ten classes": lambda: start({"data.classes": 10, "training.schedule": "cosine"}).trained(300),
+    "curve": lambda: start({"data.kind": "curve", "training.dropout": 0.2}).trained(3),
+    "surface": lambda: start({"data.kind": "surface", "data.test_share": 0}).trained(3),
+    "diverged": lambda: start(DIVERGING | {"training.batch_size": "full"}).trained(99),
+    "perceptron": lambda: start(PERCEPTRON | {"data.kind": "gate", "network.init": "zeros"}).trained(3),
+    "deep and wide": lambda: start({"network.hidden": [512, *[9] * 11], "network.activation": "relu"}).trained(1),
+    "many inputs": lambda: nnviz.train(RANDOM.normal(size=(40, 300)), ["<b>R&D", "a" * 99] * 20, epochs=2),
+    "one input, classes": lambda: nnviz.train(RANDOM.normal(size=(30, 1)), [0, 1, 2] * 10, epochs=2),
+}
+
+
+def assert_nothing_clipped_or_overlapping(window):
+    for parent in window.findChildren(QWidget):
+        if not parent.isVisible() or parent.inherits("QAbstractScrollArea") or "viewport" in parent.objectName():
+            continue
+        children = [c for c in parent.children() if isinstance(c, QWidget) and c.isVisible() and not c.isWindow()]
+        for child in children:
+            assert parent.rect().contains(child.geometry()), (child, child.accessibleName())
+            if isinstance(child, QLabel | QAbstractButton) and child.text() and not getattr(child, "wordWrap", bool)():
+                assert child.fontMetrics().horizontalAdvance(child.text()) <= child.width(), child.text()
+        for a, b in combinations(children, 2):
+            assert not a.geometry().intersects(b.geometry()), (a, a.accessibleName(), b, b.accessibleName())
+
+
+@pytest.mark.parametrize(("size", "theme"), [((1920, 1080), "light"), ((1280, 720), "dark"), ((1024, 768), "contrast")])
+@pytest.mark.parametrize("case", CASES)
+def test_every_view_copes(open_window, case, size, theme):
+    user = open_window(CASES[case](), size, theme)
+    page = user.window.page
+    assert_nothing_clipped_or_overlapping(user.window)
+    if not user.window.sidebar.isVisible():
+        user.click("Settings")
+        assert_nothing_clipped_or_overlapping(user.window)
+    user.controller.look(edges="updates", hard=True, test_points=True, mistakes=True, log_loss=True, per_batch=True)
+    for layer in page.network.canvas.drawing.geometry.layers[-2:]:
+        user.point(page.network.canvas, layer.centres[0])
+        assert user.controller.snapshot.map.focus is not None
+    for card in page.curves.cards[::2]:
+        user.point(card.plot, (card.plot.width() / 2, 30))
+    user.click("Step an epoch")
+    assert user.controller.snapshot.fine
+
+
+def test_each_point_lies_in_the_colour_of_its_class(open_window):
+    user = open_window(start({"data.kind": "blobs", "data.noise": 0.1, "data.points": 30}).trained(200))
+    user.click("Hard")
+    canvas, theme = user.window.page.regions.canvas, user.window.theme
+    picture, plane = canvas.grab().toImage(), user.controller.snapshot.map.plane
+    for place in ((0.05, 0.3), (0.3, -0.1), (-0.3, -0.1)):
+        x, y = plane.to_pixels(np.array(place), canvas.width(), canvas.height())
+        answer = "ABC".index(user.run.predict([place])[0])
+        assert picture.pixelColor(int(x), int(y)) == mix(theme.card, theme.classes[answer], theme.region)
+
+
+def test_an_untrained_network_looks_pale(user):
+    assert np.median(user.controller.snapshot.map.field.strength) < 0.3
+
+
+def test_mistakes_are_the_networks_real_ones(open_window):
+    user = open_window(start().trained(40))
+    before = user.window.page.regions.canvas.grab().toImage()
+    user.click("Mistakes")
+    train, test = user.controller.snapshot.map.wrong
+    metrics = user.run.metrics()
+    assert (1 - train.mean(), 1 - test.mean()) == pytest.approx((metrics.train_accuracy, metrics.test_accuracy))
+    assert user.window.page.regions.canvas.grab().toImage() != before
+
+
+def test_plots_show_the_history_and_give_its_values(open_window):
+    user = open_window(start().trained(50))
+    loss, history = user.window.page.curves.cards[0], user.run.history
+    np.testing.assert_array_equal(loss.plot.curves[1].getData()[1], history["test_loss"])
+    assert loss.describe(20.2)[1][:2] == ["Epoch 20", f"train  {history['train_loss'][20]:#.5g}"]
+    user.click("log")
+    np.testing.assert_allclose(loss.plot.curves[0].getData()[1], np.log10(history["train_loss"]))
+    user.click("batches")
+    np.testing.assert_allclose(loss.plot.curves[0].getData()[1][-50:], np.log10(user.run.batch_losses[1, -50:]))
+
+
+def test_the_learning_rate_is_plotted_when_a_schedule_is_on(user):
+    card = user.window.page.curves.cards[-1]
+    assert not card.isVisible()
+    user.choose("training.schedule", "cosine")
+    user.click("Step an epoch")
+    assert card.isVisible()
+    assert card.plot.curves[0].getData()[1].tolist() == [0.01, 0.01]
+
+
+def test_a_hidden_view_costs_nothing(user):
+    user.window.page.regions.hide()
+    user.click("Step an epoch")
+    assert user.controller.snapshot.map is None
+
+
+def luminance(colour):
+    channels = np.array(QColor(colour).getRgbF()[:3])
+    return np.where(channels < 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4) @ (
+        0.2126,
+        0.7152,
+        0.0722,
+    )
+
+
+@pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)
+def test_text_has_contrast(theme):
+    pairs = [
+        (text, ground)
+        for text in (theme.ink, theme.muted, theme.accent)
+        for ground in (theme.card, theme.well, theme.notice)
+    ]
+    for pair in [*pairs, (theme.on_accent, theme.accent)]:
+        dark, light = sorted(map(luminance, pair))
+        assert (light + 0.05) / (dark + 0.05) >= 4.5, pair

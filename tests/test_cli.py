@@ -1,0 +1,78 @@
+"""The command, in a process of its own and with no display."""
+
+import json
+import os
+import struct
+import subprocess
+import sys
+
+import pytest
+
+from tests.runs import start
+
+NO_DISPLAY = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
+
+
+def nnviz(*arguments, python=()):
+    command = [sys.executable, *python, "-m", "nnviz", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=NO_DISPLAY, timeout=60)
+
+
+def strict_json(text):
+    return json.loads(text, parse_constant=pytest.fail)
+
+
+def test_train_prints_the_runs_result_and_never_loads_qt():
+    done = nnviz("train", "--epochs", 20, "--set", "network.hidden=[5]", "--json", python=["-X", "importtime"])
+    metrics = start({"network.hidden": [5]}).trained(20).metrics()
+    assert strict_json(done.stdout) == {
+        "epoch": 20,
+        "status": "ok",
+        "layers": [2, 5, 3],
+        "parameters": 33,
+        "diagnoses": [],
+        **vars(metrics),
+    }
+    assert "numpy" in done.stderr
+    assert "PyQt" not in done.stderr
+
+
+def test_a_diverged_regression_is_still_valid_json():
+    settings = ["data.kind=curve", "data.test_share=0", "training.optimizer=sgd", "training.learning_rate=1e9"]
+    done = nnviz("train", "--json", *(f"--set={setting}" for setting in settings))
+    result = strict_json(done.stdout)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert (result["status"], result["test_loss"], result["train_accuracy"]) == ("diverged", None, None)
+    assert result["diagnoses"][0]["kind"] == "diverged"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ("train --set training.optimizer=adamm", "Did you mean adam"),
+        ("train --epochs -1", "from 0 to 1,000,000"),
+        ("train missing.toml", "Cannot read missing.toml"),
+        ("trian", "neither a command"),
+        ("--speed slow", "epochs per second"),
+        ("render -o picture.bmp", "must end in .png"),
+        ("render -o nowhere/picture.png", "no folder nowhere"),
+        ("render --size 5x5 -o picture.png", "WIDTHxHEIGHT"),
+        pytest.param("--play", "no display", marks=pytest.mark.skipif(sys.platform != "linux", reason="X and Wayland")),
+    ],
+)
+def test_bad_input_gets_one_plain_message(arguments, said):
+    done = nnviz(*arguments.split())
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert said in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("view", "size"),
+    [("window", (1280, 720)), ("network", (900, 500)), ("regions", (300, 300)), ("curves", (1200, 300))],
+)
+def test_render_writes_a_picture_of_the_size_asked_for(tmp_path, view, size):
+    done = nnviz("render", "--epochs", 5, "--view", view, "--size", "{}x{}".format(*size), "-o", tmp_path / "a.png")
+    picture = (tmp_path / "a.png").read_bytes()
+    assert (done.returncode, done.stderr) == (0, "")
+    assert struct.unpack(">II", picture[16:24]) == size
+    assert len(picture) > 15_000  # a blank one would be far smaller
