@@ -22,7 +22,7 @@ from nnviz.workspace.pace import DEFAULT_SPEED
 
 DEFAULT_EPOCHS = 300
 THEMES = ("light", "dark", "contrast")
-VIEWS = ("window", "network", "regions", "curves")
+VIEWS = ("window", "network", "regions", "curves", "surface", "hidden", "backprop")
 SMALLEST, LARGEST = 240, 8192
 
 
@@ -114,6 +114,8 @@ def train_command(source: str | None, settings: tuple[str, ...], epochs: int | N
     if epochs is None:
         epochs = DEFAULT_EPOCHS if config.training.stop_epoch == "never" else config.training.stop_epoch
     run = _trained(config, epochs)
+    if run.halt in ("epoch", "loss") and run.epoch < epochs:
+        click.echo(f"Stopped at epoch {run.epoch:,} by training.stop_{run.halt}.", err=True)
     click.echo(msgspec.json.encode(_result(run)) if as_json else _summary(run))
 
 
@@ -131,10 +133,7 @@ def _result(run: Run) -> dict[str, Any]:
 
 def _summary(run: Run) -> str:
     network, metrics = run.problem.network, run.metrics()
-    reached = ", where it reached training.stop_loss" if run.halt == "loss" else ""
-    lines = [
-        f"Network {'-'.join(map(str, network.widths))}, {network.size:,} parameters, at epoch {run.epoch:,}{reached}"
-    ]
+    lines = [f"Network {'-'.join(map(str, network.widths))}, {network.size:,} parameters, at epoch {run.epoch:,}"]
     for name, loss, accuracy in (
         ("Train", metrics.train_loss, metrics.train_accuracy),
         ("Test", metrics.test_loss, metrics.test_accuracy),

@@ -68,7 +68,15 @@ def test_bad_input_gets_one_plain_message(arguments, said):
 
 @pytest.mark.parametrize(
     ("view", "size"),
-    [("window", (1280, 720)), ("network", (900, 500)), ("regions", (300, 300)), ("curves", (1200, 300))],
+    [
+        ("window", (1280, 720)),
+        ("network", (900, 500)),
+        ("regions", (300, 300)),
+        ("curves", (1200, 300)),
+        ("surface", (700, 700)),
+        ("hidden", (600, 700)),
+        ("backprop", (1280, 720)),
+    ],
 )
 def test_render_writes_a_picture_of_the_size_asked_for(tmp_path, view, size):
     done = nnviz("render", "--epochs", 5, "--view", view, "--size", "{}x{}".format(*size), "-o", tmp_path / "a.png")

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nnviz.analysis.curves import line
-from nnviz.analysis.snapshot import Options, take_snapshot
+from nnviz.analysis.options import Options
+from nnviz.analysis.snapshot import take_snapshot
 from nnviz.errors import InputError
 from nnviz.nn.optimizers import Optimizer
 from nnviz.training.epochs import next_step
@@ -180,3 +181,9 @@ def test_settings_that_cannot_go_together_are_refused(settings, cause):
 def test_a_weight_must_be_a_modest_number(value):
     with pytest.raises(InputError, match="must be a number"):
         start().with_parameter(0, value)
+
+
+def test_a_perceptron_with_no_weights_has_no_loss_but_has_not_reached_its_goal():
+    settings = PERCEPTRON | {"data.kind": "gate", "network.init": "zeros", "training.stop_loss": 0}
+    assert start(settings).trained(50).halt is None
+    assert start(settings | {"data.gate": "or"}).trained(50).metrics().train_accuracy == 1

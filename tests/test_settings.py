@@ -122,3 +122,8 @@ def test_a_bad_experiment_file_is_explained(tmp_path, content, said):
     (tmp_path / "bad.toml").write_bytes(content)
     with pytest.raises(InputError, match=said):
         read_experiment(tmp_path / "bad.toml")
+
+
+def test_a_list_may_be_typed_without_its_brackets():
+    shape = config("network.hidden=16, 8", "network.features=x1,x1_x2").network
+    assert (shape.hidden, shape.features) == ((16, 8), ("x1", "x1_x2"))

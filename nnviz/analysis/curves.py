@@ -34,12 +34,9 @@ def nearest(positions: Floats, position: float) -> int:
 
 
 def epoch_limit(run: Run) -> float:
-    """Where the epoch axis ends: at the planned stop, or else at the next round number."""
-    stop = run.latest.training.stop_epoch
-    if stop != "never" and run.position <= stop:
-        return max(stop, 10)
-
-    return round_up(max(run.position, 20), (1, 2, 3, 5, 10))
+    """Where the epoch axis ends: at the next round number, or at the planned stop if that comes first."""
+    stop, limit = run.latest.training.stop_epoch, round_up(max(run.position, 20), (1, 2, 3, 5, 10))
+    return min(max(stop, 10), limit) if stop != "never" and run.position <= stop else limit
 
 
 def recent_span(run: Run) -> tuple[float, float]:

@@ -28,6 +28,9 @@ class Parameter:
         row, column = divmod(index - network.offsets[matrix], columns)
         return cls(Neuron(matrix + 1, row), None if column == columns - 1 else column)
 
+    def fits(self, network: Network) -> bool:
+        return self.neuron.fits(network) and (self.source or 0) < network.widths[self.neuron.layer - 1]
+
     def index(self, network: Network) -> int:
         """Its place in the flat vector."""
         matrix = self.neuron.layer - 1
@@ -36,12 +39,19 @@ class Parameter:
         return network.offsets[matrix] + self.neuron.index * columns + column
 
 
+Target = Neuron | Parameter
+
+
 def layer_name(network: Network, layer: int) -> str:
     return "inputs" if not layer else "output" if layer == len(network.shapes) else f"hidden {layer}"
 
 
-def input_labels(problem: Problem) -> list[str]:
-    return problem.data.encoding.features.labels
+def input_labels(problem: Problem, primed: bool = False) -> list[str]:
+    """With `primed`, a prime marks a standardized input."""
+    labels = problem.data.encoding.features.labels
+    if not (primed and problem.data.encoding.inputs):
+        return labels
+    return [f"{name}′" if name in problem.data.encoding.features.columns else f"({name})′" for name in labels]
 
 
 def neuron_name(problem: Problem, neuron: Neuron) -> str:

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from nnviz.analysis.figures import round_up
-from nnviz.analysis.plane import Plane, grid_inputs, is_line, plane_of
+from nnviz.analysis.plane import Plane, drawn, grid_inputs, is_line, plane_of
 from nnviz.arrays import Floats, Ints
 from nnviz.data.dataset import Dataset
 from nnviz.nn.heads import Head, StepHead, winners
@@ -23,6 +23,9 @@ UNBOUNDED_LIMIT = 3.0
 class Neuron:
     layer: int  # 0 is the inputs
     index: int
+
+    def fits(self, network: Network) -> bool:
+        return self.layer < len(network.widths) and self.index < network.widths[self.layer]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +51,26 @@ def grid_size(data: Dataset, pixels: tuple[int, int], cells: int) -> tuple[int, 
 
 def layer_fields(problem: Problem, head: Head, parameters: Floats, plane: Plane, size: tuple[int, int]) -> list[Floats]:
     """Each layer's values, inputs first, shaped (neurons, rows, columns)."""
-    inputs = grid_inputs(problem.data, plane, *size).T
-    forward = Forward(problem.network, parameters.astype(np.float32, copy=False), inputs.shape[1])
-    outputs = in_own_units(problem.data, head.output(forward(inputs)))
-    return [layer.reshape(-1, size[1], size[0]) for layer in (inputs[:-1], *forward.activations, outputs)]
+    layers = layer_values(problem, head, parameters, grid_inputs(problem.data, plane, *size))
+    return [layer.reshape(-1, size[1], size[0]) for layer in layers]
+
+
+def layer_values(problem: Problem, head: Head, parameters: Floats, inputs: Floats) -> list[Floats]:
+    """Each layer's values for these encoded rows, inputs first, shaped (neurons, rows)."""
+    forward = pushed(problem, parameters, inputs)
+    return [inputs.T[:-1], *forward.activations, in_own_units(problem.data, head.output(forward.logits))]
+
+
+def pushed(problem: Problem, parameters: Floats, inputs: Floats) -> Forward:
+    """The forward pass of these encoded rows, with every layer's values in place."""
+    forward = Forward(problem.network, parameters.astype(inputs.dtype, copy=False), len(inputs))
+    forward(inputs.T)
+    return forward
+
+
+def activity(problem: Problem, parameters: Floats) -> Forward:
+    """The forward pass of the training points that are drawn."""
+    return pushed(problem, parameters, problem.data.train.inputs[drawn(problem.data.train)])
 
 
 def logit_field(problem: Problem, parameters: Floats, plane: Plane, size: tuple[int, int]) -> Floats:
@@ -68,7 +87,7 @@ def regions(head: Head, logits: Floats, hard: bool) -> Regions:
     flat, shape = logits.reshape(len(logits), -1), logits.shape[1:]
     # Fading over the last cell or so before a boundary keeps its edge from looking like a staircase.
     lead = _lead(flat, 0.0).reshape(shape)
-    strength = np.minimum(lead / (1.1 * _steepness(lead) + 1e-30), 1.0)
+    strength = np.minimum((lead + 1e-30) / (1.1 * _steepness(lead) + 1e-30), 1.0)
     if not hard and not isinstance(head, StepHead):
         outputs = head.output(flat)
         soft = _lead(outputs, 0.5) * (2 if len(outputs) == 1 else 1)

@@ -1,6 +1,7 @@
 """Numbers as people read them, and the round numbers of axes and scales."""
 
 import math
+import re
 from typing import Any
 
 from nnviz.settings import Choice
@@ -19,6 +20,26 @@ def figure(value: float, digits: int = 3, signed: bool = False, zeros: bool = Fa
         text = f"{value + 0.0:{sign}{'#' if zeros else ''}.{digits}g}"
     mantissa, _, exponent = text.partition("e")
     return (mantissa.rstrip(".") + (f"e{int(exponent)}" if exponent else "")).replace("-", "−")
+
+
+def loss_text(loss: float) -> str:
+    """In about six characters, however large or small."""
+    if 0 < loss < 0.001 or 1e5 <= loss < math.inf:
+        mantissa, exponent = f"{loss:.1e}".split("e")
+        return f"{mantissa}e{figure(int(exponent))}"
+    return f"{loss:.4f}" if loss < 1 else figure(loss, 4, zeros=True)
+
+
+def short(value: float, decimals: int) -> str:
+    """No wider than a number below 10 with these decimals."""
+    if value and not 10.0 ** (1 - decimals) / 10 <= abs(value) < 10**decimals:
+        return (
+            re.sub(r"e\+?(-?)0?", r"e\1", f"{value:.{max(decimals - 3, 0)}e}").replace("-", "−")
+            if math.isfinite(value)
+            else "–"
+        )
+    whole = len(str(int(abs(value))))
+    return f"{value + 0.0:.{max(decimals + 1 - whole, 0)}f}".replace("-", "−")
 
 
 def percent(share: float) -> str:

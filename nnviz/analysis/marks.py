@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
+from nnviz.analysis.edges import Parameter, parameter_name
 from nnviz.analysis.figures import figure, setting_text
 from nnviz.settings import settings_of
-from nnviz.training.checkpoint import Change, NewSettings, NewValue
+from nnviz.training.changes import Change, ExtraStep, NewSettings, NewValue
+from nnviz.training.problem import Problem
+from nnviz.training.run import Run
 
 
 @dataclass(frozen=True)
@@ -15,13 +18,17 @@ class Mark:
     text: str
 
 
+def marks_of(run: Run) -> list[Mark]:
+    return _marks(run.problem, run.changes)
+
+
 @lru_cache(maxsize=2)
-def marks_of(changes: tuple[Change, ...]) -> list[Mark]:
+def _marks(problem: Problem, changes: tuple[Change, ...]) -> list[Mark]:
     """One mark for each moment of training at which something ended up different."""
     marks = []
     for step, together in groupby(changes, key=lambda change: change.step):
         made = list(together)
-        if step and (texts := _settings_texts(made) + _value_texts(made)):
+        if step and (texts := _settings_texts(made) + _value_texts(problem, made) + _step_texts(made)):
             marks.append(Mark(made[0].position, "; ".join(texts)))
     return marks
 
@@ -38,8 +45,16 @@ def _settings_texts(made: list[Change]) -> list[str]:
     ]
 
 
-def _value_texts(made: list[Change]) -> list[str]:
+def _value_texts(problem: Problem, made: list[Change]) -> list[str]:
     edits = {change.index: change.value for change in made if isinstance(change, NewValue)}
     if len(edits) > 1:
         return [f"{len(edits)} parameters set by hand"]
-    return [f"A parameter set to {figure(value, 6)}" for value in edits.values()]
+    return [
+        f"{parameter_name(problem, Parameter.at(problem.network, index))} set to {figure(value, 6)}"
+        for index, value in edits.items()
+    ]
+
+
+def _step_texts(made: list[Change]) -> list[str]:
+    rows = [change.row for change in made if isinstance(change, ExtraStep)]
+    return [f"{len(rows)} steps on picked points"] if len(rows) > 1 else [f"A step on point {row + 1}" for row in rows]

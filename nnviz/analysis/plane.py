@@ -5,9 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from nnviz.arrays import Floats
+from nnviz.arrays import Floats, Ints
 from nnviz.data.dataset import Dataset, Split
 
+FLOAT32 = np.dtype(np.float32)
 MARGIN = 1.18
 MAX_POINTS = 3000  # drawn per split
 
@@ -34,17 +35,26 @@ class Plane:
         """The centres of `count` cells along an axis."""
         return self.centre[axis] + self.reach[axis] * ((2 * np.arange(count) + 1) / count - 1)
 
+    def to_unit(self, places: Floats) -> Floats:
+        """From −1 to 1 across the plane."""
+        unit: Floats = (places - self.centre) / self.reach
+        return unit
+
     def to_pixels(self, places: Floats, width: float, height: float) -> Floats:
         """Pixels count down from the top, and the plane counts up."""
-        unit: Floats = (places - self.centre) / self.reach
-        return (unit * (1, -1) + 1) * (width / 2, height / 2)
+        return (self.to_unit(places) * (1, -1) + 1) * (width / 2, height / 2)
+
+    def at_pixel(self, x: float, y: float, width: float, height: float) -> tuple[float, float]:
+        return self.centre[0] + self.reach[0] * (2 * x / width - 1), self.centre[1] + self.reach[1] * (
+            1 - 2 * y / height
+        )
 
 
 def is_line(data: Dataset) -> bool:
     return bool(data.train.points.shape[1] == 1)
 
 
-def places(data: Dataset, split: Split, rows: slice = slice(None)) -> Floats:
+def places(data: Dataset, split: Split, rows: slice | Ints = slice(None)) -> Floats:
     """Where the points of a split lie on the plane."""
     return np.column_stack([split.points[rows, 0], split.answers[rows] if is_line(data) else split.points[rows, 1]])
 
@@ -66,14 +76,19 @@ def plane_of(data: Dataset) -> Plane:
     return Plane((float(centre[0]), float(centre[1])), (float(x), float(y)), same_units)
 
 
+def inputs_at(data: Dataset, x: Floats, y: Floats, dtype: np.dtype[np.floating] = FLOAT32) -> Floats:
+    """The network's inputs at these places. Columns past the second are held at their mean."""
+    points = np.tile(_means(data), (len(x), 1))
+    points[:, 0] = x
+    if not is_line(data):
+        points[:, 1] = y
+    return data.encoding.encode(points, dtype)
+
+
 @lru_cache(maxsize=4)
 def grid_inputs(data: Dataset, plane: Plane, columns: int, rows: int) -> Floats:
-    """The network's inputs at each cell, top row first. Columns past the second are held at their mean."""
-    points = np.tile(_means(data), (rows * columns, 1))
-    points[:, 0] = np.tile(plane.cells(0, columns), rows)
-    if not is_line(data):
-        points[:, 1] = np.repeat(plane.cells(1, rows)[::-1], columns)
-    return data.encoding.encode(points, np.dtype(np.float32))
+    """The inputs at each cell, top row first."""
+    return inputs_at(data, np.tile(plane.cells(0, columns), rows), np.repeat(plane.cells(1, rows)[::-1], columns))
 
 
 @lru_cache(maxsize=2)

@@ -1,57 +1,23 @@
-"""One frame's worth of numbers: everything that the visible views draw."""
+"""One frame's worth of numbers: everything that the visible views draw, and nothing else."""
 
-import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from time import perf_counter
+from typing import TypeVar, cast
 
-import numpy as np
-
-from nnviz.analysis import fields
-from nnviz.analysis.edges import strongest_edges
-from nnviz.analysis.fields import Neuron, Regions
-from nnviz.analysis.plane import Plane, drawn, is_line, plane_of
-from nnviz.arrays import Array, Floats, Ints
-from nnviz.nn.heads import winners
-from nnviz.training.epochs import next_step
-from nnviz.training.metrics import Interrupt, Metrics, Predictor, computing, never
+from nnviz.analysis import inspection, pictures, relief
+from nnviz.analysis.backprop.walk import Worked, work_out
+from nnviz.analysis.diagnoses import Diagnosis, diagnose
+from nnviz.analysis.fields import affordable_cells
+from nnviz.analysis.hidden_space import Space, space_of
+from nnviz.analysis.options import Options
+from nnviz.analysis.spreads import Spreads, spreads_of
+from nnviz.arrays import Floats, Ints
+from nnviz.training.metrics import Interrupt, Metrics, computing, measure, never
 from nnviz.training.run import Run
 
-Quantity = Literal["weights", "gradients", "updates"]
-
-# Seconds to spend on each picture: while training, and at rest.
-MAP_TIME = {False: 0.0011, True: 0.04}
-TILE_TIME = {False: 0.0003, True: 0.02}
-
-
-@dataclass(frozen=True)
-class Options:
-    """What the user has chosen to see. A view that is hidden asks for no pixels."""
-
-    tile_pixels: int = 0
-    map_pixels: tuple[int, int] | None = None
-    edges: Quantity = "weights"
-    inspecting: bool = False  # a parameter's value, gradient and update are on show
-    focus: Neuron | None = None  # enlarged on the map
-    hard: bool = False
-    test_points: bool = False
-    mistakes: bool = False
-    log_loss: bool = False
-    per_batch: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Diagram:
-    tiles: list[Floats]  # per layer, (neurons, rows, columns)
-    quantities: dict[Quantity, Floats]  # flat; the gradient and the update are the next step's
-    edges: Ints
-
-
-@dataclass(frozen=True, eq=False)
-class Map:
-    plane: Plane
-    field: Regions | Floats  # classes, or the values of a regression or of one neuron
-    focus: Neuron | None
-    wrong: tuple[Array, Array] | None  # among the drawn training and test points
+T = TypeVar("T")
+RETHINK_SECONDS = 1.0  # between diagnoses while training, so that they do not flicker
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,82 +25,189 @@ class Snapshot:
     run: Run
     options: Options
     fine: bool
-    metrics: Metrics
-    diagram: Diagram | None
-    map: Map | None
+    sharp: set[str]  # the parts that were made in a fine snapshot
+    metrics: Metrics | None  # of this very step, unless that is too slow to measure while training
+    metrics_without: Metrics | None  # with the selected neuron silenced
+    diagnoses: tuple[float, list[Diagnosis]]  # when they were made, and what they found
+    wiring: pictures.Wiring | None
+    tiles: list[Floats] | None
+    probe: list[Floats] | None
+    map: pictures.Map | None
+    terrain: relief.Terrain | None
+    relief: relief.Relief | None
+    space: Space | None
+    spreads: Spreads | None
+    confusion: Ints | None
+    inspection: inspection.Inspection | None
+    worked: Worked | None
+
+    @property
+    def diagnosis(self) -> Diagnosis | None:
+        """The one to show."""
+        return next((found for found in self.diagnoses[1] if found.kind not in self.options.dismissed), None)
 
 
 def take_snapshot(
     run: Run, options: Options, fine: bool, shown: Snapshot | None = None, interrupt: Interrupt = never
 ) -> Snapshot:
-    """A `fine` snapshot takes longer: its pictures are sharp, and its metrics are of this very step.
-
-    What still holds of the `shown` one is kept, so that a sharp picture does not blur as the pointer moves.
-    """
-    same = shown if shown and shown.run.latest is run.latest and (shown.fine or not fine) else None
-
-    def unchanged(*names: str) -> bool:
-        return same is not None and all(getattr(same.options, name) == getattr(options, name) for name in names)
-
+    """A `fine` snapshot takes longer: its pictures are sharp, and its metrics are of this very step."""
     with computing():
-        if same:
-            metrics = same.metrics
-        else:
-            metrics = run.metrics(interrupt) if fine or _quick_to_measure(run) else run.recorded_metrics
-        diagram = picture = None
-        if options.tile_pixels:
-            kept = same.diagram if same and unchanged("tile_pixels") else None
-            diagram = _diagram(run, options, kept.tiles if kept else _tiles(run, options.tile_pixels, fine))
-        if options.map_pixels:
-            kept_map = same.map if same and unchanged("map_pixels", "focus", "hard", "mistakes") else None
-            picture = kept_map or _map(run, options, options.map_pixels, fine)
-    return Snapshot(run, options, fine, metrics, diagram, picture)
+        return _Maker(
+            run, options, fine, shown if shown and shown.run.problem is run.problem else None, interrupt
+        ).snapshot()
 
 
-def _quick_to_measure(run: Run) -> bool:
-    data = run.problem.data
-    return len(data.train) + len(data.test) <= fields.affordable_cells(run.problem.network, 0.001)
-
-
-def _tiles(run: Run, pixels: int, fine: bool) -> list[Floats]:
-    problem = run.problem
-    cells = fields.affordable_cells(problem.network, TILE_TIME[fine])
-    side = max(8, min(pixels, math.isqrt(cells), pixels if fine else 32))
-    size = (side, 1 if is_line(problem.data) else side)
-    return fields.layer_fields(problem, run.head, run.latest.parameters, plane_of(problem.data), size)
-
-
-def _diagram(run: Run, options: Options, tiles: list[Floats]) -> Diagram:
-    quantities: dict[Quantity, Floats] = {"weights": run.latest.parameters}
-    if options.inspecting or options.edges != "weights":
-        learner = next_step(run.problem, run.latest)
-        quantities |= {"gradients": learner.gradient, "updates": learner.change}
-    return Diagram(tiles, quantities, strongest_edges(run.problem.network, quantities[options.edges]))
-
-
-def _map(run: Run, options: Options, pixels: tuple[int, int], fine: bool) -> Map:
-    problem, parameters, focus = run.problem, run.latest.parameters, options.focus
-    data, widths = problem.data, problem.network.widths
-    plane = plane_of(data).fitted(*pixels)
-    cells = fields.affordable_cells(problem.network, MAP_TIME[fine])
-    field: Regions | Floats
-    if focus and focus.layer < len(widths) and focus.index < widths[focus.layer]:
-        size = fields.grid_size(data, pixels, min(cells, 2_000_000 // sum(widths)))  # every layer is kept
-        field = fields.layer_fields(problem, run.head, parameters, plane, size)[focus.layer][focus.index].copy()
-    else:
-        focus, logits = (None, fields.logit_field(problem, parameters, plane, fields.grid_size(data, pixels, cells)))
-        field = fields.regions(run.head, logits, options.hard) if data.classes else fields.in_own_units(data, logits[0])
-    return Map(plane, field, focus, _wrong(run) if options.mistakes and data.classes else None)
-
-
-def _wrong(run: Run) -> tuple[Array, Array]:
-    """By the network's real answer for each point, whatever the colour behind it."""
-    problem = run.problem
-    train, test = (
-        np.not_equal(
-            winners(Predictor(problem.network, run.latest.parameters, split.inputs[drawn(split)])()),
-            split.answers[drawn(split)],
+class _Maker:
+    def __init__(self, run: Run, options: Options, fine: bool, shown: Snapshot | None, interrupt: Interrupt) -> None:
+        self.run, self.options, self.fine, self.shown, self.interrupt = run, options, fine, shown, interrupt
+        self.problem = problem = run.problem
+        self.sharp: set[str] = set()
+        self.neuron = options.selected if inspection.is_hidden(problem, options.selected) else None
+        self.pictured = (
+            inspection.without(problem, run.latest, self.neuron) if self.neuron and options.silenced else run.latest
         )
-        for split in (problem.data.train, problem.data.test)
-    )
-    return train, test
+        points = len(problem.data.train) + len(problem.data.test)
+        self.measurable = fine or points <= affordable_cells(problem.network, 0.001)
+
+    def part(self, name: str, wanted: object, make: Callable[[], T], *depends: str) -> T | None:
+        """What still holds of the shown snapshot is kept, so a sharp picture does not blur as the pointer moves."""
+        if not wanted:
+            return None
+        shown = self.shown
+        if self.options.silenced:
+            depends += ("selected",)
+        if (
+            shown
+            and shown.run.latest is self.run.latest
+            and (name in shown.sharp or not self.fine)
+            and getattr(shown, name) is not None
+            and all(
+                getattr(shown.options, option) == getattr(self.options, option) for option in (*depends, "silenced")
+            )
+        ):
+            self.sharp |= shown.sharp & {name}
+            return cast(T, getattr(shown, name))
+        if self.fine:
+            self.sharp.add(name)
+        return make()
+
+    def snapshot(self) -> Snapshot:
+        run, problem, options, fine, shown, part = (
+            self.run,
+            self.problem,
+            self.options,
+            self.fine,
+            self.shown,
+            self.part,
+        )
+        parameters, neuron, interrupt = self.pictured.parameters, self.neuron, self.interrupt
+        worked = part(
+            "worked", options.walking, lambda: work_out(run, options.walk, shown.worked if shown else None), "walk"
+        )
+        cells = affordable_cells(problem.network, pictures.MAP_TIME[fine])
+        terrain = part(
+            "terrain",
+            options.relief_pixels,
+            lambda: relief.terrain_of(problem, run.head, parameters, options.relief_class, cells),
+            "relief_class",
+        )
+        return Snapshot(
+            run,
+            options,
+            fine,
+            self.sharp,
+            metrics=run.metrics(interrupt) if run.just_measured else part("metrics", True, self._metrics),
+            metrics_without=part("metrics_without", neuron, self._metrics_without, "selected"),
+            diagnoses=self._diagnoses(),
+            wiring=part(
+                "wiring",
+                options.tile_pixels or worked,
+                lambda: pictures.wiring_of(run, options, worked),
+                "edges",
+                "inspecting",
+                "walking",
+                "walk",
+            ),
+            tiles=part(
+                "tiles",
+                options.tile_pixels,
+                lambda: pictures.tiles_of(run, parameters, options.tile_pixels, fine),
+                "tile_pixels",
+            ),
+            probe=pictures.probe_of(run, parameters, options.probe) if options.probe else None,
+            map=part(
+                "map",
+                options.map_pixels,
+                lambda: pictures.map_of(run, parameters, options, fine),
+                "map_pixels",
+                "focus",
+                "hard",
+                "mistakes",
+            ),
+            terrain=terrain,
+            relief=part("relief", terrain, lambda: self._relief(terrain), "relief_class", "relief_pixels", "camera"),
+            space=part("space", options.hidden_space, lambda: self._space(parameters), "space_layer", "space_neurons"),
+            spreads=part("spreads", options.weight_spread or options.gradient_spread, self._spreads),
+            confusion=part("confusion", options.confusion and problem.data.classes, self._confusion),
+            inspection=part(
+                "inspection",
+                neuron,
+                self._inspection,
+                "selected",
+            ),
+            worked=worked,
+        )
+
+    def _metrics(self) -> Metrics | None:
+        return self.run.metrics(self.interrupt) if self.measurable else None
+
+    def _metrics_without(self) -> Metrics | None:
+        assert self.neuron
+        if not self.measurable:
+            return None
+        return measure(self.problem, inspection.without(self.problem, self.run.latest, self.neuron), self.interrupt)
+
+    def _diagnoses(self) -> tuple[float, list[Diagnosis]]:
+        now, shown = perf_counter(), self.shown
+        if shown and shown.run.halt == self.run.halt:
+            settled = shown.fine and shown.run.latest is self.run.latest
+            if settled or (not self.fine and now - shown.diagnoses[0] < RETHINK_SECONDS):
+                return shown.diagnoses
+        return now, diagnose(self.run)
+
+    def _relief(self, terrain: relief.Terrain | None) -> relief.Relief:
+        assert terrain
+        assert self.options.relief_pixels
+        width, height = self.options.relief_pixels
+        # At rest it is drawn larger and scaled down, which smooths its outline.
+        factor = min(2.0, 1400 / max(width, height)) if self.fine else min(1.0, 560 / max(width, height))
+        return relief.render(terrain, self.options.camera, (round(width * factor), round(height * factor)))
+
+    def _space(self, parameters: Floats) -> Space:
+        options = self.options
+        return space_of(
+            self.problem,
+            parameters,
+            options.space_layer,
+            options.space_neurons,
+            self.shown.space if self.shown else None,
+        )
+
+    def _inspection(self) -> inspection.Inspection:
+        assert self.neuron
+        return inspection.inspect(self.problem, self.pictured.parameters, self.neuron)
+
+    def _spreads(self) -> Spreads:
+        return spreads_of(
+            self.run, self.shown.spreads if self.shown else None, 2.0 if self.fine else 0.001, self.interrupt
+        )
+
+    def _confusion(self) -> Ints:
+        if (
+            self.shown
+            and self.shown.confusion is not None
+            and not self.measurable
+            and self.shown.run.epoch == self.run.epoch
+        ):
+            return self.shown.confusion
+        return inspection.confusion(self.problem, self.pictured.parameters, self.interrupt)

@@ -15,18 +15,19 @@ FeatureName = Literal["x1", "x2", "x1_squared", "x2_squared", "x1_x2", "sin_x1",
 @dataclass(frozen=True)
 class Feature:
     label: str  # {0} and {1} are the first two columns' names, {k} the sines' frequency
+    written: str  # as the Backprop page writes it out
     columns: int  # how many columns the data must have
     of: Callable[[Floats, float], Floats]
 
 
 FEATURES: dict[str, Feature] = {
-    "x1": Feature("{0}", 1, lambda x, k: x[:, 0]),
-    "x2": Feature("{1}", 2, lambda x, k: x[:, 1]),
-    "x1_squared": Feature("{0}²", 1, lambda x, k: x[:, 0] ** 2),
-    "x2_squared": Feature("{1}²", 2, lambda x, k: x[:, 1] ** 2),
-    "x1_x2": Feature("{0}{1}", 2, lambda x, k: x[:, 0] * x[:, 1]),
-    "sin_x1": Feature("sin {k}{0}", 1, lambda x, k: np.sin(k * x[:, 0])),
-    "sin_x2": Feature("sin {k}{1}", 2, lambda x, k: np.sin(k * x[:, 1])),
+    "x1": Feature("{0}", "{x1}", 1, lambda x, k: x[:, 0]),
+    "x2": Feature("{1}", "{x2}", 2, lambda x, k: x[:, 1]),
+    "x1_squared": Feature("{0}²", "{x1}^2", 1, lambda x, k: x[:, 0] ** 2),
+    "x2_squared": Feature("{1}²", "{x2}^2", 2, lambda x, k: x[:, 1] ** 2),
+    "x1_x2": Feature("{0}{1}", "{x1} × {x2}", 2, lambda x, k: x[:, 0] * x[:, 1]),
+    "sin_x1": Feature("sin {k}{0}", "sin({k} × {x1})", 1, lambda x, k: np.sin(k * x[:, 0])),
+    "sin_x2": Feature("sin {k}{1}", "sin({k} × {x2})", 2, lambda x, k: np.sin(k * x[:, 1])),
 }
 
 

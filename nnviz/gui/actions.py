@@ -1,10 +1,10 @@
 """What the keys and the transport's buttons do, declared once."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nnviz.gui.controller import Controller
-from nnviz.workspace import commands
+from nnviz.workspace import commands, walking
 from nnviz.workspace.pace import SPEEDS
 
 
@@ -14,6 +14,7 @@ class Action:
     keys: tuple[str, ...]
     help: str
     perform: Callable[[Controller], None]
+    page: str = ""  # the only page on which its keys work, where they come before any other use
 
     @property
     def tip(self) -> str:
@@ -47,4 +48,43 @@ NEW_SEED = Action(
 )
 FASTER = Action("Faster", ("+", "="), "Raises the speed.", _faster)
 SLOWER = Action("Slower", ("-",), "Lowers the speed.", _slower)
-ACTIONS = (PLAY, STEP_EPOCH, STEP_BATCH, RESET, NEW_SEED, FASTER, SLOWER)
+
+
+def _stage(by: int) -> Callable[[Controller], None]:
+    return lambda controller: controller.look(walk=walking.next_stage(controller.run, controller.options.walk, by))
+
+
+def _point(by: int) -> Callable[[Controller], None]:
+    def perform(controller: Controller) -> None:
+        if controller.snapshot and (worked := controller.snapshot.worked):
+            controller.look(walk=walking.next_point(worked, controller.options.walk, by))
+
+    return perform
+
+
+def _apply(controller: Controller) -> None:
+    walk = controller.options.walk
+    controller.set_playing(False)
+    controller.submit(commands.apply_step(walk))
+    controller.look(walk=replace(walk, stage=0))
+
+
+NEXT_STAGE = Action("Next stage", ("Right", "PgDown"), "Goes on to the next stage of the step.", _stage(1), "backprop")
+PREVIOUS_STAGE = Action("Previous stage", ("Left", "PgUp"), "Goes back a stage.", _stage(-1), "backprop")
+NEXT_POINT = Action("Next point", ("Down",), "Follows the next point.", _point(1), "backprop")
+PREVIOUS_POINT = Action("Previous point", ("Up",), "Follows the previous point.", _point(-1), "backprop")
+APPLY = Action("Apply the step", ("Ctrl+Return",), "Makes this a real step of the run.", _apply, "backprop")
+ACTIONS = (
+    PLAY,
+    STEP_EPOCH,
+    STEP_BATCH,
+    RESET,
+    NEW_SEED,
+    FASTER,
+    SLOWER,
+    NEXT_STAGE,
+    PREVIOUS_STAGE,
+    NEXT_POINT,
+    PREVIOUS_POINT,
+    APPLY,
+)

@@ -71,3 +71,4 @@ def _show(window: Window, size: tuple[int, int] | None) -> None:
         window.show()
     else:
         window.showMaximized()
+    window.activateWindow()

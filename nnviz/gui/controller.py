@@ -7,7 +7,8 @@ from typing import Any
 
 from PyQt6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, Qt, QTimer, pyqtSignal
 
-from nnviz.analysis.snapshot import Options, Snapshot
+from nnviz.analysis.options import Options
+from nnviz.analysis.snapshot import Snapshot
 from nnviz.gui.trainer import Trainer
 from nnviz.training.run import Run
 from nnviz.workspace.commands import Command
@@ -23,7 +24,7 @@ class Controller(QObject):
     drawn = pyqtSignal()  # it is on the screen
     configured = pyqtSignal(object)  # the Run, once all commands are carried out, for the controls
     paced = pyqtSignal()  # `playing` or the speed has changed
-    noticed = pyqtSignal(object)  # a Notice, or None to take it away
+    noticed = pyqtSignal()  # `notice` has changed
 
     def __init__(self, run: Run, speed: float = DEFAULT_SPEED) -> None:
         super().__init__()
@@ -52,8 +53,9 @@ class Controller(QObject):
 
     def look(self, **changes: Any) -> None:
         """Changes the view options."""
-        self.options = replace(self.options, **changes)
-        self._schedule()
+        if (options := replace(self.options, **changes)) != self.options:
+            self.options = options
+            self._schedule()
 
     def set_playing(self, playing: bool) -> None:
         self.playing, self._owed = playing, 0
@@ -76,7 +78,14 @@ class Controller(QObject):
     def notify(self, notice: Notice | None) -> None:
         if notice != self.notice:
             self.notice = notice
-            self.noticed.emit(notice)
+            self.noticed.emit()
+
+    def dismiss(self) -> None:
+        """Takes away the notice, or else the diagnoses, which then stay away for this run."""
+        found = self.snapshot.diagnoses[1] if self.snapshot else []
+        if not self.notice or any(self.notice.text == each.message for each in found):
+            self.look(dismissed=self.options.dismissed | {each.kind for each in found})
+        self.notify(None)
 
     @property
     def idle(self) -> bool:
@@ -144,9 +153,11 @@ class Controller(QObject):
             self._owed = 0 if self.playing and self.pace.batched else behind
         if outcome.refusals:
             self.notify(Notice(outcome.refusals[-1]))
-        elif self.run is not job.run and self.run.halt:
+        elif (self.run.halt or job.epochs) and self.run is not job.run and (notice := halt_notice(self.run)):
             self.set_playing(False)
-            self.notify(halt_notice(self.run))
+            self.notify(notice)
+        if self.run.problem is not job.run.problem:
+            self.look(selected=None, silenced=False, dismissed=frozenset())
         if job.commands and not self._commands:
             self.configured.emit(self.run)
         self.shown.emit(self.snapshot)

@@ -6,9 +6,14 @@ from functools import cache, lru_cache
 from PyQt6.QtCore import QPointF, Qt
 from PyQt6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
-from nnviz.gui.colours import signed_table, size_table
+from nnviz.analysis.fields import colour_ranges
+from nnviz.analysis.plane import is_line
+from nnviz.arrays import Array, Floats
+from nnviz.gui.colours import levels, signed_table, size_table
 from nnviz.gui.painting import Stamps, pen
 from nnviz.gui.theme import Theme
+from nnviz.gui.views.base import Surface
+from nnviz.training.problem import Problem
 
 # Corners, the angle of the first from straight up, the outer radius, and for a star the inner one.
 SHAPES = (
@@ -78,3 +83,41 @@ def ring_stamp(theme: Theme, radius: float, ratio: float) -> Stamps:
         painter.drawEllipse(QPointF(), radius, radius)
 
     return Stamps(1, 2 * radius + 2 * theme.scale, ratio, draw)
+
+
+@lru_cache(maxsize=8)
+def warning_stamp(theme: Theme, radius: float, ratio: float) -> Stamps:
+    def draw(painter: QPainter, _: int) -> None:
+        painter.setPen(pen(theme.card, radius / 6))
+        painter.setBrush(QColor(theme.ink))
+        painter.drawEllipse(QPointF(), radius, radius)
+        painter.setPen(pen(theme.notice, radius / 3.2))
+        for top, bottom in ((-0.58, 0.14), (0.3, 0.6)):
+            painter.drawLine(QPointF(0, top * radius), QPointF(0, bottom * radius))
+
+    return Stamps(1, 2.3 * radius, ratio, draw)
+
+
+def point_radius(canvas: Surface, count: int) -> float:
+    """Marks shrink as they grow many, and as the picture grows small."""
+    crowd = min(max(5.0 * math.pow(300 / count, 0.2), 2.4), 12)
+    return round(crowd * math.sqrt(canvas.theme.scale * min(canvas.width(), canvas.height()) / 550), 1) or 0.1
+
+
+def draw_points(
+    painter: QPainter,
+    canvas: Surface,
+    problem: Problem,
+    pixels: Floats,
+    answers: Array,
+    radius: float,
+    test: bool = False,
+) -> None:
+    """By class, or on a regression's surface by value."""
+    theme, ratio, data = canvas.theme, canvas.devicePixelRatioF(), problem.data
+    if data.classes or is_line(data):
+        class_stamps(theme, radius, ratio, hollow=test).stamp(painter, pixels, answers * bool(data.classes))
+        return
+    middle, reach = colour_ranges(problem)[-1]
+    stamps = value_stamps(theme, radius, ratio, theme.ink if test else theme.muted, square=test)
+    stamps.stamp(painter, pixels, levels(answers, middle - reach, middle + reach, VALUE_LEVELS))

@@ -7,28 +7,38 @@ from pathlib import Path
 from PyQt6.QtCore import QIODevice, QSaveFile, Qt
 from PyQt6.QtWidgets import QWidget
 
+from nnviz.analysis.backprop.walk import FIRST_WEIGHT, Walk
 from nnviz.errors import InputError
 from nnviz.gui.app import application
 from nnviz.gui.controller import Controller
 from nnviz.gui.controls.basics import frame, row
 from nnviz.gui.theme import THEMES, Theme
-from nnviz.gui.views.curves import Curves
+from nnviz.gui.views.backprop.page import BackpropPage
 from nnviz.gui.views.network.card import NetworkCard
+from nnviz.gui.views.plots.row import Plots
 from nnviz.gui.views.regions import RegionsCard
 from nnviz.gui.window import SMALLEST, Window
 from nnviz.training.run import Run
+from nnviz.workspace.walking import choose
 
 # Each view, the size that it is designed for, and the smallest in which it can be laid out.
 VIEWS: dict[str, tuple[Callable[[Theme, Controller], QWidget], tuple[int, int], tuple[int, int]]] = {
     "network": (NetworkCard, (1200, 760), (480, 400)),
-    "regions": (RegionsCard, (720, 820), (400, 400)),
-    "curves": (Curves, (1600, 400), (800, 240)),
+    "regions": (RegionsCard, (720, 820), (470, 470)),
+    "surface": (RegionsCard, (720, 820), (470, 470)),
+    "hidden": (RegionsCard, (720, 820), (470, 470)),
+    "curves": (Plots, (1600, 400), (800, 240)),
+    "backprop": (BackpropPage, (1600, 940), (1100, 720)),
 }
 
 
 def save_picture(run: Run, view: str, theme: str, size: tuple[int, int] | None, path: Path) -> None:
     application("-platform", "offscreen")
     controller = Controller(run)
+    if view in ("surface", "hidden"):
+        controller.look(picture=view)
+    if view == "backprop":  # at the stage that shows the most
+        controller.look(walk=choose(run, Walk(), FIRST_WEIGHT))
     try:
         size = size or (VIEWS[view][1] if view in VIEWS else (1920, 1080))
         least = VIEWS[view][2] if view in VIEWS else (SMALLEST.width(), SMALLEST.height())

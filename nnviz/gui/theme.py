@@ -33,6 +33,18 @@ class Theme:
     test: str = "#BE3B8B"
     notice: str = "#FFF4DC"
     classes: tuple[str, ...] = CLASSES
+    functions: tuple[str, ...] = (
+        "#5146B8",
+        "#BE3B8B",
+        "#1D2330",
+        "#0E7C86",
+        "#A15C00",
+        "#7A8496",
+        "#C2362B",
+        "#4C7A12",
+        "#9A6BE0",
+        "#1763C6",
+    )
     region: float = 0.37  # how much of its class's colour a region takes
     scale: float = 1.0
 
@@ -77,6 +89,18 @@ DARK = Theme(
         "#A0A0A0",
         "#B98072",
         "#8DC234",
+    ),
+    functions=(
+        "#A29BF5",
+        "#F07CC0",
+        "#E9ECF2",
+        "#3CC4CF",
+        "#D9994A",
+        "#8A94A6",
+        "#F2786D",
+        "#9CCB5C",
+        "#D2B4FF",
+        "#5EA2FA",
     ),
     region=0.42,
 )

@@ -1,6 +1,5 @@
 """The window: its frame, its keys and its theme."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,14 +17,15 @@ from PyQt6.QtGui import (
 )
 from PyQt6.QtWidgets import QAbstractButton, QLineEdit, QMainWindow
 
-from nnviz.gui.actions import ACTIONS
+from nnviz.gui.actions import ACTIONS, Action
 from nnviz.gui.controller import Controller
 from nnviz.gui.controls.basics import column, frame, row
 from nnviz.gui.controls.sidebar import Folds, Sidebar
 from nnviz.gui.controls.top_bar import TopBar
 from nnviz.gui.controls.transport import Transport
-from nnviz.gui.page import TrainPage
 from nnviz.gui.theme import DARK, LIGHT, THEMES, Theme, icon, scale_for
+from nnviz.gui.views.backprop.page import BackpropPage
+from nnviz.gui.views.train_page import TrainPage
 from nnviz.workspace import commands
 
 SMALLEST = QSize(960, 640)
@@ -40,22 +40,25 @@ class Window(QMainWindow):
         super().__init__()
         self.controller, self._chosen, self._folds = controller, theme, Folds()
         self.theme: Theme | None = None
+        self._backprop: BackpropPage | None = None
+        self._middle = row()
         self.setWindowTitle("nnviz")
         self.setWindowIcon(icon("nnviz"))
         self.setMinimumSize(SMALLEST)
-        keys: list[tuple[tuple[str, ...], str, Callable[[], object]]] = [
-            *((action.keys, action.title, partial(action.perform, controller)) for action in ACTIONS),
-            (("S",), "Show or hide the settings", self._fold),
-            (("Ctrl+O",), "Open an experiment", lambda: self.top.choose_file()),
-            (("?",), "List the keys", lambda: self.top.show_keys()),
-            (("Esc",), "Dismiss a notice, and leave a control", self._escape),
-            (("Ctrl+Q", "Ctrl+W"), "Quit", self.close),
+        self._actions = [
+            *ACTIONS,
+            Action("Autoplay", ("A",), "", lambda _: self.backprop.working.autoplay.click(), "backprop"),
+            Action("The Train page", ("1",), "", lambda _: self.show_page("train")),
+            Action("The Backprop page", ("2",), "", lambda _: self.show_page("backprop")),
+            Action("Show or hide the settings", ("S",), "", lambda _: self._fold()),
+            Action("Open an experiment", ("Ctrl+O",), "", lambda _: self.top.choose_file()),
+            Action("List the keys", ("?",), "", lambda _: self.top.show_keys()),
+            Action("Leave a control, the inspector or a notice", ("Esc",), "", lambda _: self._escape()),
+            Action("Quit", ("Ctrl+Q", "Ctrl+W"), "", lambda _: self._quit()),
+            Action("Go into the diagram", ("D",), "", lambda _: self._page().diagram.setFocus()),
         ]
-        for sequences, _, perform in keys:
-            shortcut = QShortcut(self)
-            shortcut.setKeys([QKeySequence(sequence) for sequence in sequences])
-            shortcut.activated.connect(perform)
-        self._key_list = [(sequences[0], title) for sequences, title, _ in keys]
+        for key in {key for action in self._actions for key in action.keys}:
+            QShortcut(QKeySequence(key), self).activated.connect(partial(self._press, key))
         hints = QGuiApplication.styleHints()
         assert hints
         self._scheme = hints.colorScheme()
@@ -64,6 +67,43 @@ class Window(QMainWindow):
     def _follow(self, scheme: Qt.ColorScheme) -> None:
         self._scheme = scheme
         self._restyle()
+
+    def _keys(self) -> dict[str, Action]:
+        page = self.controller.options.page
+        return {
+            key: action for own in ("", page) for action in self._actions if action.page == own for key in action.keys
+        }
+
+    def _key_list(self) -> list[tuple[str, str]]:
+        return [(key, action.title) for key, action in self._keys().items() if key == action.keys[0]]
+
+    def _press(self, key: str) -> None:
+        if action := self._keys().get(key):
+            action.perform(self.controller)
+
+    @property
+    def backprop(self) -> BackpropPage:
+        """Made when first needed, to keep the start quick."""
+        if not self._backprop:
+            assert self.theme
+            self._backprop = BackpropPage(self.theme, self.controller)
+            self._middle.addWidget(self._backprop)
+        return self._backprop
+
+    def _page(self) -> TrainPage | BackpropPage:
+        return self.page if self.controller.options.page == "train" else self.backprop
+
+    def show_page(self, name: str) -> None:
+        self.setFocus()
+        if name != self.controller.options.page:
+            self._page().hide()
+            self.controller.look(page=name, probe=None, focus=None, selected=None, silenced=False)
+            if name == "backprop":
+                self.controller.set_playing(False)
+        self.page.setVisible(name == "train")
+        self._page().show()
+        for own, tab in self.top.tabs.items():
+            tab.setChecked(own == name)
 
     def set_theme(self, name: str) -> None:
         self._chosen, self.theme = name, None
@@ -89,11 +129,14 @@ class Window(QMainWindow):
         self.top.file_chosen.connect(self._open)
         self.sidebar = Sidebar(theme, self.controller, self._folds)
         self.page, self.transport = TrainPage(theme, self.controller), Transport(theme, self.controller)
-        content = frame("", column(self.top, row(self.sidebar, self.page), self.transport))
+        self._backprop = None
+        self._middle = row(self.sidebar, self.page)
+        self.top.page_chosen.connect(self.show_page)
+        content = frame("", column(self.top, self._middle, self.transport))
         content.setFont(theme.font())
         self.setCentralWidget(content)
+        self.show_page(self.controller.options.page)
         content.show()
-        self.setFocus()
 
     def _open(self, path: Path) -> None:
         self.controller.set_playing(False)
@@ -104,8 +147,15 @@ class Window(QMainWindow):
         self._restyle()
 
     def _escape(self) -> None:
-        self.controller.notify(None)
-        self.setFocus()
+        if self.focusWidget() not in (None, self):
+            self.setFocus()
+        elif self.controller.options.selected:
+            self.controller.look(selected=None, silenced=False)
+        else:
+            self.controller.dismiss()
+
+    def _quit(self) -> None:
+        self.close()
 
     def event(self, event: QEvent | None) -> bool:
         """A control that was reached with Tab gets the keys that work it, in place of the transport."""

@@ -22,6 +22,9 @@ class Activation(Choice, frozen=True):
 
     rectifier: ClassVar[bool] = False  # it silences about half of its inputs, which He start weights make up for
     bounded: ClassVar[bool] = False  # its values stay within ±1
+    # f and f′ as the Backprop page writes them out, and where z ≤ 0 if they differ there.
+    written: ClassVar[tuple[str, str]]
+    written_below: ClassVar[tuple[str, str] | None] = None
 
     def forward(self, z: Floats, out: Floats) -> None:
         """Writes f(z) to `out`."""
@@ -39,6 +42,7 @@ class Sigmoid(Activation, frozen=True, tag="sigmoid"):
     """
 
     title = "sigmoid"
+    written = ("1 / (1 + exp(−{z}))", "{a} × (1 − {a})")
     bounded = True
 
     def forward(self, z: Floats, out: Floats) -> None:
@@ -57,6 +61,7 @@ class Tanh(Activation, frozen=True, tag="tanh"):
     """
 
     title = "tanh"
+    written = ("tanh({z})", "1 − {a}^2")
     bounded = True
 
     def forward(self, z: Floats, out: Floats) -> None:
@@ -75,6 +80,8 @@ class ReLU(Activation, frozen=True, tag="relu"):
     """
 
     title = "ReLU"
+    written = ("max(0, {z})", "1")
+    written_below = ("max(0, {z})", "0")
     rectifier = True
 
     def forward(self, z: Floats, out: Floats) -> None:
@@ -93,6 +100,8 @@ class LeakyReLU(Activation, frozen=True, tag="leaky_relu"):
     """
 
     title = "leaky ReLU"
+    written = ("{z}", "1")
+    written_below = ("{slope} × {z}", "{slope}")
     rectifier = True
 
     slope: Annotated[
@@ -123,6 +132,8 @@ class ELU(Activation, frozen=True, tag="elu"):
     """
 
     title = "ELU"
+    written = ("{z}", "1")
+    written_below = ("{alpha} × (exp({z}) − 1)", "{a} + {alpha}")
     rectifier = True
 
     alpha: Annotated[
@@ -146,6 +157,11 @@ class GELU(Activation, frozen=True, tag="gelu"):
     """
 
     title = "GELU"
+    written = (
+        "0.5 × {z} × (1 + tanh(0.7978846 × ({z} + 0.044715 × {z}^3)))",
+        "0.5 × (1 + tanh(0.7978846 × ({z} + 0.044715 × {z}^3))) + 0.5 × {z} × "
+        "(1 − tanh(0.7978846 × ({z} + 0.044715 × {z}^3))^2) × 0.7978846 × (1 + 0.134145 × {z}^2)",
+    )
     rectifier = True
 
     C: ClassVar[float] = math.sqrt(2 / math.pi)
@@ -172,6 +188,7 @@ class SiLU(Activation, frozen=True, tag="silu"):
     """
 
     title = "SiLU"
+    written = ("{z} / (1 + exp(−{z}))", "{a} + (1 − {a}) / (1 + exp(−{z}))")
     rectifier = True
 
     def forward(self, z: Floats, out: Floats) -> None:
@@ -198,6 +215,7 @@ class Softplus(Activation, frozen=True, tag="softplus"):
     """
 
     title = "softplus"
+    written = ("ln(1 + exp({beta} × {z})) / {beta}", "1 / (1 + exp(−{beta} × {z}))")
     rectifier = True
 
     beta: Annotated[
@@ -220,6 +238,7 @@ class Sine(Activation, frozen=True, tag="sine"):
     """
 
     title = "sine"
+    written = ("sin({frequency} × {z})", "{frequency} × cos({frequency} × {z})")
     bounded = True
 
     frequency: Annotated[
@@ -242,6 +261,7 @@ class Linear(Activation, frozen=True, tag="linear"):
     """
 
     title = "linear"
+    written = ("{z}", "1")
 
     def forward(self, z: Floats, out: Floats) -> None:
         out[...] = z

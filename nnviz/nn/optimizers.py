@@ -40,10 +40,16 @@ class Optimizer(Choice, frozen=True):
     """Turns gradients into steps."""
 
     remembers: ClassVar[tuple[str, ...]] = ()
+    # The step as the Backprop page writes it out: each line's symbol, name and formula. `m0` is the old `m`.
+    written: ClassVar[tuple[tuple[str, str, str], ...]]
 
     def step(self, w: Floats, g: Floats, memory: Sequence[Floats], rate: float, t: int, out: Floats) -> None:
         """Updates `memory` and writes the change of w to `out`. `t` counts steps from 1."""
         raise NotImplementedError
+
+    def corrected(self, memory: Sequence[float], t: int) -> dict[str, float]:
+        """Any values in `written` that are not kept in memory."""
+        return {}
 
 
 class SGD(Optimizer, frozen=True, tag="sgd"):
@@ -53,6 +59,7 @@ class SGD(Optimizer, frozen=True, tag="sgd"):
     """
 
     title = "SGD"
+    written = (("Δw", "the step", "−{η} × {g}"),)
 
     def step(self, w: Floats, g: Floats, memory: Sequence[Floats], rate: float, t: int, out: Floats) -> None:
         np.multiply(g, -rate, out=out)
@@ -66,7 +73,8 @@ class Momentum(Optimizer, frozen=True, tag="momentum"):
     """
 
     title = "Momentum"
-    remembers = ("velocity",)
+    written = (("v", "velocity", "{momentum} × {v0} + {g}"), ("Δw", "the step", "−{η} × {v}"))
+    remembers = ("v",)
 
     momentum: Annotated[
         float,
@@ -93,6 +101,7 @@ class Nesterov(Momentum, frozen=True, tag="nesterov"):
     """
 
     title = "Nesterov"
+    written = (Momentum.written[0], ("Δw", "the step", "−{η} × ({g} + {momentum} × {v})"))
 
     def direction(self, g: Floats, v: Floats) -> Floats:
         return g + self.momentum * v
@@ -106,7 +115,8 @@ class Adagrad(Optimizer, frozen=True, tag="adagrad"):
     """
 
     title = "Adagrad"
-    remembers = ("sum of squares",)
+    written = (("s", "sum of squares", "{s0} + {g}^2"), ("Δw", "the step", "−{η} × {g} / (√({s}) + {epsilon})"))
+    remembers = ("s",)
 
     epsilon: Epsilon = 1e-8
 
@@ -125,7 +135,8 @@ class RMSprop(Optimizer, frozen=True, tag="rmsprop"):
     """
 
     title = "RMSprop"
-    remembers = ("mean square",)
+    written = (("s", "mean square", "{decay} × {s0} + (1 − {decay}) × {g}^2"), Adagrad.written[1])
+    remembers = ("s",)
 
     decay: Annotated[
         float, About("Decay ρ", "How slowly old gradient sizes are forgotten.", low=0, below=1, stops=DECAYS, more=True)
@@ -148,7 +159,14 @@ class Adam(Optimizer, frozen=True, tag="adam"):
     """
 
     title = "Adam"
-    remembers = ("first moment", "second moment")
+    written = (
+        ("m", "first moment", "{beta1} × {m0} + (1 − {beta1}) × {g}"),
+        ("s", "second moment", "{beta2} × {s0} + (1 − {beta2}) × {g}^2"),
+        ("m̂", "bias correction", "{m} / (1 − {beta1}^{t})"),
+        ("ŝ", "bias correction", "{s} / (1 − {beta2}^{t})"),
+        ("Δw", "the step", "−{η} × {m̂} / (√({ŝ}) + {epsilon})"),
+    )
+    remembers = ("m", "s")
 
     beta1: Annotated[
         float, About("Decay β₁", "How slowly old gradients are forgotten.", low=0, below=1, stops=DECAYS, more=True)
@@ -168,6 +186,10 @@ class Adam(Optimizer, frozen=True, tag="adam"):
         _over_root(m, s, self.epsilon * root, out)
         out *= -rate * root / (1.0 - self.beta1**t)
 
+    def corrected(self, memory: Sequence[float], t: int) -> dict[str, float]:
+        m, s = memory
+        return {"m̂": m / (1.0 - self.beta1**t), "ŝ": s / (1.0 - self.beta2**t)}
+
 
 class AdamW(Adam, frozen=True, tag="adamw"):
     """Adam that also shrinks every parameter a little each step, whatever its gradient.
@@ -176,6 +198,7 @@ class AdamW(Adam, frozen=True, tag="adamw"):
     """
 
     title = "AdamW"
+    written = (*Adam.written[:-1], ("Δw", "the step", Adam.written[-1][2] + " − {η} × {weight_decay} × {w}"))
 
     weight_decay: Annotated[
         float,

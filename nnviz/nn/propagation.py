@@ -76,16 +76,18 @@ class Backward:
         self.forward, self.head = forward, head
         self.gradients = network.matrices(gradient)
         self.errors = [forward.rows(width) for width in network.widths[1:]]  # δ = ∂L/∂z
+        self.blames: list[Floats] = []  # ∂L/∂a, for what each hidden layer passed on
         self._product = _product(gradient)
         self._share = np.array(1.0 / forward.count, gradient.dtype)
         self._hidden = []
         for layer in reversed(range(len(network.activations))):
             returned = forward.rows(network.widths[layer + 1] + 1)  # ∂L/∂a, and a spare row for the ones
+            self.blames.insert(0, returned[..., :-1, :])
             self._hidden.append(
                 (
                     (self.gradients[layer + 1], forward.passed_on[layer].mT, forward.matrices[layer + 1].mT),
                     (network.activations[layer].derivative, forward.sums[layer], forward.activations[layer]),
-                    (returned, returned[..., :-1, :], forward.masks[layer], self.errors[layer]),
+                    (returned, self.blames[0], forward.masks[layer], self.errors[layer]),
                 )
             )
 

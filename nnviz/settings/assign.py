@@ -96,7 +96,13 @@ def _switched(old: Choice, kind: type[Choice]) -> Choice:
 
 def _checked(field: Field, value: Any, key: str) -> Any:
     given = _plain(value)
-    if field.many and not isinstance(given, list):
+    if field.many and isinstance(given, str):  # a list typed without its brackets
+        given = [
+            int(item) if item.isdecimal() else item
+            for item in (part.strip("_") for part in given.split(",", 99))
+            if item
+        ]
+    elif field.many and not isinstance(given, list):
         given = [given]
     if int in field.atoms and isinstance(given, float) and given.is_integer():
         given = int(given)
@@ -136,16 +142,20 @@ def _bad_value(field: Field, value: Any, key: str, words: Iterable[str]) -> Inpu
 
 def _unknown_key(section: Section, prefix: str, key: str) -> InputError:
     owner = f" for {section.title or section.kind()}" if isinstance(section, Choice) else ""
-    names = list(fields_of(type(section)))
-    names += [
+    own = list(fields_of(type(section)))
+    names = own + [
         f"{name}.{inner}"
-        for name in tuple(names)
+        for name in own
         if isinstance(value := getattr(section, name), Section)
         for inner in fields_of(type(value))
     ]
     exact = [name for name in names if name.endswith("." + key)]
     hint = f" Did you mean {prefix}{exact[0]}?" if exact else _suggestion(key, names, prefix)
-    valid = f"Valid here: {_keys(section, prefix)}." if names else "It has no parameters."
+    valid = (
+        f"Valid here: {', '.join(prefix + name for name in (own if hint else names))}."
+        if names
+        else "It has no parameters."
+    )
     return InputError(f"There is no setting {prefix}{key}{owner}.{hint} {valid}")
 
 

@@ -1,6 +1,6 @@
-"""A moment of a run, and the changes that a user can make at one."""
+"""A moment of a run."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -31,7 +31,7 @@ class Checkpoint:
     @classmethod
     def first(cls, problem: Problem) -> Self:
         training, parameters = problem.config.training, read_only(problem.start_parameters())
-        return cls(training, parameters, _empty_memory(training, parameters))
+        return cls(training, parameters, empty_memory(training, parameters))
 
     def rate(self, epoch: int) -> float:
         """The learning rate of the steps that follow `epoch` completed epochs."""
@@ -40,47 +40,13 @@ class Checkpoint:
         return self.training.learning_rate * self.training.schedule.share(epoch - start, planned)
 
     @property
+    def finite(self) -> bool:
+        return bool(np.isfinite(self.parameters).all() and np.isfinite(self.memory).all())
+
+    @property
     def nbytes(self) -> int:
         return self.parameters.nbytes + self.memory.nbytes
 
 
-def _empty_memory(training: Training, parameters: Floats) -> Floats:
+def empty_memory(training: Training, parameters: Floats) -> Floats:
     return read_only(np.zeros((len(training.optimizer.remembers), *parameters.shape), parameters.dtype))
-
-
-@dataclass(frozen=True)
-class Change:
-    """Something that the user did, between two steps."""
-
-    step: int
-    position: float  # in epochs
-
-    def applied_to(self, checkpoint: Checkpoint) -> Checkpoint:
-        return replace(checkpoint, changes=checkpoint.changes + 1)
-
-
-@dataclass(frozen=True)
-class NewSettings(Change):
-    before: Training
-    after: Training
-
-    def applied_to(self, checkpoint: Checkpoint) -> Checkpoint:
-        changed = replace(super().applied_to(checkpoint), training=self.after)
-        if type(self.after.optimizer) is not type(self.before.optimizer):
-            changed = replace(changed, memory=_empty_memory(self.after, changed.parameters), updates=0)
-        if type(self.after.schedule) is not type(self.before.schedule):
-            changed = replace(changed, schedule_start=changed.epoch)
-        return changed
-
-
-@dataclass(frozen=True)
-class NewValue(Change):
-    """One weight or bias, set by hand."""
-
-    index: int  # in the flat vector
-    value: float
-
-    def applied_to(self, checkpoint: Checkpoint) -> Checkpoint:
-        parameters = checkpoint.parameters.copy()
-        parameters[self.index] = self.value
-        return replace(super().applied_to(checkpoint), parameters=read_only(parameters))

@@ -17,9 +17,10 @@ import numpy as np
 from nnviz.arrays import Array, Floats, read_only
 from nnviz.data.given import as_points
 from nnviz.errors import InputError
-from nnviz.nn.heads import Head, winners
+from nnviz.nn.heads import Head, StepHead, winners
 from nnviz.settings import assign
-from nnviz.training.checkpoint import Change, Checkpoint, NewSettings, NewValue
+from nnviz.training.changes import Change, ExtraStep, NewSettings, NewValue
+from nnviz.training.checkpoint import Checkpoint
 from nnviz.training.config import Config, Training
 from nnviz.training.epochs import Epochs, Stretch, stretch_length
 from nnviz.training.history import MAX_EPOCHS, History
@@ -29,7 +30,7 @@ from nnviz.training.problem import Problem
 MAX_CHECKPOINTS = 1024
 CHECKPOINT_BYTES = 48 * 2**20
 RECENT_STEPS = 2000  # whose batch losses are kept
-RUNAWAY = 1e9  # a loss this many times the first one has diverged, though it is still finite
+RUNAWAY = 1e5  # a loss this many times the first one has diverged, though it is still finite
 
 Halt = Literal["epoch", "loss", "diverged"]
 
@@ -88,9 +89,14 @@ class Run:
         """As measured when the last epoch ended."""
         return Metrics(*self.history.rows[1:5, -1].tolist())
 
+    @property
+    def just_measured(self) -> bool:
+        """Whether the network is still the one that the history's last row describes."""
+        return not self.latest.seen and not (self.changes and self.changes[-1].step == self.latest.step)
+
     def metrics(self, interrupt: Interrupt = never) -> Metrics:
         """Of the network as it is now, which may be partway through an epoch or just edited."""
-        if not self.latest.seen and not (self.changes and self.changes[-1].step == self.latest.step):
+        if self.just_measured:
             return self.recorded_metrics
         with computing():
             return measure(self.problem, self.latest, interrupt)
@@ -124,12 +130,17 @@ class Run:
             raise InputError(f"A weight or bias must be a number from −1,000,000 to 1,000,000, not {value:g}.")
         return self._changed(NewValue(self.latest.step, self.position, index, value))
 
+    def with_step_on(self, row: int) -> "Run":
+        run = self._changed(ExtraStep(self.latest.step, self.position, row))
+        if not (run.latest.finite and math.isfinite(run.metrics().train_loss)):
+            raise InputError("That step would overflow the weights, so it was not taken. Lower the learning rate.")
+        return run
+
     def _changed(self, change: Change) -> "Run":
-        run = replace(self, latest=change.applied_to(self.latest), changes=(*self.changes, change), halt=None)
-        if change.step:
-            return run
         with computing():
-            return replace(run, history=_first_history(self.problem, run.latest, never))
+            latest = change.applied_to(self.latest, self.problem)
+            history = self.history if change.step else _first_history(self.problem, latest, never)
+        return replace(self, latest=latest, history=history, changes=(*self.changes, change), halt=None)
 
     def at(self, epoch: int) -> Checkpoint:
         """The run as it stood after `epoch` epochs, with any change made at that moment."""
@@ -142,7 +153,7 @@ class Run:
             while True:
                 due = self.changes[now.changes].step if now.changes < len(self.changes) else math.inf
                 if due == now.step:
-                    now = self.changes[now.changes].applied_to(now)
+                    now = self.changes[now.changes].applied_to(now, self.problem)
                 elif now.epoch == epoch:
                     return now
                 else:
@@ -226,14 +237,20 @@ class _Progress:
     def _halt_in(self, stretch: Stretch) -> Halt | None:
         losses, end = stretch.rows[1], stretch.end
         sound = (losses < self._runaway).all() and np.isfinite(stretch.batch_losses).all()
-        if not (sound and np.isfinite(end.parameters).all() and np.isfinite(end.memory).all()):
+        if not (sound and end.finite):
             return "diverged"
         target = end.training.stop_loss
         if target == "never":
             return None
         # Only falling through the target halts, so that training can go on afterwards.
-        before = np.append(self._rows[-1][1, -1] if self.latest.epoch else math.inf, losses)[:-1]
-        return "loss" if ((losses <= target) & (before > target)).any() else None
+        reached = self._reached(np.hstack([self._rows[-1][:, -1:], stretch.rows]), target)
+        reached[0] &= self.latest.epoch > 0
+        return "loss" if (reached[1:] & ~reached[:-1]).any() else None
+
+    def _reached(self, rows: Floats, target: float) -> Array:
+        """A perceptron's loss is also 0 when its weights are, so it must be right about every point as well."""
+        reached: Array = rows[1] <= target
+        return reached & (rows[3] == 1) if isinstance(self._epochs.learner.head, StepHead) else reached
 
     def _accept(self, stretch: Stretch) -> None:
         self.latest = end = stretch.end

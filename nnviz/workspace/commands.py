@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from nnviz.analysis.backprop.walk import Walk
 from nnviz.data.generators import Curve, Function
 from nnviz.nn.activations import Activation
 from nnviz.settings import assign
@@ -23,6 +24,24 @@ PERCEPTRON = {
     "network.output": "step",
     "training": {"optimizer": "sgd", "learning_rate": 0.1, "batch_size": 1, "schedule": "constant", "l1": 0, "l2": 0},
 }
+
+
+# Neuron by neuron: its weights, then its bias.
+WORKED_START = (
+    0.248357,
+    0.761515,
+    0,
+    -0.069132,
+    -0.117077,
+    0,
+    0.323844,
+    -0.117068,
+    0,
+    0.789606,
+    0.383717,
+    -0.234737,
+    0,
+)
 
 
 def change(values: Mapping[str, Any], restart: bool = False) -> Command:
@@ -60,6 +79,10 @@ def _shared(activations: tuple[Activation, ...], otherwise: Activation) -> Activ
 
 def open_experiment(path: Path) -> Command:
     return lambda run, interrupt: Run.start(read_experiment(path), interrupt)
+
+
+def restore_defaults() -> Command:
+    return lambda run, interrupt: Run.start(Config(), interrupt)
 
 
 def reset() -> Command:
@@ -120,5 +143,26 @@ def add_layer() -> Command:
     def command(run: Run, interrupt: Interrupt) -> Run:
         hidden = run.config.network.hidden
         return change({"network.hidden": [*hidden, hidden[-1] if hidden else 4]})(run, interrupt)
+
+    return command
+
+
+def apply_step(walk: Walk) -> Command:
+    """Makes the step on the Backprop page a real one."""
+    if walk.batch:
+        return step_batch()
+    return lambda run, interrupt: run.with_step_on(min(walk.row, len(run.problem.data.train) - 1))
+
+
+def worked_example() -> Command:
+    """2-3-1 on XOR, small enough to follow by hand."""
+
+    def command(run: Run, interrupt: Interrupt) -> Run:
+        training = {"optimizer": "sgd", "learning_rate": 1, "batch_size": "full"}
+        settings = {"data.kind": "gate", "network": {"hidden": [3], "activation": "sigmoid"}, "training": training}
+        run = Run.start(assign(Config(), settings), interrupt)
+        for index, value in enumerate(WORKED_START):
+            run = run.with_parameter(index, value)
+        return run
 
     return command

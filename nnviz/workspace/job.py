@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from time import perf_counter
 
-from nnviz.analysis.snapshot import Options, Snapshot, take_snapshot
+from nnviz.analysis.options import Options
+from nnviz.analysis.snapshot import Snapshot, take_snapshot
 from nnviz.errors import InputError
 from nnviz.training.metrics import Interrupt
 from nnviz.training.run import Run

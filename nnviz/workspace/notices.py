@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from nnviz.analysis.diagnoses import diagnose
+from nnviz.analysis.diagnoses import Diagnosis, diagnose
 from nnviz.analysis.figures import figure
 from nnviz.training.run import Run
 from nnviz.workspace.commands import Command, change
@@ -15,11 +15,17 @@ class Notice:
     command: Command | None = None
 
 
+def diagnosis_notice(found: Diagnosis) -> Notice:
+    return Notice(found.message, found.mend_title, change(found.mend, restart=True))
+
+
 def halt_notice(run: Run) -> Notice | None:
-    """Why training paused by itself."""
+    """Why training should pause here, if it should."""
     if run.halt == "diverged":
-        found = diagnose(run)[0]
-        return Notice(found.message, found.mend_title, change(found.mend, restart=True))
+        return diagnosis_notice(diagnose(run)[0])
+    if not run.latest.rate(run.epoch):
+        text = f"Stopped at epoch {run.epoch:,}: the schedule has brought the learning rate down to 0."
+        return Notice(text, "Go on at a constant rate", change({"training.schedule": "constant"}))
     if run.halt == "loss":
         loss = figure(run.recorded_metrics.train_loss)
         return Notice(

@@ -9,6 +9,7 @@ import statistics
 import subprocess
 import sys
 import time
+from itertools import pairwise
 
 import psutil
 
@@ -22,80 +23,110 @@ SMALL_BATCHES = {
     "training.optimizer": "sgd",
     "training.learning_rate": 0.03,
 }
-# name, settings, the target for 95% of frames in ms, the target in epochs per second
+WIDE = SMALL_BATCHES | {"network.hidden": [32] * 3}
+# name, settings, the button pressed first, the target for 95% of frames in ms, the target in epochs per second
 CASES = [
-    ("Default experiment", {}, 16.7, 0),
-    ("2-8×6-2", SMALL_BATCHES | {"network.hidden": [8] * 6}, 16.7, 500),
-    ("2-32-32-32-2", SMALL_BATCHES | {"network.hidden": [32] * 3}, 25, 300),
+    ("Default experiment", {}, "Map", 16.7, 0),
+    ("2-8×6-2", SMALL_BATCHES | {"network.hidden": [8] * 6}, "Map", 16.7, 500),
+    ("2-32-32-32-2", WIDE, "Map", 25, 300),
+    ("Default, 3D surface", {}, "3D", 25, 0),
+    ("Default, hidden space", {}, "Hidden space", 25, 0),
+    ("2-32-32-32-2, 3D surface", WIDE, "3D", 25, 0),
+    ("2-32-32-32-2, hidden space", WIDE, "Hidden space", 25, 0),
 ]
-SECONDS = 6
+STEPPING = [("Default experiment", {}), ("2-32-32-32-2", WIDE), ("2-512-512-3", {"network.hidden": [512, 512]})]
+STEP_TARGET = 50
+SECONDS = 5
 ROUNDS = 3
 
 
-def measure_in_this_process(settings, seconds):
-    """Opens the window as the command does, and notes when each frame is done."""
-    from PyQt6.QtCore import QTimer
+def measure_in_this_process(settings, button):
+    """Opens the window as the command does. On the Train page it plays, and on the Backprop page it steps."""
+    from PyQt6.QtCore import Qt, QTimer
+    from PyQt6.QtTest import QTest
+    from PyQt6.QtWidgets import QPushButton
 
     from nnviz.gui.app import application, run_window
     from nnviz.gui.window import Window
-    from nnviz.settings import assign
-    from nnviz.training.config import Config
-    from nnviz.training.run import Run
+    from tests.runs import start
 
-    run, app, frames = Run.start(assign(Config(), settings)), application(), []
+    run, app, frames, responses = start(settings), application(), [], []
 
-    def watch():
-        window = next(widget for widget in app.topLevelWidgets() if isinstance(widget, Window))
+    def finish(window):
+        print(json.dumps({"frames": frames, "responses": responses, "memory": psutil.Process().memory_info().rss}))
+        window.close()
+
+    def drawn(window):
+        if window.controller.snapshot.tiles:
+            frames.append((time.time(), window.controller.run.position))
+            if frames[-1][0] - frames[0][0] >= SECONDS:
+                finish(window)
+
+    def step(window):
         controller = window.controller
+        controller.settle()
+        stages = len(controller.snapshot.worked.stages) - 1
+        for key in [Qt.Key.Key_Right] * stages + [Qt.Key.Key_Left] * stages:
+            before, pressed = controller.snapshot.worked.number, time.perf_counter()
+            QTest.keyClick(window, key)
+            while controller.snapshot.worked.number == before:
+                app.processEvents()
+            responses.append(1000 * (time.perf_counter() - pressed))
+            QTest.qWait(100)
+        finish(window)
 
-        def drawn():
-            if controller.snapshot.map and controller.snapshot.diagram:
-                frames.append((time.time(), controller.run.position))
-                if frames[-1][0] - frames[0][0] >= seconds:
-                    print(json.dumps({"frames": frames, "memory": psutil.Process().memory_info().rss}))
-                    window.close()
+    def begin():
+        window = next(widget for widget in app.topLevelWidgets() if isinstance(widget, Window))
+        next(each for each in window.findChildren(QPushButton) if each.text() == button).click()
+        if button == "Backprop":
+            QTimer.singleShot(500, lambda: step(window))
+        else:
+            window.controller.drawn.connect(lambda: drawn(window))
 
-        controller.drawn.connect(drawn)
-
-    QTimer.singleShot(0, watch)
+    QTimer.singleShot(0, begin)
     run_window(run, play=True, speed=float("inf"), theme="light", size=(1920, 1080))
 
 
-def measure(display, settings, seconds):
-    command = [sys.executable, "-m", "tests.bench.window", json.dumps(settings), str(seconds)]
+def observe(display, settings, button):
+    command = [sys.executable, "-m", "tests.bench.window", json.dumps(settings), button]
+    return json.loads(subprocess.check_output(command, env=os.environ | {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb"}))
+
+
+def playing(display, settings, button):
     start = time.time()
-    output = subprocess.check_output(command, env=os.environ | {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb"})
-    result = json.loads(output)
+    result = observe(display, settings, button)
     times, epochs = zip(*result["frames"], strict=True)
-    gaps = [1000 * (after - before) for before, after in zip(times, times[1:], strict=False)]  # noqa: RUF007
-    return {
-        "launch": times[0] - start,
-        "median": statistics.median(gaps),
-        "p95": statistics.quantiles(gaps, n=20)[-1],
-        "rate": (epochs[-1] - epochs[0]) / (times[-1] - times[0]),
-        "memory": result["memory"] / 1e6,
-    }
+    gaps = [1000 * (after - before) for before, after in pairwise(times)]
+    rate = (epochs[-1] - epochs[0]) / (times[-1] - times[0])
+    return statistics.median(gaps), statistics.quantiles(gaps, n=20)[-1], rate, times[0] - start, result["memory"] / 1e6
 
 
-def main(cases=CASES, rounds=ROUNDS):
-    print(
-        "| Window | Median frame, ms | 95% within, ms (target) | Epochs/s (target) | First picture, s | Resident, MB |"
-    )
-    print("|---|---|---|---|---|---|")
+def stepping(display, settings):
+    responses = observe(display, settings, "Backprop")["responses"]
+    return statistics.median(responses), max(responses)
+
+
+def medians(measure, *arguments):
+    return map(statistics.median, zip(*(measure(*arguments) for _ in range(ROUNDS)), strict=True))
+
+
+def main():
     met = True
     with virtual_screen() as display:
-        for name, settings, frame_target, rate_target in cases:
-            results = [measure(display, settings, SECONDS) for _ in range(rounds)]
-            m = {key: statistics.median(result[key] for result in results) for key in results[0]}
-            met &= m["p95"] <= frame_target and m["rate"] >= rate_target and m["launch"] <= 1 and m["memory"] < 250
-            rate = f"{m['rate']:,.0f}" + (f" ({rate_target})" if rate_target else "")
-            print(
-                f"| {name} | {m['median']:.1f} | {m['p95']:.1f} ({frame_target}) | {rate} | "
-                f"{m['launch']:.2f} | {m['memory']:.0f} |",
-                flush=True,
-            )
+        print("| Window | Median frame, ms | 95% within, ms (target) | Epochs/s (target) | First picture, s | MB |")
+        print("|---|---|---|---|---|---|")
+        for name, settings, button, frame_target, rate_target in CASES:
+            median, most, rate, launch, memory = medians(playing, display, settings, button)
+            met &= most <= frame_target and rate >= rate_target and launch <= 1 and memory < 250
+            speed = f"{rate:,.0f}" + f" ({rate_target})" * bool(rate_target)
+            print(f"| {name} | {median:.1f} | {most:.1f} ({frame_target}) | {speed} | {launch:.2f} | {memory:.0f} |")
+        print(f"\n| Backprop page | Median response, ms | Slowest, ms (target {STEP_TARGET}) |\n|---|---|---|")
+        for name, settings in STEPPING:
+            median, slowest = medians(stepping, display, settings)
+            met &= slowest <= STEP_TARGET
+            print(f"| {name} | {median:.0f} | {slowest:.0f} |")
     return met
 
 
 if __name__ == "__main__":
-    measure_in_this_process(json.loads(sys.argv[1]), float(sys.argv[2]))
+    measure_in_this_process(json.loads(sys.argv[1]), sys.argv[2])

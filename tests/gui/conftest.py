@@ -48,6 +48,12 @@ class User:
         self.qtbot.keyClicks(entry, text)
         self.press(Qt.Key.Key_Return)
 
+    def menu(self, name, title):
+        menu = self.find(name).menu()
+        menu.aboutToShow.emit()  # showing it would block until it closes
+        next(action for action in menu.actions() if action.text() == title).trigger()
+        self.wait()
+
     def control(self, key):
         return self.window.findChild(QWidget, key)
 

@@ -4,6 +4,7 @@ from PyQt6.QtCore import QPoint, QPointF, Qt
 from PyQt6.QtGui import QGuiApplication, QWheelEvent
 from PyQt6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
 
+import nnviz
 from nnviz.analysis.figures import setting_text
 from nnviz.gui.controls.fields import typed_number
 from nnviz.gui.controls.gallery import Gallery
@@ -105,8 +106,7 @@ def test_every_control_has_a_name_and_explains_itself(user):
 def test_a_new_theme_keeps_the_run_and_the_view_options(open_window):
     user = open_window(start().trained(3))
     user.click("Gradients")
-    next(action for action in user.window.top.menu.actions() if action.text() == "Dark").trigger()
-    user.wait()
+    user.menu("Theme", "Dark")
     assert user.window.grab().toImage().pixelColor(900, 20).lightness() < 60
     assert (user.run.epoch, user.find("Gradients").isChecked()) == (3, True)
 
@@ -139,3 +139,17 @@ def test_a_bad_file_leaves_the_run_alone_and_a_good_one_opens(open_window, tmp_p
 )
 def test_numbers_as_people_type_them(text, whole, value):
     assert typed_number(text, whole) == value
+
+
+def test_after_typing_a_value_the_keys_belong_to_the_transport_again(user):
+    user.type(user.control("training.l2").entry, "0.1")
+    assert user.window.focusWidget() is user.window
+
+
+def test_there_is_a_way_back_to_your_own_data_and_to_the_defaults(open_window):
+    user = open_window(nnviz.train(np.eye(5), [0, 1, 0, 1, 0], epochs=1))
+    user.click("Moons")
+    user.click("Your data")
+    assert user.run.problem.network.widths == (5, 16, 8, 1)
+    user.click("Restore defaults")
+    assert user.run.config == start().config

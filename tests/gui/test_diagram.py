@@ -62,7 +62,7 @@ def test_pointing_at_a_neuron_enlarges_it_the_right_way_up(user):
 
 def test_tiles_are_the_neurons_real_values(open_window):
     user = open_window(start(SMALL | {"data.standardize": False}).trained(5))
-    (x1, x2), hidden, _ = user.controller.snapshot.diagram.tiles
+    (x1, x2), hidden, _ = user.controller.snapshot.tiles
     weights, biases = user.run.weights()[0]
     assert x2[0, 0] > x2[-1, 0]
     np.testing.assert_allclose(hidden[1], np.tanh(weights[1, 0] * x1 + weights[1, 1] * x2 + biases[1]), atol=1e-5)
@@ -73,9 +73,7 @@ def test_layers_and_neurons_are_added_and_removed_in_the_diagram(open_window):
     user.click("Widen hidden layer 2")
     user.click("+ layer")
     assert user.run.config.network.hidden == (1, 4, 4)
-    heading = user.window.page.network.bar.headings[1]
-    heading.menu.aboutToShow.emit()
-    next(action for action in heading.menu.actions() if action.text() == "ReLU").trigger()
+    user.menu("Menu of hidden layer 2", "ReLU")
     user.click("Narrow hidden layer 1")
     user.type(user.find("Neurons in hidden layer 2"), "40")
     shape = user.run.config.network

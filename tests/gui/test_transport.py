@@ -73,3 +73,10 @@ def test_divergence_pauses_explains_and_offers_a_mend(open_window):
     user.click(notice.offer)
     user.qtbot.waitUntil(lambda: user.run.epoch > 5)
     assert (user.run.status, user.run.config.training.learning_rate, notice.isVisible()) == ("ok", 0.1, False)
+
+
+def test_a_schedule_that_has_run_out_pauses_and_says_so(open_window):
+    user = open_window({"training.schedule": {"kind": "cosine", "epochs": 3}})
+    user.click("Play or pause")
+    user.qtbot.waitUntil(lambda: not user.controller.playing)
+    assert (user.run.epoch, "down to 0" in user.window.page.notice.text.text()) == (3, True)

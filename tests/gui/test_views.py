@@ -54,15 +54,49 @@ def test_every_view_copes(open_window, case, size, theme):
     for layer in page.network.canvas.drawing.geometry.layers[-2:]:
         user.point(page.network.canvas, layer.centres[0])
         assert user.controller.snapshot.map.focus is not None
-    for card in page.curves.cards[::2]:
+    for card in (page.plots.cards[title] for title in ("Loss", "Gradient size")):
         user.point(card.plot, (card.plot.width() / 2, 30))
     user.click("Step an epoch")
     assert user.controller.snapshot.fine
 
 
+@pytest.mark.parametrize(("size", "theme"), [((1920, 1080), "dark"), ((1024, 768), "light")])
+@pytest.mark.parametrize("case", CASES)
+def test_every_view_of_the_inside_copes(open_window, case, size, theme):
+    user = open_window(CASES[case](), size, theme)
+    page, network = user.window.page, user.run.problem.network
+
+    def check(part):
+        assert getattr(user.controller.snapshot, part) is not None
+        assert not user.window.grab().isNull()
+        assert_nothing_clipped_or_overlapping(user.window)
+
+    user.point(page.regions.canvas, (40, 40))
+    check("probe")
+    for name, part in (("3D", "relief"), ("Hidden space", "space")):
+        user.click(name)
+        check(part)
+    for plots in (("Weight spread", "Gradient spread", "Activations"), ("Gradient spread", "Confusion", "Loss")):
+        user.controller.look(plots=plots)
+        user.wait()
+        user.point(page.plots.cards["Gradient spread"].canvas, (90, 30))
+        check("spreads")
+    if network.activations:
+        user.click(page.diagram, user.point(page.diagram, page.diagram.drawing.geometry.layers[1].centres[0]))
+        user.click("Switch it off")
+        check("inspection")
+    user.click("Backprop")
+    for _ in user.controller.snapshot.worked.stages:
+        working = user.window.backprop.working.area.working
+        assert max(word.x + word.width for word in working.page.words) <= working.width()
+        user.window.backprop.animation.setCurrentTime(500)
+        check("worked")
+        user.click("Next stage")
+
+
 def test_each_point_lies_in_the_colour_of_its_class(open_window):
     user = open_window(start({"data.kind": "blobs", "data.noise": 0.1, "data.points": 30}).trained(200))
-    user.click("Hard")
+    user.click("Hard colours")
     canvas, theme = user.window.page.regions.canvas, user.window.theme
     picture, plane = canvas.grab().toImage(), user.controller.snapshot.map.plane
     for place in ((0.05, 0.3), (0.3, -0.1), (-0.3, -0.1)):
@@ -87,7 +121,7 @@ def test_mistakes_are_the_networks_real_ones(open_window):
 
 def test_plots_show_the_history_and_give_its_values(open_window):
     user = open_window(start().trained(50))
-    loss, history = user.window.page.curves.cards[0], user.run.history
+    loss, history = user.window.page.plots.cards["Loss"], user.run.history
     np.testing.assert_array_equal(loss.plot.curves[1].getData()[1], history["test_loss"])
     assert loss.describe(20.2)[1][:2] == ["Epoch 20", f"train  {history['train_loss'][20]:#.5g}"]
     user.click("log")
@@ -97,10 +131,10 @@ def test_plots_show_the_history_and_give_its_values(open_window):
 
 
 def test_the_learning_rate_is_plotted_when_a_schedule_is_on(user):
-    card = user.window.page.curves.cards[-1]
-    assert not card.isVisible()
+    assert "Learning rate" not in user.window.page.plots.cards
     user.choose("training.schedule", "cosine")
     user.click("Step an epoch")
+    card = user.window.page.plots.cards["Learning rate"]
     assert card.isVisible()
     assert card.plot.curves[0].getData()[1].tolist() == [0.01, 0.01]
 

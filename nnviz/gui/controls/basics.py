@@ -15,6 +15,7 @@ from PyQt6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QPushButton,
     QSlider,
     QStyle,
@@ -30,8 +31,9 @@ STRETCH = None
 
 
 def tooltip(text: str) -> str:
-    """Tooltips are HTML: this keeps the text as text, and lets long sentences wrap."""
-    return "<p>" + html.escape(text).replace("\n\n", "</p><p>").replace("\n", "<br>") + "</p>"
+    """Tooltips are HTML: this keeps the text as text, and lets the sentence wrap but not the formulas below it."""
+    sentence, *formulas = html.escape(text).split("\n\n")
+    return f"<p>{sentence}</p>" + "".join(f'<p style="white-space: pre">{formula}</p>' for formula in formulas)
 
 
 def explained(widget: W, name: str, sentence: str) -> W:
@@ -84,6 +86,27 @@ def check_box(text: str, sentence: str, on: bool, toggled: Callable[[bool], obje
     widget.setChecked(on)
     widget.clicked.connect(toggled)
     return widget
+
+
+def attach_menu(widget: QPushButton, fill: Callable[[QMenu], None]) -> None:
+    """A menu that `fill` writes anew each time it opens."""
+    menu = QMenu(widget)
+    menu.setToolTipsVisible(True)
+    menu.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(lambda: fill(menu))
+    # The button never hears that the pointer has left it for the menu.
+    menu.aboutToHide.connect(lambda: widget.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
+    widget.setMenu(menu)
+
+
+def add_choice(menu: QMenu, title: str, chosen: Callable[[], object], tip: str = "", current: bool = False) -> None:
+    action = menu.addAction(title)
+    assert action
+    action.setToolTip(tooltip(tip) if tip else "")
+    action.setCheckable(current)
+    action.setChecked(current)
+    action.triggered.connect(lambda: chosen())
 
 
 def box(
@@ -208,6 +231,7 @@ class Entry(QLineEdit):
             self.setText(self._shown)
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._finish()
-            self.clearFocus()
+            if window := self.window():
+                window.setFocus()  # with none at all, Qt would later hand it to the first button
         else:
             super().keyPressEvent(event)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from PyQt6.QtCore import QSize
 from PyQt6.QtGui import QIcon, QPainter, QPixmap
-from PyQt6.QtWidgets import QGridLayout
+from PyQt6.QtWidgets import QGridLayout, QPushButton
 
 from nnviz.data.source import Source
 from nnviz.gui.colours import levels
@@ -22,34 +22,44 @@ SIDE = 50
 
 class Gallery(Control):
     def build(self) -> None:
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(self.theme.px(4))
-        side = self.theme.px(SIDE)
-        self.buttons = {}
-        for number, (name, kind) in enumerate(Source.family().items()):
-            each = self.buttons[name] = button("", f"{kind.title}. {kind.help()}", style="thumbnail")
-            each.setAccessibleName(kind.title)
-            each.setCheckable(True)
-            each.setFixedSize(side, side)
-            each.setIconSize(QSize(side, side) * 0.86)
-            each.setIcon(QIcon(_thumbnail(self.theme, kind(), each.iconSize())))
-            each.clicked.connect(lambda _, name=name: self.send(name))
-            grid.addWidget(each, *divmod(number, COLUMNS))
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(self.theme.px(4))
+        self.buttons: dict[type[Source], QPushButton] = {}
+        for name, kind in Source.family().items():
+            self._add(kind(), name)
+
+    def offer_own(self, source: Source | None) -> None:
+        if source and type(source) not in self.buttons:
+            self._add(source, source)
+
+    def _add(self, source: Source, value: str | Source) -> None:
+        side, each = (
+            self.theme.px(SIDE),
+            button("", f"{source.title}. {source.help()}", lambda: self.send(value), "thumbnail"),
+        )
+        each.setAccessibleName(source.title)
+        each.setCheckable(True)
+        each.setFixedSize(side, side)
+        each.setIconSize(QSize(side, side) * 0.86)
+        each.setIcon(QIcon(_thumbnail(self.theme, source, each.iconSize())))
+        self._grid.addWidget(each, *divmod(len(self.buttons), COLUMNS))
+        self.buttons[type(source)] = each
 
     def display(self, value: Any, run: Run) -> None:
-        for name, each in self.buttons.items():
-            each.setChecked(name == value.kind())
+        for kind, each in self.buttons.items():
+            each.setChecked(type(value) is kind)
 
 
 def _thumbnail(theme: Theme, source: Source, size: QSize) -> QPixmap:
     samples = source.samples(np.random.default_rng(0))
     few, line = len(samples.points) < 10, samples.points.shape[1] == 1
-    every = slice(None, None, 1 if few or not (line or samples.classes) else 4)
+    every = slice(None, None, max(1, len(samples.points) // (125 if line or samples.classes else 500)))
     points, answers = samples.points[every], samples.answers[every]
-    places = np.column_stack([points, answers]) if line else points
+    places = np.column_stack([points, answers]) if line else points[:, :2]
+
     low, high = places.min(axis=0), places.max(axis=0)
-    unit = (places - (low + high) / 2) / (high - low).max() * (0.56 if few else 0.9)
+    unit = (places - (low + high) / 2) / ((high - low).max() or 1) * (0.56 if few else 0.9)
     centres, radius, ratio = (unit * (1, -1) + 0.5) * size.width(), theme.scale * (4 if few else 1.4), 2.0
     pixmap = blank(size, ratio)
     with QPainter(pixmap) as painter:

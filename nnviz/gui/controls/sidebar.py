@@ -7,6 +7,8 @@ from typing import Any
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QScrollArea, QWidget
 
+from nnviz.data.given import Given
+from nnviz.data.source import Source
 from nnviz.gui.controller import Controller
 from nnviz.gui.controls.basics import STRETCH, button, column, frame, label, row
 from nnviz.gui.controls.fields import Control, control_for
@@ -22,10 +24,11 @@ GROUPS = {"data": "Data", "network": "Network", "training": "Training"}
 
 @dataclass
 class Folds:
-    """What the user has folded or unfolded. It outlives the widgets, which a new theme replaces."""
+    """What the panel remembers. It outlives the widgets, which a new theme replaces."""
 
     sidebar: bool | None = None  # shown, hidden, or left to the window's width
     more: set[str] = field(default_factory=set)
+    own_data: Source | None = None  # handed over by a program; the gallery offers a way back to it
 
 
 class Sidebar(QScrollArea):
@@ -37,6 +40,13 @@ class Sidebar(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._groups = {name: _Group(theme, controller, name, folds) for name in GROUPS}
+        defaults = button(
+            "Restore defaults",
+            "Starts the default experiment afresh.",
+            lambda: controller.submit(commands.restore_defaults()),
+            "link",
+        )
+        self._groups["training"].links.addWidget(defaults)
         form = frame(
             "form", column(*self._groups.values(), STRETCH, gap=theme.px(12), margins=(theme.px(20), theme.px(16)))
         )
@@ -63,7 +73,7 @@ class _Group(QWidget):
         self._note = label("", "note")
         self._usual, self._rare = column(gap=gap), column(gap=gap)
         self._more = button("", f"Shows or hides the rarer {name} settings.", self._toggle, "link")
-        links = row(self._more, STRETCH)
+        links = self.links = row(self._more, STRETCH)
         if name == "network":
             sentence = "No hidden layer and a step output, learning one point at a time.\n\nw ← w + η (y − ŷ) x"
             links.addWidget(button("Make a perceptron", sentence, self._make_perceptron, "link"))
@@ -95,7 +105,11 @@ class _Group(QWidget):
         if [(s.key, s.field.about) for s in settings] != [(c.key, c.about) for c in self._controls.values()]:
             self._lay_out(settings)
         for setting in settings:
-            self._controls[setting.key].display(setting.value, run)
+            control = self._controls[setting.key]
+            if isinstance(control, Gallery):
+                self._folds.own_data = setting.value if isinstance(setting.value, Given) else self._folds.own_data
+                control.offer_own(self._folds.own_data)
+            control.display(setting.value, run)
 
     def _lay_out(self, settings: list[Setting]) -> None:
         """Controls that are still needed stay, so the one in use keeps its focus."""

@@ -1,52 +1,62 @@
 """The bar along the top, and the list of keys that it opens."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PyQt6.QtCore import QPoint, Qt, pyqtSignal
 from PyQt6.QtGui import QKeySequence
 from PyQt6.QtWidgets import QFileDialog, QFrame, QGridLayout, QMenu
 
-from nnviz.gui.controls.basics import STRETCH, button, icon_button, label, row
+from nnviz.gui.controls.basics import STRETCH, add_choice, attach_menu, button, icon_button, label, row
 from nnviz.gui.painting import Align
 from nnviz.gui.theme import Theme
 
 THEME_TITLES = {"system": "Follow the system", "light": "Light", "dark": "Dark", "contrast": "High contrast"}
+TABS = {
+    "train": ("Train", "Watch the network learn. (1)"),
+    "backprop": ("Backprop", "Follow one step of learning, number by number. (2)"),
+}
 DIAGRAM_KEYS = (
-    ("Tab", "Go to the next control, or into the diagram"),
+    ("Tab", "Go to the next control"),
     ("Arrows", "In the diagram, go to another neuron"),
     ("Shift+Down", "In the diagram, go through a neuron's bias and weights"),
-    ("Enter", "In the diagram, edit that bias or weight"),
+    ("Enter", "In the diagram, the same as a click"),
 )
 
 
 class TopBar(QFrame):
     file_chosen = pyqtSignal(object)
     theme_chosen = pyqtSignal(str)
+    page_chosen = pyqtSignal(str)
 
-    def __init__(self, theme: Theme, chosen: str, fold: Callable[[], None], keys: Iterable[tuple[str, str]]) -> None:
+    def __init__(
+        self, theme: Theme, chosen: str, fold: Callable[[], None], keys: Callable[[], list[tuple[str, str]]]
+    ) -> None:
         super().__init__()
         px = theme.px
-        self._theme, self._keys = theme, [*keys, *DIAGRAM_KEYS]
+        self._theme, self._chosen, self._keys = theme, chosen, keys
         self.setObjectName("top")
         self.setFixedHeight(px(60))
         folder = icon_button("sidebar", theme.muted, px(38), "Settings", "Shows or hides the settings. (S)", fold)
         logo = label("nnviz", "logo")
         logo.setFixedWidth(px(240))
+        self.tabs = {
+            name: button(title, tip, partial(self.page_chosen.emit, name), "tab") for name, (title, tip) in TABS.items()
+        }
+        for tab in self.tabs.values():
+            tab.setCheckable(True)
+            tab.setFixedHeight(px(60))
         opener = button("Open", "Opens an experiment file. (Ctrl+O)", self.choose_file)
         themes = button("Theme", "Chooses light, dark or high-contrast colours.")
-        self.menu = QMenu(themes)
-        for name, title in THEME_TITLES.items():
-            action = self.menu.addAction(title)
-            assert action
-            action.setCheckable(True)
-            action.setChecked(name == chosen)
-            action.triggered.connect(lambda _, name=name: self.theme_chosen.emit(name))
-        themes.setMenu(self.menu)
+        attach_menu(themes, self._fill_themes)
         helper = button("Keys", "Lists the keys. (?)", self.show_keys)
-        tab = label("Train", "tab")
-        items = (folder, logo, tab, STRETCH, opener, themes, helper)
+        items = (folder, logo, *self.tabs.values(), STRETCH, opener, themes, helper)
         self.setLayout(row(*items, gap=px(10), margins=(px(14), 0)))
+
+    def _fill_themes(self, menu: QMenu) -> None:
+        for name, title in THEME_TITLES.items():
+            add_choice(menu, title, partial(self.theme_chosen.emit, name), current=name == self._chosen)
 
     def choose_file(self) -> None:
         name, _ = QFileDialog.getOpenFileName(self, "Open an experiment", "", "Experiments (*.toml)")
@@ -60,7 +70,7 @@ class TopBar(QFrame):
         grid = QGridLayout(sheet)
         grid.setContentsMargins(*[px(18)] * 4)
         grid.setHorizontalSpacing(px(14))
-        for line, (key, title) in enumerate(self._keys):
+        for line, (key, title) in enumerate([*self._keys(), *DIAGRAM_KEYS]):
             native = QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
             grid.addWidget(label(native or key, "key"), line, 0, Align.AlignRight)
             grid.addWidget(label(title), line, 1)

@@ -91,7 +91,7 @@ class Timeline(Surface):
 
     def display(self, run: Run) -> None:
         self._position, limit = run.position, epoch_limit(run)
-        state = (round(self._position / limit * self.width()), limit, marks_of(run.changes))
+        state = (round(self._position / limit * self.width()), limit, marks_of(run))
         if state != (self._filled, self._limit, self.marks):
             self._filled, self._limit, self.marks = state
             self.update()

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from PyQt6.QtCore import QEvent, QRectF, Qt
-from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QShowEvent
+from PyQt6.QtCore import QEvent, QPointF, QRectF, Qt
+from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QShowEvent
 from PyQt6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
 
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.gui.controller import Controller
-from nnviz.gui.controls.basics import column
+from nnviz.gui.controls.basics import column, frame
 from nnviz.gui.painting import draw_text, smooth
-from nnviz.gui.theme import LARGE, SMALL, Theme, tabular
+from nnviz.gui.theme import LARGE, SMALL, TITLE, Theme, tabular
 
 
 class View(QFrame):
@@ -39,12 +39,25 @@ class Card(View):
         self.setObjectName("card")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # the page shares out the room
 
-    def fill(self, *items: QWidget | QLayout, main: QWidget) -> None:
+    def fill(self, *items: QWidget | QLayout, main: QWidget | QLayout, gap: int = 5) -> None:
         """One below the other, with `main` taking the spare room."""
         px = self.theme.px
-        layout = column(*items, gap=px(5), margins=(px(16), px(11), px(16), px(10)))
-        layout.setStretchFactor(main, 1)
+        layout = column(*items, gap=px(gap), margins=(px(16), px(11), px(16), px(10)))
+        layout.setStretch(items.index(main), 1)
         self.setLayout(layout)
+
+
+def stacked(theme: Theme, upper: QLayout, notice: QWidget, lower: QWidget, share: int) -> QLayout:
+    """A page. The notice takes its room from the lower part's `share` percent, so the upper part never moves."""
+    gap = theme.px(14)
+    below = frame("", column(notice, lower, gap=theme.px(8)))
+    below.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    below.setMinimumHeight(theme.px(220))
+    lower.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    layout = column(upper, below, gap=gap, margins=(gap,))
+    layout.setStretch(0, 100 - share)
+    layout.setStretch(1, share)
+    return layout
 
 
 class Surface(QWidget):
@@ -82,7 +95,12 @@ class Canvas(Surface):
 
     def wants(self, visible: bool) -> dict[str, Any]:
         """The view options that say what this canvas needs."""
-        raise NotImplementedError
+        return {}
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        size = self.size() * self.devicePixelRatioF()
+        return max(size.width(), 8), max(size.height(), 8)
 
     def event(self, event: QEvent | None) -> bool:
         assert event
@@ -91,11 +109,26 @@ class Canvas(Surface):
         return super().event(event)
 
 
+class PointedCanvas(Canvas):
+    """A canvas that draws something at the pointer."""
+
+    pointer: QPointF | None = None
+
+    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
+        self.pointer = event.position() if event else None
+        self.update()
+
+    def leaveEvent(self, event: QEvent | None) -> None:
+        self.mouseMoveEvent(None)
+
+
 class Caption(Surface):
     """One line of text. Unlike a label, changing it disturbs no layout, and it shortens to fit."""
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, heading: bool = False) -> None:
         super().__init__(theme)
+        self._font = theme.font(TITLE, QFont.Weight.Medium) if heading else theme.font()
+        self._colour = theme.ink if heading else theme.muted
         self.versions: tuple[str, ...] = ("",)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(theme.px(24))
@@ -107,8 +140,8 @@ class Caption(Surface):
             self.update()
 
     def paint(self, painter: QPainter) -> None:
-        painter.setFont(self.theme.font())
-        painter.setPen(QColor(self.theme.muted))
+        painter.setFont(self._font)
+        painter.setPen(QColor(self._colour))
         draw_text(painter, 0, self.height() / 2, fitting(painter.font(), self.width(), *self.versions))
 
 
@@ -141,7 +174,10 @@ class Readout(Surface):
         painter.setFont(theme.font(SMALL))
         painter.setPen(QColor(theme.muted))
         draw_text(
-            painter, 0, theme.px(10), fitting(painter.font(), self.width(), self.name, self.name.split(" · ")[-1])
+            painter,
+            0,
+            theme.px(10),
+            fitting(painter.font(), self.width(), self.name, *(self.name.split(mark, 1)[-1] for mark in (" · ", ", "))),
         )
         painter.setFont(self._font)
         painter.setPen(QColor(theme.ink))

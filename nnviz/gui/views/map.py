@@ -1,25 +1,25 @@
 """The picture of what a network answers across the plane, with the points on top."""
 
-import math
 from typing import Any
 
 import numpy as np
-from PyQt6.QtCore import QPointF, QRectF, QSize
-from PyQt6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPixmap
+from PyQt6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PyQt6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPainterPath, QPixmap
 
 from nnviz.analysis.edges import neuron_name
-from nnviz.analysis.fields import Regions, colour_ranges
-from nnviz.analysis.figures import figure, ticks
+from nnviz.analysis.fields import Regions
+from nnviz.analysis.figures import figure, percent, ticks
+from nnviz.analysis.pictures import Map
 from nnviz.analysis.plane import MAX_POINTS, Plane, drawn, is_line, places
-from nnviz.analysis.snapshot import Map, Snapshot
+from nnviz.analysis.snapshot import Snapshot
 from nnviz.arrays import Array, Floats
 from nnviz.data.dataset import Dataset, Split
 from nnviz.gui import colours, markers
 from nnviz.gui.controller import Controller
-from nnviz.gui.painting import CENTRE, LEFT, RIGHT, blank, draw_lines, draw_text, fill_round, pen, smooth
+from nnviz.gui.painting import CENTRE, LEFT, RIGHT, blank, draw_callout, draw_lines, draw_text, fill_round, pen, smooth
 from nnviz.gui.theme import SMALL, Theme
 from nnviz.gui.views.base import Canvas, fitting
-from nnviz.gui.views.network.tiles import layer_pixels, layer_scale
+from nnviz.gui.views.network.tiles import GRAPH_REACH, layer_pixels, layer_scale
 from nnviz.training.problem import Problem
 
 FIELD_DEPTH = 0.62  # paler than a tile, so that the points stand out
@@ -31,10 +31,10 @@ class MapCanvas(Canvas):
         self.snapshot: Snapshot | None = None
         self._picture, self._overlay = QPixmap(), QPixmap()
         self._overlay_key: object = None
+        self.setCursor(Qt.CursorShape.CrossCursor)
 
     def wants(self, visible: bool) -> dict[str, Any]:
-        size = self.size() * self.devicePixelRatioF()
-        return {"map_pixels": (max(size.width(), 8), max(size.height(), 8)) if visible else None}
+        return {"map_pixels": self.pixels if visible else None}
 
     def display(self, snapshot: Snapshot) -> None:
         old, self.snapshot = self.snapshot, snapshot if snapshot.map else self.snapshot
@@ -79,32 +79,50 @@ class MapCanvas(Canvas):
         if shown.wrong and with_points:
             self._draw_mistakes(painter, problem.data, shown, snapshot.options.test_points)
         self._draw_key(painter, problem, shown)
+        if snapshot.probe and snapshot.options.probe:
+            self._draw_probe(painter, problem.data, shown.plane, snapshot.options.probe, snapshot.probe[-1].tolist())
+
+    def _draw_probe(
+        self, painter: QPainter, data: Dataset, plane: Plane, place: tuple[float, float], outputs: list[float]
+    ) -> None:
+        lines = [
+            "   ".join(
+                f"{name} = {figure(value, 3, zeros=True)}"
+                for name, value in zip(data.encoding.features.columns, place, strict=False)
+            )
+        ]
+        if data.classes:
+            shares = sorted(
+                zip([1 - outputs[0], *outputs] if len(outputs) == 1 else outputs, data.classes, strict=True),
+                reverse=True,
+            )
+            lines += [f"{name}  {percent(share)}" for share, name in shares[:4]]
+        else:
+            lines.append(f"ŷ = {figure(outputs[0], 4, zeros=True)}")
+        at = QPointF(*plane.to_pixels(np.array(place), self.width(), self.height()).tolist())
+        draw_callout(painter, self.theme, at, lines, self.area)
+
+    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
+        assert event
+        if self.snapshot and self.snapshot.map:
+            at = event.position()
+            self.controller.look(probe=self.snapshot.map.plane.at_pixel(at.x(), at.y(), self.width(), self.height()))
+
+    def leaveEvent(self, event: QEvent | None) -> None:
+        self.controller.look(probe=None)
 
     def _pixels_of(self, data: Dataset, split: Split, plane: Plane) -> Floats:
         return plane.to_pixels(places(data, split, drawn(split)), self.width(), self.height())
 
-    def _radius(self, data: Dataset) -> float:
-        """Marks shrink as they grow many, and as the map grows small."""
-        crowd = float(np.clip(5.0 * (300 / len(data.train)) ** 0.2, 2.4, 12))
-        return round(crowd * math.sqrt(self.theme.scale * min(self.width(), self.height()) / 550), 1) or 0.1
-
     def _draw_overlay(self, problem: Problem, plane: Plane, test_points: bool, with_points: bool) -> QPixmap:
         """All that stays the same from frame to frame."""
         data, theme, ratio = problem.data, self.theme, self.devicePixelRatioF()
-        overlay, radius = blank(QSize(self.size()), ratio), self._radius(data)
+        overlay, radius = blank(QSize(self.size()), ratio), markers.point_radius(self, len(data.train))
         with QPainter(overlay) as painter:
             smooth(painter)
             for split in ([data.test] * test_points + [data.train]) * with_points:
-                answers, test = split.answers[drawn(split)], split is data.test
-                if data.classes:
-                    stamps = markers.class_stamps(theme, radius, ratio, hollow=test)
-                elif is_line(data):
-                    stamps, answers = (markers.class_stamps(theme, radius, ratio, hollow=test), np.zeros(len(answers)))
-                else:
-                    middle, reach = colour_ranges(problem)[-1]
-                    stamps = markers.value_stamps(theme, radius, ratio, theme.ink if test else theme.muted, square=test)
-                    answers = colours.levels(answers, middle - reach, middle + reach, markers.VALUE_LEVELS)
-                stamps.stamp(painter, self._pixels_of(data, split, plane), answers)
+                pixels, answers = self._pixels_of(data, split, plane), split.answers[drawn(split)]
+                markers.draw_points(painter, self, problem, pixels, answers, radius, split is data.test)
             self._draw_axes(painter, data, plane, with_points)
             corners, inside = QPainterPath(), QPainterPath()
             corners.addRect(self.area)
@@ -119,14 +137,14 @@ class MapCanvas(Canvas):
         painter.setFont(self.theme.font(SMALL))
         painter.setPen(QColor(self.theme.ink))
         draw_text(painter, width - px(8), height - px(14), columns[0], RIGHT)
-        for value in ticks(*plane.bounds(0), max(3, width // px(125))):
+        for value in ticks(*plane.bounds(0), max(5, width // px(125))):
             x = plane.to_pixels(np.array([value, 0]), width, height)[0]
             if px(14) < x < width - px(36):
                 draw_text(painter, x, height - px(14), figure(value, 6), CENTRE)
         if not both:
             return
         draw_text(painter, px(8), px(14), "y" if is_line(data) else columns[1])
-        for value in ticks(*plane.bounds(1), max(3, height // px(125))):
+        for value in ticks(*plane.bounds(1), max(5, height // px(125))):
             y = plane.to_pixels(np.array([0, value]), width, height)[1]
             if px(30) < y < height - px(32):
                 draw_text(painter, px(8), y, figure(value, 6), LEFT)
@@ -143,7 +161,9 @@ class MapCanvas(Canvas):
 
     def _draw_mistakes(self, painter: QPainter, data: Dataset, shown: Map, test_points: bool) -> None:
         assert shown.wrong
-        ring = markers.ring_stamp(self.theme, self._radius(data) * 1.4 + 2.5, self.devicePixelRatioF())
+        ring = markers.ring_stamp(
+            self.theme, markers.point_radius(self, len(data.train)) * 1.4 + 2.5, self.devicePixelRatioF()
+        )
         for split, wrong in zip([data.train] + [data.test] * test_points, shown.wrong, strict=False):
             ring.stamp(painter, self._pixels_of(data, split, shown.plane)[wrong], np.zeros(wrong.sum()))
 
@@ -167,6 +187,10 @@ class MapCanvas(Canvas):
         if scaled:
             layer, index = (shown.focus.layer, shown.focus.index) if shown.focus else (len(problem.network.shapes), 0)
             table, ends = layer_scale(theme, problem, layer, index, FIELD_DEPTH)
+            if is_line(data):  # a graph has an axis instead
+                for share, value in ((1, ends[1]), (0, sum(ends) / 2), (-1, ends[0])):
+                    draw_text(painter, px(8), self.height() / 2 * (1 - share / GRAPH_REACH), figure(value))
+                return
             labels = sum(
                 QFontMetricsF(painter.font()).horizontalAdvance(figure(end, signed=ends[0] < 0)) for end in ends
             )

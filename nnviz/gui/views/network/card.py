@@ -5,9 +5,9 @@ from nnviz.gui.controller import Controller
 from nnviz.gui.controls.basics import explained, label, row, segments
 from nnviz.gui.theme import Theme
 from nnviz.gui.views.base import Caption, Card
-from nnviz.gui.views.network.canvas import NetworkCanvas
 from nnviz.gui.views.network.drawing import Drawing
 from nnviz.gui.views.network.layer_bar import LayerBar
+from nnviz.gui.views.network.live import LiveDiagram
 
 QUANTITIES = {
     "weights": ("Weights", "Edges show each weight, and dots each bias."),
@@ -29,7 +29,7 @@ class NetworkCard(Card):
         )
         self.subtitle = Caption(theme)
         switch = segments(QUANTITIES, controller.options.edges, lambda value: controller.look(edges=value))
-        self.bar, self.canvas = LayerBar(theme, controller), NetworkCanvas(theme, controller)
+        self.bar, self.canvas = LayerBar(theme, controller), LiveDiagram(theme, controller)
         self.canvas.laid_out.connect(self._laid_out)
         controller.configured.connect(self._rearrange)  # a refused width must not stay in its box
         self.fill(row(title, self.subtitle, switch, gap=theme.px(10)), self.bar, self.canvas, main=self.canvas)

@@ -1,18 +1,21 @@
 """Draws a network: edges, a tile for each neuron, biases and labels."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 import numpy as np
-from PyQt6.QtCore import QPointF, QRectF, QSize
+from PyQt6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PyQt6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
 
-from nnviz.analysis.edges import input_labels
-from nnviz.arrays import Floats, Ints
+from nnviz.analysis.edges import Target, input_labels
+from nnviz.analysis.fields import Neuron
+from nnviz.analysis.figures import short
+from nnviz.arrays import Array, Floats, Ints
 from nnviz.gui import colours, markers
-from nnviz.gui.painting import RIGHT, Stamps, draw_cells, draw_lines, draw_text, pen
-from nnviz.gui.theme import SMALL, TITLE, Theme, mix
+from nnviz.gui.painting import CENTRE, RIGHT, Stamps, draw_cells, draw_lines, draw_text, pen
+from nnviz.gui.theme import SMALL, TITLE, Theme, mix, tabular
 from nnviz.gui.views.base import fitting
-from nnviz.gui.views.network.geometry import Geometry
+from nnviz.gui.views.network.geometry import Geometry, Layer
 from nnviz.gui.views.network.tiles import layer_pixels
 from nnviz.training.problem import Problem
 
@@ -50,21 +53,21 @@ def _frame_stamp(theme: Theme, tile: float, ratio: float) -> Stamps:
 class Drawing:
     """One network, laid out for one size."""
 
-    def __init__(self, theme: Theme, problem: Problem, size: QSize, ratio: float) -> None:
+    def __init__(self, theme: Theme, problem: Problem, size: QSize, ratio: float, wide: bool) -> None:
         self.theme, self.problem, self.size, self.ratio = theme, problem, size, ratio
         network, px = problem.network, theme.px
         self._font = theme.font(TITLE if size.width() > px(600) else SMALL)
         metrics, longest = QFontMetricsF(self._font), size.width() / 7
         named = network.widths[0] * px(20) <= size.height()
-        prime = "′" if problem.data.encoding.inputs else ""
-        labels = [f"({name}){prime}" if prime and len(name) > 2 else name + prime for name in input_labels(problem)]
-        self._inputs = labels if named else []
+        self._inputs = input_labels(problem, primed=True) if named else []
         classes = problem.data.classes
         self._outputs = [fitting(self._font, longest, name) for name in classes] or ["ŷ"]
         left = max(map(metrics.horizontalAdvance, self._inputs), default=0) + px(14)
         right = max(map(metrics.horizontalAdvance, self._outputs)) + px(36 if classes else 14)
         spare = max(size.width() / (3.5 * len(network.widths)) - px(30), 0)
-        self.geometry = Geometry(network, left + spare, size.width() - right - spare / 2, size.height(), theme.scale)
+        self.geometry = Geometry(
+            network, left + spare, size.width() - right - spare / 2, size.height(), theme.scale, wide
+        )
 
     def edges(self, painter: QPainter, edges: Ints, values: Floats, limit: float, faded: bool = False) -> None:
         """Colour gives the sign; depth and thickness give the size."""
@@ -75,18 +78,91 @@ class Drawing:
 
     def tiles(self, painter: QPainter, fields: list[Floats]) -> None:
         for number, (layer, values) in enumerate(zip(self.geometry.layers, fields, strict=True)):
-            side = values.shape[-1]
-            if layer.tile < SMALLEST_FRAMED:
-                reach = layer.tile / 2 + 1
-                corners = (layer.centres.min(axis=0) - reach, layer.centres.max(axis=0) + reach)
-                painter.fillRect(QRectF(*(QPointF(*corner.tolist()) for corner in corners)), QColor(self.theme.line))
-            pixels = layer_pixels(self.theme, self.problem, number, values, 0, colours.FIELD_DEPTH, side)
-            for first in range(0, len(pixels), TALLEST_SHEET // side):
-                part = slice(first, first + TALLEST_SHEET // side)
-                sheet, centres = colours.as_pixmap(pixels[part].reshape(-1, side)), layer.centres[part]
-                draw_cells(painter, sheet, side, np.arange(len(centres)), centres, layer.tile)
+            pixels = layer_pixels(self.theme, self.problem, number, values, 0, colours.FIELD_DEPTH, values.shape[-1])
+            self._draw_sheet(painter, layer, pixels)
             if layer.tile >= SMALLEST_FRAMED:
                 _frame_stamp(self.theme, layer.tile, self.ratio).stamp(painter, layer.centres, np.zeros(len(values)))
+
+    def _draw_sheet(self, painter: QPainter, layer: Layer, pixels: Array) -> None:
+        """A square picture in each neuron."""
+        if layer.tile < SMALLEST_FRAMED:
+            reach = layer.tile / 2 + 1
+            corners = (layer.centres.min(axis=0) - reach, layer.centres.max(axis=0) + reach)
+            painter.fillRect(QRectF(*(QPointF(*corner.tolist()) for corner in corners)), QColor(self.theme.line))
+        side = pixels.shape[-1]
+        for first in range(0, len(pixels), TALLEST_SHEET // side):
+            part = slice(first, first + TALLEST_SHEET // side)
+            sheet, centres = colours.as_pixmap(pixels[part].reshape(-1, side)), layer.centres[part]
+            draw_cells(painter, sheet, side, np.arange(len(centres)), centres, layer.tile)
+
+    def cells(
+        self,
+        painter: QPainter,
+        layer: int,
+        values: Floats | None,
+        reach: float,
+        middle: float = 0.0,
+        answer: bool = False,
+    ) -> None:
+        """A layer's neurons, each with its value as a colour and, where there is room, as a number."""
+        theme, place = self.theme, self.geometry.layers[layer]
+        table, shares = colours.signed_table(theme, 0.5), answer and bool(self.problem.data.classes)
+        known = np.zeros(len(place.centres)) if values is None else values
+        shades = table.take(colours.levels(known, middle - reach, middle + reach, len(table)))
+        if place.tile < SMALLEST_FRAMED:
+            self._draw_sheet(painter, place, shades[:, None, None])
+            return
+        size = min(20, place.tile * 0.62 / theme.scale, place.width / 3.3 / theme.scale)
+        digits = 4 if place.width > 4.4 * size * theme.scale else 2
+        painter.setFont(tabular(theme.font(int(size))))
+        for index, (value, shade) in enumerate(zip(known.tolist(), shades.tolist(), strict=True)):
+            box, fill = self.geometry.box(Neuron(layer, index), -0.5), QColor(shade)
+            if shares:
+                likely = index if len(known) > 1 else int(value > 0.5)
+                fill = mix(
+                    theme.card,
+                    theme.classes[likely],
+                    0.55 * np.nan_to_num(value if len(known) > 1 else abs(2 * value - 1)),
+                )
+            painter.setPen(pen(theme.line if values is None else theme.muted))
+            painter.setBrush(fill)
+            painter.drawRoundedRect(box, place.tile / 7, place.tile / 7)
+            if values is not None and size >= 9:
+                painter.setPen(QColor(theme.ink))
+                draw_text(
+                    painter,
+                    box.center().x(),
+                    box.center().y(),
+                    f"{value:.0%}" if shares else short(value, digits),
+                    CENTRE,
+                )
+
+    def highlight(self, painter: QPainter, targets: Iterable[Target]) -> None:
+        geometry = self.geometry
+        painter.setPen(pen(self.theme.ink, 2.5 * self.theme.scale))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for target in targets:
+            if isinstance(target, Neuron):
+                box = geometry.box(target, 1.5)
+                painter.drawRoundedRect(box, box.height() / 6, box.height() / 6)
+            elif target.source is None:
+                radius = geometry.layers[target.neuron.layer].bias_radius + 1.5
+                painter.drawEllipse(QPointF(*geometry.place(target).tolist()), radius, radius)
+            else:
+                painter.drawLine(QLineF(*geometry.ends(np.array([target.index(geometry.network)]))[0].tolist()))
+
+    def warnings(self, painter: QPainter, neurons: tuple[Neuron, ...]) -> None:
+        """A badge on each neuron that a diagnosis concerns."""
+        for number, layer in enumerate(self.geometry.layers):
+            if marked := [neuron.index for neuron in neurons if neuron.layer == number]:
+                radius = min(round(layer.tile * 0.3, 1), 9 * self.theme.scale)
+                corners = layer.centres[marked] + (layer.tile / 2 - radius / 2) * np.array([1, -1])
+                markers.warning_stamp(self.theme, radius, self.ratio).stamp(painter, corners, np.zeros(len(marked)))
+
+    def cross_out(self, painter: QPainter, neuron: Neuron) -> None:
+        box = self.geometry.box(neuron)
+        painter.setPen(pen(self.theme.ink, 2.5 * self.theme.scale))
+        painter.drawLines([QLineF(box.topLeft(), box.bottomRight()), QLineF(box.topRight(), box.bottomLeft())])
 
     def biases(self, painter: QPainter, values: Floats, limit: float) -> None:
         for layer, (_, biases) in zip(self.geometry.layers[1:], self.problem.network.layers(values), strict=True):

@@ -1,6 +1,6 @@
 """The box in which a weight or bias is typed."""
 
-from PyQt6.QtCore import QPoint
+from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtGui import QFocusEvent
 from PyQt6.QtWidgets import QWidget
 
@@ -43,7 +43,10 @@ class Editor(Entry):
             self._controller.submit(commands.set_parameter(self._index, value))
 
     def focusOutEvent(self, event: QFocusEvent | None) -> None:
+        assert event
         super().focusOutEvent(event)
+        if event.reason() in (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason):
+            return  # the focus will come back
         self.hide()
         if self._by_keys:
             self._diagram.setFocus()

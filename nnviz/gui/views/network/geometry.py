@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from PyQt6.QtCore import QRectF
 
 from nnviz.analysis.edges import Parameter
 from nnviz.analysis.fields import Neuron
@@ -10,12 +11,14 @@ from nnviz.arrays import Floats, Ints
 from nnviz.nn.network import Network
 
 LARGEST_TILE = 58
-SMALLEST_ROW = 14  # below this, a layer becomes a block of several columns
+WIDE_CELL = 92  # a neuron that holds a number rather than a picture
+SMALLEST_ROW = 20  # below this, a layer becomes a block of several columns
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    tile: float
+    tile: float  # a neuron's height
+    width: float
     centres: Floats  # (neurons, 2)
     ports: Floats  # the height at which each neuron's edges meet the layer
     left: float
@@ -33,8 +36,8 @@ class Layer:
     @property
     def biases(self) -> Floats:
         """Each bias is a dot on its neuron's lower left corner."""
-        reach = self.tile / 2 - self.bias_radius * (0.8 if self.block else 0.3)
-        dots: Floats = self.centres + np.array([-reach, reach])
+        reach = np.array([self.width, self.tile]) / 2 - self.bias_radius * (0.8 if self.block else 0.3)
+        dots: Floats = self.centres + reach * (-1, 1)
         return dots
 
 
@@ -52,11 +55,12 @@ def _arrangement(neurons: int, room: float, height: float, scale: float) -> tupl
 
 
 class Geometry:
-    def __init__(self, network: Network, left: float, right: float, height: float, scale: float) -> None:
+    def __init__(self, network: Network, left: float, right: float, height: float, scale: float, wide: bool) -> None:
         self.network = network
         widths, span, height = network.widths, max(right - left, 1.0), max(height, 1.0)
         plans = [_arrangement(neurons, 0.62 * span / len(widths), height, scale) for neurons in widths]
-        breadths = [(columns - 1) * pitch + tile for columns, pitch, tile in plans]
+        cell = int(min(WIDE_CELL * scale, 0.5 * span / len(widths))) if wide else 0
+        breadths = [max(tile, cell) if columns == 1 else (columns - 1) * pitch + tile for columns, pitch, tile in plans]
         gap = (span - sum(breadths)) / (len(widths) - 1)
         self.layers: list[Layer] = []
         for neurons, (columns, pitch, tile), breadth in zip(widths, plans, breadths, strict=True):
@@ -64,13 +68,19 @@ class Geometry:
             corners = np.column_stack(
                 [round(left) + column * pitch, (height - tile) / 2 + (row - (rows - 1) / 2) * pitch]
             )
-            centres = np.round(corners) + tile / 2
+            width = breadth if columns == 1 else tile
+            centres = np.round(corners) + np.array([width, tile]) / 2
             ports = centres[:, 1] + ((column + 0.5) / columns - 0.5) * tile
-            self.layers.append(Layer(tile, centres, ports, round(left), round(left) + breadth, columns > 1))
+            self.layers.append(Layer(tile, width, centres, ports, round(left), round(left) + breadth, columns > 1))
             left += breadth + gap
         self._first = np.cumsum([0, *widths])
         self._ports = np.concatenate([layer.ports for layer in self.layers])
         self._sides = np.array([(layer.left, layer.right) for layer in self.layers])
+
+    def box(self, neuron: Neuron, margin: float = 0.0) -> QRectF:
+        layer = self.layers[neuron.layer]
+        (x, y), width, height = layer.centres[neuron.index].tolist(), layer.width + 2 * margin, layer.tile + 2 * margin
+        return QRectF(x - width / 2, y - height / 2, width, height)
 
     def ends(self, edges: Ints) -> Floats:
         """Rows of x, y, x, y for these flat indices of weights."""
@@ -96,8 +106,8 @@ class Geometry:
             distances = np.hypot(*(layer.biases - point).T)
             if number and distances.min() <= layer.bias_radius * 1.35:
                 return Parameter(Neuron(number, int(distances.argmin())), None)
-            distances = np.abs(layer.centres - point).max(axis=1)
-            if distances.min() <= layer.tile / 2 + 1:
+            distances = (np.abs(layer.centres - point) - (layer.width / 2, layer.tile / 2)).max(axis=1)
+            if distances.min() <= 1:
                 return Neuron(number, int(distances.argmin()))
         ends = self.ends(edges)
         start, along = ends[:, :2], ends[:, 2:] - ends[:, :2]

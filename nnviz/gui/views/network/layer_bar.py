@@ -7,7 +7,16 @@ from PyQt6.QtGui import QFontMetrics
 from PyQt6.QtWidgets import QFrame, QMenu, QWidget
 
 from nnviz.gui.controller import Controller
-from nnviz.gui.controls.basics import Entry, button, explained, icon_button, label, row, tooltip
+from nnviz.gui.controls.basics import (
+    Entry,
+    add_choice,
+    attach_menu,
+    button,
+    explained,
+    icon_button,
+    label,
+    row,
+)
 from nnviz.gui.controls.fields import typed_number
 from nnviz.gui.painting import Align
 from nnviz.gui.theme import SMALL, Theme
@@ -73,10 +82,7 @@ class _Heading:
         name, size = f"hidden layer {layer + 1}", theme.px(STEPPER_HEIGHT - 2)
         self.title = button("", "Opens this layer's menu: its activation, and adding or removing it.", style="flat")
         self.title.setAccessibleName(f"Menu of {name}")
-        self.menu = QMenu(self.title)
-        self.menu.setToolTipsVisible(True)
-        self.menu.aboutToShow.connect(self._fill_menu)
-        self.title.setMenu(self.menu)
+        attach_menu(self.title, self._fill_menu)
         self.fewer, self.more = (
             icon_button(
                 picture,
@@ -121,23 +127,17 @@ class _Heading:
         self.more.setVisible(roomy)
         self.stepper.setFixedSize(px(STEPPER_WIDTH) if roomy else max(min(room, px(48)), 1), px(STEPPER_HEIGHT))
 
-    def _fill_menu(self) -> None:
-        self.menu.clear()
-        self._offer("Add a neuron", commands.widen_layer(self.layer, 1))
-        self._offer("Remove a neuron", commands.widen_layer(self.layer, -1))
-        self._offer("Repeat this layer", commands.repeat_layer(self.layer))
-        self._offer("Remove this layer", commands.set_width(self.layer, 0))
-        self.menu.addSeparator()
+    def _fill_menu(self, menu: QMenu) -> None:
+        submit, layer = self._controller.submit, self.layer
+        for title, command in (
+            ("Add a neuron", commands.widen_layer(layer, 1)),
+            ("Remove a neuron", commands.widen_layer(layer, -1)),
+            ("Repeat this layer", commands.repeat_layer(layer)),
+            ("Remove this layer", commands.set_width(layer, 0)),
+        ):
+            add_choice(menu, title, partial(submit, command))
+        menu.addSeparator()
         for kind in Activation.family().values():
-            self._offer(
-                kind.title, commands.set_activation(self.layer, kind()), kind.help(), type(self._activation) is kind
-            )
-
-    def _offer(self, title: str, command: commands.Command, tip: str = "", current: bool = False) -> None:
-        action = self.menu.addAction(title)
-        assert action
-        action.setToolTip(tooltip(tip) if tip else "")
-        action.setCheckable(current)
-        action.setChecked(current)
-        if not current:
-            action.triggered.connect(lambda: self._controller.submit(command))
+            current = self._activation if isinstance(self._activation, kind) else None
+            command = commands.set_activation(layer, current or kind())
+            add_choice(menu, kind.title, partial(submit, command), kind.help(), current is not None)

@@ -3,22 +3,22 @@
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QKeyEvent
 
-from nnviz.analysis.edges import Parameter, neuron_name, parameter_name
+from nnviz.analysis.edges import Parameter, Target, neuron_name, parameter_name
 from nnviz.analysis.fields import Neuron
 from nnviz.analysis.figures import figure
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.nn.network import Network
 
-Target = Neuron | Parameter
-LINES = {"weights": "value", "gradients": "next gradient", "updates": "next update"}
+NAMES = {"weights": "weight", "gradients": "next gradient", "updates": "next update"}
+LINES = NAMES | {"weights": "value"}
 
 
 def describe(snapshot: Snapshot, target: Target) -> list[str]:
     problem = snapshot.run.problem
-    assert snapshot.diagram
+    assert snapshot.wiring
     if isinstance(target, Parameter):
         index = target.index(problem.network)
-        values = {LINES[name]: float(flat[index]) for name, flat in snapshot.diagram.quantities.items()}
+        values = {LINES[name]: float(flat[index]) for name, flat in snapshot.wiring.quantities.items()}
         return [parameter_name(problem, target), *(f"{name}  {figure(v, 6, zeros=True)}" for name, v in values.items())]
     name = neuron_name(problem, target)
     if not target.layer:
@@ -30,7 +30,8 @@ def describe(snapshot: Snapshot, target: Target) -> list[str]:
             f"({name} {'−' if mean >= 0 else '+'} {figure(abs(mean), 6)}) / {figure(spread, 6)}",
         ]
     bias = float(snapshot.run.latest.parameters[Parameter(target, None).index(problem.network)])
-    values_shown = snapshot.diagram.tiles[target.layer][target.index]
+    assert snapshot.tiles
+    values_shown = snapshot.tiles[target.layer][target.index]
     return [
         name[0].upper() + name[1:],
         f"bias  {figure(bias, 6, zeros=True)}",

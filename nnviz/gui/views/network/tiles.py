@@ -9,6 +9,8 @@ from nnviz.gui import colours
 from nnviz.gui.theme import Theme
 from nnviz.training.problem import Problem
 
+GRAPH_REACH = 1.15  # a graph leaves a margin above and below its scale
+
 
 def layer_scale(
     theme: Theme, problem: Problem, layer: int, neuron: int, depth: float
@@ -42,8 +44,8 @@ def layer_pixels(
 def _graphs(values: Floats, low: float, high: float, rows: int) -> Floats:
     """With one input, a neuron is a curve: the area between it and the middle of the scale is filled."""
     middle, reach = (low + high) / 2, (high - low) / 2
-    heights = np.linspace(1.15, -1.15, rows, dtype=np.float32)[:, None]
-    side, pixel = np.sign(heights), 2.3 / rows
+    heights = np.linspace(GRAPH_REACH, -GRAPH_REACH, rows, dtype=np.float32)[:, None]
+    side, pixel = np.sign(heights), 2 * GRAPH_REACH / rows
     with np.errstate(all="ignore"):
         covered = np.clip(((values - middle) / reach - heights) * side / pixel + 0.5, 0, 1)
     filled: Floats = middle + reach * side * covered

@@ -73,6 +73,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.pointer: QPointF | None = None
         self._ranges: object = None
         self._grid: list[float] = []
+        self._end_label = ""
         self._marks: Sequence[float] = ()
         self._pens: object = None
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -141,6 +142,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             for x in ticks(first, last, max(2, width // px(70)))
             if (last - x) / (last - first) * width > px(68)
         ]
+        self._end_label = "epoch" if len(along) > 1 else f"epoch {_short(last)}"
         item.getAxis("left").setTicks([upright])
         item.getAxis("bottom").setTicks([along])
 
@@ -153,7 +155,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             painter.drawLine(QLineF(box.left(), y, box.right(), y))
         painter.setPen(pen(self.theme.muted, 1, Qt.PenStyle.DashLine))
         painter.setFont(self.theme.font(SMALL))
-        draw_text(painter, box.right(), box.bottom() + self.theme.px(15), "epoch", RIGHT)
+        draw_text(painter, box.right(), box.bottom() + self.theme.px(15), self._end_label, RIGHT)
         for position in self._marks:
             self._draw_upright(painter, position)
 

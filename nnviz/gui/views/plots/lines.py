@@ -1,86 +1,26 @@
-"""The plot cards: loss, accuracy, gradient size and, under a schedule, the learning rate."""
+"""Lines against the epoch: loss, accuracy, gradient size and, under a schedule, the learning rate."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import ClassVar
-
-from PyQt6.QtCore import QRectF
-from PyQt6.QtGui import QColor, QFontMetricsF, QPainter, QResizeEvent
-from PyQt6.QtWidgets import QSizePolicy, QWidget
+from PyQt6.QtWidgets import QWidget
 
 from nnviz.analysis import curves
 from nnviz.analysis.edges import layer_name
 from nnviz.analysis.figures import figure, percent
 from nnviz.analysis.marks import marks_of
 from nnviz.analysis.snapshot import Snapshot
-from nnviz.gui.controller import Controller
-from nnviz.gui.controls.basics import STRETCH, chip, explained, label, row
-from nnviz.gui.painting import RIGHT, draw_text, fill_round
-from nnviz.gui.theme import SMALL, Theme, mix
-from nnviz.gui.views.base import Card, Surface, View
-from nnviz.gui.views.plot import Plot, Scale
+from nnviz.gui.controls.basics import chip
+from nnviz.gui.theme import mix
+from nnviz.gui.views.plots.card import PlotCard, Series
+from nnviz.gui.views.plots.plot import Plot, Scale
 from nnviz.nn.schedules import Constant
 from nnviz.training.history import COLUMNS
 from nnviz.training.run import Run
 
 
-@dataclass(frozen=True)
-class Series:
-    name: str
-    colour: str
-    row: int | None  # of the history; None for the loss of each batch
-
-
-class Legend(Surface):
-    def __init__(self, theme: Theme) -> None:
-        super().__init__(theme)
-        self.series: list[Series] = []
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setFixedHeight(theme.px(22))
-
-    def needs(self, series: list[Series]) -> float:
-        metrics = QFontMetricsF(self.theme.font(SMALL))
-        return sum(metrics.horizontalAdvance(each.name) + self.theme.px(34) for each in series)
-
-    @property
-    def ends(self) -> list[Series]:
-        """Layers' colours run in order, so the first and the last explain the rest."""
-        return self.series if len(self.series) < 3 else [self.series[0], self.series[-1]]
-
-    def paint(self, painter: QPainter) -> None:
-        px, x, y = self.theme.px, float(self.width()), self.height() / 2
-        painter.setFont(self.theme.font(SMALL))
-        for each in reversed(self.series if self.needs(self.series) <= self.width() + px(12) else self.ends):
-            painter.setPen(QColor(self.theme.muted))
-            x -= draw_text(painter, x, y, each.name, RIGHT) + px(22)
-            fill_round(painter, QRectF(x, y - 1.5 * self.theme.scale, px(16), 3 * self.theme.scale), 1.5, each.colour)
-            x -= px(12)
-
-
-class PlotCard(Card):
-    TITLE: ClassVar[str]
-    HELP: ClassVar[str]
-
-    def __init__(self, theme: Theme, controller: Controller) -> None:
-        super().__init__(theme, controller)
+class LineCard(PlotCard):
+    def make_body(self) -> QWidget:
         self.snapshot: Snapshot | None = None
-        self.scale = Scale()
-        self.plot, self.legend = Plot(theme, self.describe), Legend(theme)
-        self.plot.setAccessibleName(self.TITLE)
-        self._fixed = [explained(label(self.TITLE, "title"), self.TITLE, self.HELP), *self.switches()]
-        self._header, self._second_line = (
-            row(self._fixed[0], theme.px(4), *self._fixed[1:], STRETCH, gap=theme.px(5)),
-            row(),
-        )
-        self._header.addStrut(theme.px(28))
-        self._header.addWidget(self.legend, 100)
-        self.fill(self._header, self._second_line, self.plot, main=self.plot)
-
-    def switches(self) -> list[QWidget]:
-        return []
-
-    def applies(self, run: Run) -> bool:
-        return True
+        self.scale, self.plot = Scale(), Plot(self.theme, self.describe)
+        return self.plot
 
     def series(self, snapshot: Snapshot) -> list[Series]:
         raise NotImplementedError
@@ -100,13 +40,10 @@ class PlotCard(Card):
 
     def display(self, snapshot: Snapshot) -> None:
         run, series = snapshot.run, self.series(snapshot)
-        if not self.snapshot or (self.snapshot.run.problem, self.snapshot.options) != (run.problem, snapshot.options):
+        if not self.snapshot or self.snapshot.run.problem is not run.problem or series != self.legend.series:
             self.scale = Scale()
         self.snapshot = snapshot
-        if series != self.legend.series:
-            self.legend.series = series
-            self.legend.update()
-            self._place_legend()
+        self.show_legend(series)
         if series[0].row is None:
             span = curves.recent_span(run)
             lines = [
@@ -118,7 +55,7 @@ class PlotCard(Card):
             lines = [curves.line(run.history, each.row) for each in series if each.row]
         self.scale = self.scaled(snapshot, lines)
         self.plot.draw(
-            lines, [each.colour for each in series], span, self.scale, [mark.position for mark in marks_of(run.changes)]
+            lines, [each.colour for each in series], span, self.scale, [mark.position for mark in marks_of(run)]
         )
 
     def describe(self, position: float) -> tuple[float, list[str]] | None:
@@ -129,30 +66,14 @@ class PlotCard(Card):
             position, loss = run.batch_losses[:, curves.nearest(run.batch_losses[0], position)].tolist()
             return position, [f"Epoch {position:,.2f}", f"batch  {self.value_text(loss)}"]
         values = run.history.rows[:, curves.nearest(run.history["epoch"], position)].tolist()
-        near = [
-            mark.text for mark in marks_of(run.changes) if abs(mark.position - position) < curves.epoch_limit(run) / 80
-        ]
+        near = [mark.text for mark in marks_of(run) if abs(mark.position - position) < curves.epoch_limit(run) / 80]
         parts = [f"{each.name}  {self.value_text(values[each.row])}" for each in series if each.row]
         per_line = -(-len(parts) // 5)
         lines = ["    ".join(parts[start : start + per_line]) for start in range(0, len(parts), per_line)]
         return values[0], [f"Epoch {values[0]:,.0f}", *lines, *near[-1:]]
 
-    def _place_legend(self) -> None:
-        """Beside the title where it fits, and else below it."""
-        px = self.theme.px
-        room = self.width() - px(40) - sum(widget.sizeHint().width() + px(5) for widget in self._fixed)
-        wanted, other = self._header, self._second_line
-        if self.legend.needs(self.legend.ends) - px(12) > room:
-            wanted, other = other, wanted
-        if wanted.indexOf(self.legend) < 0:
-            other.removeWidget(self.legend)
-            wanted.addWidget(self.legend, 100)
 
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        self._place_legend()
-
-
-class LossCard(PlotCard):
+class LossCard(LineCard):
     TITLE = "Loss"
     HELP = "How wrong the network is, on average, after each epoch. A dashed line marks a change that you made."
 
@@ -176,11 +97,12 @@ class LossCard(PlotCard):
         return self.scale.covering(lines, snapshot.options.log_loss)
 
 
-class AccuracyCard(PlotCard):
+class AccuracyCard(LineCard):
     TITLE = "Accuracy"
     HELP = "The share of points that the network gets right after each epoch."
 
-    def applies(self, run: Run) -> bool:
+    @classmethod
+    def applies(cls, run: Run) -> bool:
         return bool(run.problem.data.classes)
 
     def series(self, snapshot: Snapshot) -> list[Series]:
@@ -193,7 +115,7 @@ class AccuracyCard(PlotCard):
         return percent(value)
 
 
-class GradientCard(PlotCard):
+class GradientCard(LineCard):
     TITLE = "Gradient size"
     HELP = "The length of each layer's weight gradient, as a root mean square over the epoch's batches.\n\n√(Σ g²)"
 
@@ -215,31 +137,13 @@ class GradientCard(PlotCard):
         return self.scale.covering(lines, log=True)
 
 
-class RateCard(PlotCard):
+class RateCard(LineCard):
     TITLE = "Learning rate"
     HELP = "The rate that the schedule set for each epoch."
 
-    def applies(self, run: Run) -> bool:
+    @classmethod
+    def applies(cls, run: Run) -> bool:
         return not isinstance(run.latest.training.schedule, Constant)
 
     def series(self, snapshot: Snapshot) -> list[Series]:
         return [Series("η", self.theme.ink, COLUMNS.index("learning_rate"))]
-
-
-class Curves(View):
-    """The plot cards that apply to the run, side by side."""
-
-    CARDS: tuple[Callable[[Theme, Controller], PlotCard], ...] = (LossCard, AccuracyCard, GradientCard, RateCard)
-
-    def __init__(self, theme: Theme, controller: Controller) -> None:
-        super().__init__(theme, controller)
-        self.cards = [card(theme, controller) for card in self.CARDS]
-        self.setLayout(row(*self.cards, gap=theme.px(14)))
-        self._choose(controller.run)
-
-    def display(self, snapshot: Snapshot) -> None:
-        self._choose(snapshot.run)
-
-    def _choose(self, run: Run) -> None:
-        for card in self.cards:
-            card.setVisible(card.applies(run))

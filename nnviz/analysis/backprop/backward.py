@@ -1,0 +1,234 @@
+"""The working of the backward pass: errors, the chain rule, gradients and the update."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from nnviz.analysis.backprop.forward import mean, through_activation
+from nnviz.analysis.backprop.notation import (
+    Equation,
+    Sheet,
+    Value,
+    equation,
+    formula,
+    largest,
+    named,
+    own_values,
+    sum_template,
+)
+from nnviz.analysis.backprop.symbols import Symbols
+from nnviz.analysis.backprop.trace import NUDGE, Point
+from nnviz.analysis.edges import Parameter
+from nnviz.analysis.fields import Neuron
+from nnviz.nn import heads
+
+MOST_PATHS = 3
+LARGEST_TABLE = 12
+
+
+def output_error(s: Symbols, chosen: int) -> Sheet:
+    head, depth = s.point.trace.learner.head, s.point.depth
+    headline, template, equations, shared = "ŷ − y", "{p} − {y}", [], {}
+    sentence = "For this output and loss, the error at each output is simply the answer less the target."
+    if isinstance(head, heads.SquaredSigmoidHead):
+        headline, template = "(ŷ − y) ŷ (1 − ŷ)", "({p} − {y}) × {p} × (1 − {p})"
+        sentence = "The miss is multiplied by the sigmoid's slope, to give the error of the sum."
+    elif isinstance(head, heads.SquaredSoftmaxHead):
+        headline, template = "ŷ × (ŷ − y − C)", "{p} × ({p} − {y} − {C})"
+        sentence = "Each sum moves every probability, so each error also carries a share C of all the misses."
+        neurons, p = s.neurons(depth), s.point.activations[-1]
+        shared = {"C": named("C", float(p @ (p - s.point.targets)))}
+        values = {f"{name}{n.index}": of(n) for n in neurons for name, of in (("p", s.a), ("y", s.y))}
+        terms = [f"{{p{k}}} × ({{p{k}}} − {{y{k}}})" for k in range(len(neurons))]
+        equations.append(equation(shared["C"], " + ".join(terms), values))
+    equations += [
+        equation(s.delta(n), template, shared | {"p": s.a(n), "y": s.y(n)}) for n in s.shown(depth, chosen, 3)
+    ]
+    return Sheet(
+        sentence, formula(f"δ^({depth}) = ∂ℓ/∂z^({depth}) = {headline}"), f"{len(s.neurons(depth))}×1", equations
+    )
+
+
+def _product(result: Value, factors: list[Value], remark: str = "") -> Equation:
+    return equation(result, *sum_template([factors]), remark)
+
+
+def hidden_error(s: Symbols, layer: int, chosen: int) -> Sheet:
+    later = s.point.errors[layer + 1]
+    equations = []
+    for neuron in s.shown(layer, chosen, len(later) + 4):
+        terms = s.point.matrices[layer + 1][:, neuron.index] * later
+        kept = [Neuron(layer + 1, k) for k in largest(terms.tolist())]
+        rest = np.delete(terms, [n.index for n in kept])
+        products = [[s.parameter(n, neuron.index), s.delta(n)] for n in kept]
+        equations += [
+            equation(s.blame(neuron), *sum_template(products, len(rest), rest.sum())),
+            through_activation(s, neuron, True),
+            _product(s.delta(neuron), [s.blame(neuron), *s.gates(neuron)]),
+        ]
+    rows, mask = len(s.neurons(layer)), f" × m^({layer})" * s.dropping(layer)
+    return Sheet(
+        "The errors flow back along the same weights, and each neuron scales its share by its own slope.",
+        formula(f"δ^({layer}) = (W^({layer + 1})T δ^({layer + 1})){mask} × f′(z^({layer}))"),
+        f"{rows}×1 = ({rows}×{len(later)}) ({len(later)}×1), then one by one",
+        equations,
+    )
+
+
+def _received(s: Symbols, parameter: Parameter) -> Value:
+    """∂z/∂w: what the parameter multiplies."""
+    if parameter.source is None:
+        return named("1", 1.0, places=(parameter,))
+    return s.passed_on(Neuron(parameter.neuron.layer - 1, parameter.source))
+
+
+def _check(above: float, below: float, letter: str) -> Equation:
+    digits = 12
+    values = {
+        "above": replace(named(f"{letter}(w + h)", above), decimals=digits),
+        "below": replace(named(f"{letter}(w − h)", below), decimals=digits),
+        "h": named("h", NUDGE),
+    }
+    result = named("check", (above - below) / (2 * NUDGE))
+    return equation(result, "({above} − {below}) / (2 × {h})", values, "by nudging it, with no calculus")
+
+
+def paths_shown(point: Point, start: Neuron) -> tuple[list[tuple[int, ...]], int]:
+    """The paths to write out, and how many there are in all."""
+    count = math.prod(len(layer) for layer in point.errors[start.layer + 1 :])
+    return point.strongest_paths(start, count if count <= MOST_PATHS + 1 else MOST_PATHS), count
+
+
+def chain_rule(s: Symbols, parameter: Parameter) -> Sheet:
+    point, start = s.point, parameter.neuron
+    result = s.of_parameter("∂ℓ/∂", parameter, point.trace.shares(parameter)[point.column])
+    paths, count = paths_shown(point, start)
+    equations = []
+    for number, path in enumerate(paths, 1):
+        neurons = [Neuron(start.layer + step, index) for step, index in enumerate(path)]
+        factors = [s.delta(neurons[-1])]
+        for later, earlier in zip(neurons[::-1], neurons[-2::-1], strict=False):
+            factors += [s.parameter(later, earlier.index), *s.gates(earlier)]
+        factors.append(_received(s, parameter))
+        places = (parameter, *(place for factor in factors for place in factor.symbol.places))
+        share = named("path", math.prod(factor.number for factor in factors), f"{number}", places=places)
+        equations.append(_product(share if count > 1 else result, factors))
+    if count > 1:
+        shares = [[each.result] for each in equations]
+        rest = result.number - sum(each.result.number for each in equations)
+        equations.append(equation(result, *sum_template(shares, count - len(shares), rest)))
+    above, below = (float(point.trace.nudged(parameter, by)[0][point.column]) for by in (NUDGE, -NUDGE))
+    letter, ways = (
+        result.symbol.text[-1],
+        f"along {count:,} paths, whose effects add up" if count > 1 else "along one path",
+    )
+    return Sheet(
+        f"This {'bias' if parameter.source is None else 'weight'} reaches the loss {ways}; along a "
+        "path, the slopes multiply.",
+        formula(
+            f"∂ℓ/∂{letter} = "
+            + "Σ " * (count > 1)
+            + "∂ℓ/∂z · "
+            + "∂z/∂a · ∂a/∂z · … · " * (start.layer < point.depth)
+            + f"∂z/∂{letter}"
+        ),
+        "from the output backwards",
+        [*equations, _check(above, below, "ℓ")],
+    )
+
+
+def gradient(s: Symbols, parameter: Parameter) -> Sheet:
+    point, trace, neuron = s.point, s.point.trace, parameter.neuron
+    network, training, shares = trace.problem.network, trace.before.training, trace.shares(parameter)
+    total = s.of_parameter("∂ℓ/∂", parameter, shares[point.column])
+    equations = [_product(total, [s.delta(neuron), _received(s, parameter)], f"point {point.row + 1}")]
+    if len(shares) > 1:
+        total = s.of_parameter("∂L/∂", parameter, shares.mean(dtype=float))
+        equations.append(mean(total, "g", shares, trace.rows.tolist(), "the batch's mean"))
+    penalties = " + {l2} × {w}" * bool(training.l2) + " + {l1} × sign({w})" * bool(training.l1)
+    if penalized := bool(penalties) and parameter.source is not None:
+        values = {
+            "g": total,
+            "w": s.parameter(neuron, parameter.source),
+            "l1": named("λ", training.l1, "1"),
+            "l2": named("λ", training.l2, "2"),
+        }
+        final = named("g", trace.learner.gradient[parameter.index(network)], places=(parameter,))
+        equations.append(equation(final, "{g}" + penalties, values, "with the penalty"))
+    above, below = (
+        float(losses.mean()) + own for losses, own in (trace.nudged(parameter, by) for by in (NUDGE, -NUDGE))
+    )
+    matrix, layer = network.matrices(trace.learner.gradient)[neuron.layer - 1], neuron.layer
+    rows, columns, count = len(matrix), matrix.shape[1] - 1, len(shares)
+    table = [
+        [
+            s.of_parameter("∂L/∂", Parameter(n, source), matrix[n.index, -1 if source is None else source])
+            for source in (*range(columns), None)
+        ]
+        for n in s.neurons(layer) * (matrix.size <= LARGEST_TABLE)
+    ]
+    return Sheet(
+        "A weight's gradient is the error at its end times the value at its start, averaged over the batch.",
+        formula(f"∂L/∂W^({layer}) = δ^({layer}) a^({layer - 1})T / n" + " + penalty" * bool(penalties)),
+        f"{rows}×{columns} = ({rows}×{count}) ({count}×{columns})",
+        [*equations, _check(above, below, "J" if penalized else "L")],
+        table,
+    )
+
+
+def _loss_after(s: Symbols) -> list[Equation]:
+    trace = s.point.trace
+    before, after = trace.losses_with(trace.before.parameters), trace.losses_after
+    better = (
+        f"{int((after < before).sum())} of the {len(before):,} points improve" if len(before) > 1 else "on this point"
+    )
+    return [
+        Equation(named("L", trace.losses.mean(dtype=float), "before")),
+        Equation(named("L", after.mean(), "after"), remark=better),
+    ]
+
+
+def update(s: Symbols, parameter: Parameter) -> Sheet:
+    trace = s.point.trace
+    learner, index, here = trace.learner, parameter.index(trace.problem.network), (parameter,)
+    optimizer, memory, w = (
+        learner.optimizer,
+        learner.memory[:, index].tolist(),
+        s.parameter(parameter.neuron, parameter.source),
+    )
+    numbers = dict(zip(optimizer.remembers, memory, strict=True)) | optimizer.corrected(memory, learner.updates)
+    numbers |= {"g": learner.gradient[index], "Δw": learner.change[index]}
+    values = own_values(optimizer) | {name: named(name, number, places=here) for name, number in numbers.items()}
+    values |= {
+        f"{name}0": named(name, old, "old")
+        for name, old in zip(optimizer.remembers, trace.before.memory[:, index], strict=True)
+    }
+    values |= {"w": w, "η": named("η", trace.before.rate(trace.before.epoch)), "t": named("t", learner.updates)}
+    equations = [equation(values[name], template, values, remark) for name, remark, template in optimizer.written]
+    equations.append(equation(s.of_parameter("new ", parameter, learner.parameters[index]), "{w} + {Δw}", values))
+    sentence = f"{optimizer.title} turns each gradient g into a step, and all parameters move at once."
+    return Sheet(
+        sentence,
+        formula("w ← w + Δw"),
+        f"for all {trace.problem.network.size:,} parameters",
+        equations + _loss_after(s),
+    )
+
+
+def perceptron_rule(s: Symbols) -> Sheet:
+    trace, output = s.point.trace, Neuron(1, 0)
+    values = {"η": named("η", trace.before.rate(trace.before.epoch)), "y": s.y(output), "p": s.a(output)}
+    equations = []
+    for parameter in (Parameter(output, source) for source in (*largest(s.point.activations[0].tolist()), None)):
+        result = s.of_parameter("new ", parameter, trace.learner.parameters[parameter.index(trace.problem.network)])
+        own = {"w": s.parameter(output, parameter.source), "x": _received(s, parameter)}
+        equations.append(equation(result, "{w} + {η} × ({y} − {p}) × {x}", values | own))
+    miss = values["y"].number - values["p"].number
+    sentence = "The answer was right, so nothing changes."
+    if miss:
+        fault, turn = ("low", "towards") if miss > 0 else ("high", "away from")
+        sentence = f"The answer was too {fault}, so the weights turn {turn} this point."
+    return Sheet(
+        sentence, formula("w ← w + η (y − ŷ) x"), "the bias is a weight whose input is 1", equations + _loss_after(s)
+    )

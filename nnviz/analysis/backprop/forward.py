@@ -1,0 +1,176 @@
+"""The working of the forward pass: inputs, sums, activations, outputs and the loss."""
+
+import numpy as np
+
+from nnviz.analysis.backprop.notation import (
+    Equation,
+    Sheet,
+    Value,
+    equation,
+    formula,
+    largest,
+    named,
+    own_values,
+    sum_template,
+)
+from nnviz.analysis.backprop.symbols import Symbols
+from nnviz.analysis.fields import Neuron
+from nnviz.arrays import Floats
+from nnviz.nn import heads
+
+SAFE_EXPONENT = 30  # past this, exp and ln are rearranged so that a calculator can follow
+
+
+def inputs(s: Symbols, chosen: int) -> Sheet:
+    problem, row = s.point.trace.problem, s.point.row
+    encoding, raw = problem.data.encoding, problem.data.train.points[row]
+    features, used = encoding.features, encoding.features.used
+    columns = {f"x{i + 1}": named(name, raw[i]) for i, name in enumerate(features.columns[:2])}
+    equations = []
+    for neuron in s.shown(0, chosen, 2):
+        values, template = columns | {"k": named("k", features.frequency)}, "{x}"
+        if (further := neuron.index - len(used)) >= 0:
+            values["x"] = named(features.columns[2 + further], raw[2 + further])
+        else:
+            template = used[neuron.index].written
+        if scaling := encoding.inputs:
+            values |= {
+                "mean": named("mean", scaling.mean[neuron.index]),
+                "spread": named("spread", scaling.spread[neuron.index]),
+            }
+            template = f"({template} − {{mean}}) / {{spread}}"
+        equations.append(equation(s.a(neuron), template, values))
+    answer = problem.data.train.answers[row]
+    if scaling := encoding.target:
+        values = {
+            "y": named("answer", answer),
+            "mean": named("mean", scaling.mean.item()),
+            "spread": named("spread", scaling.spread.item()),
+        }
+        equations.append(equation(s.y(Neuron(s.point.depth, 0)), "({y} − {mean}) / {spread}", values, "the target"))
+    truth = f"is of class {problem.data.classes[answer]}" if problem.data.classes else "has a number as its answer"
+    how = "shifted and scaled by the training points' mean and spread" if encoding.inputs else "as they are"
+    headline = "a^(0) = (x − mean) / spread" if encoding.inputs else "a^(0) = x"
+    return Sheet(
+        f"Point {row + 1} {truth}, and its inputs enter {how}.", formula(headline), f"{len(s.neurons(0))}×1", equations
+    )
+
+
+def sums(s: Symbols, layer: int, chosen: int) -> Sheet:
+    received = s.point.passed_on[layer - 1]
+    equations = []
+    for neuron in s.shown(layer, chosen, len(received) + 1):
+        terms = s.point.matrices[layer][neuron.index, :-1] * received
+        kept = largest(terms.tolist())
+        products = [[s.parameter(neuron, i), s.passed_on(Neuron(layer - 1, i))] for i in kept]
+        template, values = sum_template(products, len(terms) - len(kept), np.delete(terms, kept).sum())
+        equations.append(equation(s.z(neuron), template + " + {b}", values | {"b": s.parameter(neuron, None)}))
+    rows, columns, a = len(s.neurons(layer)), len(received), "ã" if s.dropping(layer - 1) else "a"
+    return Sheet(
+        "Each neuron multiplies what it receives by its weights, and adds it all up with its bias.",
+        formula(f"z^({layer}) = W^({layer}) {a}^({layer - 1}) + b^({layer})"),
+        f"{rows}×1 = ({rows}×{columns}) ({columns}×1) + {rows}×1",
+        equations,
+    )
+
+
+def through_activation(s: Symbols, neuron: Neuron, derivative: bool) -> Equation:
+    activation, z = s.point.trace.problem.network.activations[neuron.layer - 1], s.z(neuron)
+    forms, remark = activation.written, ""
+    if activation.written_below:
+        forms, remark = (forms, "as z > 0") if z.number > 0 else (activation.written_below, "as z ≤ 0")
+    values = own_values(activation) | {"z": z, "a": s.a(neuron)}
+    return equation(s.slope(neuron) if derivative else s.a(neuron), forms[derivative], values, remark)
+
+
+def activations(s: Symbols, layer: int, chosen: int) -> Sheet:
+    title, dropout = s.point.trace.problem.network.activations[layer - 1].title, s.point.trace.learner.dropout
+    equations = []
+    for neuron in s.shown(layer, chosen, 6 if dropout else 2):
+        equations.append(through_activation(s, neuron, False))
+        if dropout:
+            kept = s.mask(neuron).number > 0
+            equations += [
+                equation(
+                    s.mask(neuron),
+                    "1 / (1 − {p})" if kept else "0",
+                    {"p": named("p", dropout)},
+                    "kept" if kept else "dropped",
+                ),
+                equation(s.passed_on(neuron), "{m} × {a}", {"m": s.mask(neuron), "a": s.a(neuron)}),
+            ]
+    then = ", and dropout then silences some and scales up the rest" if dropout else ""
+    headline, size = f"a^({layer}) = {title}(z^({layer}))", len(s.neurons(layer))
+    return Sheet(
+        f"Each sum goes through the activation function{then}.", formula(headline), f"{size}×1, one by one", equations
+    )
+
+
+def _exponentials(s: Symbols) -> tuple[list[str], dict[str, Value]]:
+    """Each output's exp(z), with the largest z taken off where they would overflow."""
+    logits = s.point.sums[-1]
+    values = {f"z{n.index}": s.z(n) for n in s.neurons(s.point.depth)} | {"max": named("max", logits.max())}
+    shift = " − {max}" if np.abs(logits).max() > SAFE_EXPONENT else ""
+    return [f"exp({{z{k}}}{shift})" for k in range(len(logits))], values
+
+
+def outputs(s: Symbols, chosen: int) -> Sheet:
+    head, depth = s.point.trace.learner.head, s.point.depth
+    neurons, classes = s.neurons(depth), s.point.trace.problem.data.classes
+    first = neurons[0]
+    if isinstance(head, heads.SoftmaxHead):
+        powers, values = _exponentials(s)
+        logits = s.point.sums[-1]
+        total = named("S", np.exp(logits - (logits.max() if "max" in powers[0] else 0)).sum())
+        equations = [equation(total, " + ".join(powers), values)] + [
+            equation(s.a(n), powers[n.index] + " / {S}", values | {"S": total}, f"class {classes[n.index]}")
+            for n in s.shown(depth, chosen, 3)
+        ]
+        sentence = "Softmax turns the sums into probabilities that add up to 1."
+    elif isinstance(head, heads.SigmoidHead):
+        equations = [equation(s.a(first), "1 / (1 + exp(−{z}))", {"z": s.z(first)})]
+        sentence = f"The sigmoid turns the sum into the probability of class {classes[1]}."
+    elif isinstance(head, heads.StepHead):
+        equations = [Equation(s.a(n), remark=f"as z = {s.z(n).text}") for n in neurons]
+        when = "if the sum is above zero" if len(neurons) == 1 else "for the largest sum"
+        sentence = f"The step answers 1 {when}, and 0 otherwise."
+    else:
+        equations = [equation(s.a(first), "{z}", {"z": s.z(first)})]
+        sentence = "A regression's answer is the sum itself."
+    return Sheet(sentence, formula(f"ŷ = {head.name}(z^({depth}))"), f"{len(neurons)}×1", equations)
+
+
+def mean(result: Value, letter: str, each: Floats, rows: list[int], remark: str) -> Equation:
+    kept = largest(each.tolist())
+    products = [[named(letter, each[i], f"point {rows[i] + 1}")] for i in kept]
+    template, values = sum_template(products, len(each) - len(kept), np.delete(each, kept).sum(dtype=float))
+    return equation(result, f"({template}) / {{n}}", values | {"n": named("n", len(each))}, remark)
+
+
+def loss(s: Symbols) -> Sheet:
+    point, trace = s.point, s.point.trace
+    head, neurons = trace.learner.head, s.neurons(point.depth)
+    values = {f"{name}{n.index}": of(n) for n in neurons for name, of in (("p", s.a), ("y", s.y), ("z", s.z))}
+    own = named("ℓ", trace.losses[point.column], places=tuple(neurons))
+    misses = [f"({{p{k}}} − {{y{k}}})" for k in range(len(neurons))]
+    if isinstance(head, heads.SquaredError):
+        headline, template = "ℓ = ½ Σ (ŷ − y)²", "0.5 × (" + " + ".join(f"{miss}^2" for miss in misses) + ")"
+    elif isinstance(head, heads.StepHead):
+        headline, template = "ℓ = Σ (ŷ − y) z", " + ".join(f"{miss} × {{z{k}}}" for k, miss in enumerate(misses))
+    else:
+        headline, true = "ℓ = −ln(the probability given to the true class)", int(point.targets.argmax())
+        template = f"−ln({{p{true}}})" if point.targets[true] else "−ln(1 − {p0})"
+        if own.number > 12:  # that probability has all but rounded to zero
+            powers, more = _exponentials(s)
+            values |= more
+            template = f"ln({' + '.join(powers)}){' + {max}' * ('max' in powers[0])} − {{z{true}}}"
+            if len(neurons) == 1:
+                template = "−{z0} + ln(1 + exp({z0}))" if point.targets[0] else "{z0} + ln(1 + exp(−{z0}))"
+    equations = [equation(own, template, values, "this point")]
+    if len(trace.rows) > 1:
+        equations.append(
+            mean(named("L", trace.losses.mean(dtype=float)), "ℓ", trace.losses, trace.rows.tolist(), "the batch's mean")
+        )
+    return Sheet(
+        f"The {head.loss_name} says in one number how wrong the answer is.", formula(headline), "one number", equations
+    )

@@ -1,0 +1,141 @@
+"""The arrays of one real step, and what can be read from them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nnviz.analysis.edges import Parameter
+from nnviz.analysis.fields import Neuron
+from nnviz.arrays import Floats, Ints
+from nnviz.nn.propagation import Forward
+from nnviz.training.epochs import Epochs, next_step
+from nnviz.training.run import Run
+
+NUDGE = 1e-5  # the h of the finite-difference check
+
+
+class Trace:
+    """The step that would follow the run's latest moment, on its next batch or on one picked point."""
+
+    def __init__(self, run: Run, row: int | None) -> None:
+        self.run, self.picked = run, row
+        self.problem, self.before = run.problem, run.latest
+        self.rows: Ints = Epochs(run.problem, run.latest).next_rows() if row is None else np.array([row])
+        self.learner = next_step(self.problem, self.before, self.rows)
+        self.targets = self.problem.train_targets[:, self.rows]
+        self.losses = self.learner.head.losses(self.learner.forward.logits, self.targets)
+
+    @cached_property
+    def losses_after(self) -> Floats:
+        return self.losses_with(self.learner.parameters)
+
+    def losses_with(self, parameters: Floats) -> Floats:
+        """Each point's loss under other parameters, with the same neurons dropped, in 64 bits."""
+        learner = self.learner
+        forward = Forward(self.problem.network, parameters.astype(float), len(self.rows), bool(learner.dropout))
+        for mask, drawn in zip(forward.masks, learner.forward.masks, strict=True):
+            if mask is not None:
+                mask[...] = drawn
+        return learner.head.losses(forward(learner.inputs.astype(float)), self.targets)
+
+    def nudged(self, parameter: Parameter, by: float) -> tuple[Floats, float]:
+        """Each point's loss with one parameter moved a little, and that parameter's own penalty."""
+        parameters, index = self.before.parameters.astype(float), parameter.index(self.problem.network)
+        parameters[index] += by
+        w, training = float(parameters[index]), self.before.training
+        penalty = 0.0 if parameter.source is None else training.l1 * abs(w) + training.l2 * w * w / 2
+        return self.losses_with(parameters), penalty
+
+    def shares(self, parameter: Parameter) -> Floats:
+        """Each point's own ∂ℓ/∂w."""
+        learner, neuron = self.learner, parameter.neuron
+        errors = learner.backward.errors[neuron.layer - 1][neuron.index] * len(self.rows)
+        received = [learner.inputs, *learner.forward.passed_on][neuron.layer - 1]
+        shares: Floats = errors * received[-1 if parameter.source is None else parameter.source]
+        return shares
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    """One point's column of a trace. Lists run over layers, inputs first; what a layer lacks is empty."""
+
+    trace: Trace
+    column: int
+
+    @property
+    def row(self) -> int:
+        return int(self.trace.rows[self.column])
+
+    @property
+    def depth(self) -> int:
+        """The output layer's number."""
+        return len(self.trace.problem.network.shapes)
+
+    def _column(self, arrays: list[Floats], factor: float = 1.0) -> list[Floats]:
+        return [np.empty(0), *(array[:, self.column].astype(float) * factor for array in arrays)]
+
+    @cached_property
+    def matrices(self) -> list[Floats]:
+        return [np.empty(0), *self.trace.problem.network.matrices(self.trace.before.parameters)]
+
+    @cached_property
+    def sums(self) -> list[Floats]:
+        return self._column(self.trace.learner.forward.sums)
+
+    @cached_property
+    def activations(self) -> list[Floats]:
+        learner = self.trace.learner
+        outputs = learner.head.output(learner.forward.logits)
+        return self._column([learner.inputs[:-1], *learner.forward.activations, outputs])[1:]
+
+    @cached_property
+    def masks(self) -> list[Floats]:
+        """Dropout's factor for each neuron, which is 1 without dropout."""
+        drawn = [None, *self.trace.learner.forward.masks, None]
+        return [
+            np.ones(len(a)) if m is None else m[:, self.column] for a, m in zip(self.activations, drawn, strict=True)
+        ]
+
+    @cached_property
+    def passed_on(self) -> list[Floats]:
+        return [a * mask for a, mask in zip(self.activations, self.masks, strict=True)]
+
+    @cached_property
+    def slopes(self) -> list[Floats]:
+        slopes = [np.empty_like(z) for z in self.sums[:-1]]
+        for layer, activation in enumerate(self.trace.problem.network.activations, 1):
+            activation.derivative(self.sums[layer], self.activations[layer], slopes[layer])
+        return slopes
+
+    # The backward pass carries each point's 1/n from the start. Here the mean is taken last instead.
+    @cached_property
+    def errors(self) -> list[Floats]:
+        return self._column(self.trace.learner.backward.errors, len(self.trace.rows))
+
+    @cached_property
+    def blames(self) -> list[Floats]:
+        return self._column(self.trace.learner.backward.blames, len(self.trace.rows))
+
+    @property
+    def targets(self) -> Floats:
+        return self.trace.targets[:, self.column]
+
+    def strongest_paths(self, start: Neuron, count: int) -> list[tuple[int, ...]]:
+        """The routes from a neuron to an output that carry the most gradient, as one index per layer."""
+        sizes = np.abs(self.errors[-1])[:, None]  # per neuron, its best routes onwards
+        choices = []
+        for layer in range(self.depth - 1, start.layer - 1, -1):
+            gates = np.abs(self.matrices[layer + 1][:, :-1].T * (self.slopes[layer] * self.masks[layer])[:, None])
+            routes = (gates[:, :, None] * sizes).reshape(len(gates), -1)
+            best = np.argpartition(-routes, min(count, routes.shape[1]) - 1, axis=1)[:, :count]
+            choices.append((best, sizes.shape[1]))
+            sizes = np.take_along_axis(routes, best, axis=1)
+        paths = []
+        for rank in np.argsort(-sizes[start.index], kind="stable").tolist():
+            path = [start.index]
+            for best, onwards in reversed(choices):
+                neuron, rank = divmod(int(best[path[-1], rank]), onwards)
+                path.append(neuron)
+            paths.append(tuple(path))
+        return paths

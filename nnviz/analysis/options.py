@@ -1,0 +1,57 @@
+"""What the user has chosen to see. A view that is hidden asks for nothing, and so costs nothing."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from nnviz.analysis.backprop.walk import Walk
+from nnviz.analysis.edges import Target
+from nnviz.analysis.fields import Neuron
+from nnviz.analysis.relief import Camera
+
+Quantity = Literal["weights", "gradients", "updates"]
+
+
+@dataclass(frozen=True)
+class Options:
+    page: str = "train"
+
+    # What the visible views need.
+    tile_pixels: int = 0
+    map_pixels: tuple[int, int] | None = None
+    relief_pixels: tuple[int, int] | None = None
+    hidden_space: bool = False
+    weight_spread: bool = False
+    gradient_spread: bool = False
+    confusion: bool = False
+    walking: bool = False
+
+    # The diagram.
+    edges: Quantity = "weights"
+    inspecting: bool = False  # a parameter's value, gradient and update are on show
+    focus: Neuron | None = None  # pointed at, and so enlarged on the map
+    selected: Neuron | None = None  # clicked, and so in the inspector
+    silenced: bool = False  # the pictures leave the selected neuron out
+    probe: tuple[float, float] | None = None  # the place on the map that is pointed at
+
+    # The card beside it.
+    picture: str = "map"
+    hard: bool = False
+    test_points: bool = False
+    mistakes: bool = False
+    camera: Camera = field(default_factory=Camera)
+    relief_class: int | None = None
+    space_layer: int | None = None  # the last hidden one by default
+    space_neurons: tuple[int, int] | None = None  # a projection by default
+
+    # The plots.
+    plots: tuple[str, ...] = ("Loss", "Accuracy", "Gradient size")
+    log_loss: bool = False
+    per_batch: bool = False
+    gallery: frozenset[str] = frozenset({"sigmoid", "tanh", "relu"})
+    derivatives: bool = True
+
+    # The Backprop page.
+    walk: Walk = field(default_factory=Walk)
+    lit: tuple[Target, ...] = ()  # pointed at, in the working or in the diagram
+
+    dismissed: frozenset[str] = frozenset()  # kinds of diagnosis, for this run

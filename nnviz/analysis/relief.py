@@ -1,0 +1,156 @@
+"""The network's output as a lit landscape, rendered with NumPy alone.
+
+The plane is sampled along rays, one for each column of the picture, from front to back. Where a sample
+rises above all those before it, it is visible, and fills the pixels from there up to its own height.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from nnviz.analysis import fields
+from nnviz.analysis.plane import is_line, plane_of
+from nnviz.arrays import Array, Floats, Ints
+from nnviz.nn.heads import Head
+from nnviz.training.problem import Problem
+
+TALL = 0.85  # the landscape's full height, where the plane runs from −1 to 1
+FLOOR = -0.05
+TONES = 48  # steps of colour
+LIGHTS = 40  # steps of light
+BACKGROUND = 0  # a pixel's code; the others are 1 + (class × TONES + tone) × LIGHTS + light
+
+
+@dataclass(frozen=True)
+class Camera:
+    turn: float = 0.5
+    tilt: float = 0.72
+    zoom: float = 1.0
+
+    def moved(self, turn: float = 0.0, tilt: float = 0.0, zoom: float = 1.0) -> "Camera":
+        return Camera(
+            (self.turn + turn) % math.tau, min(max(self.tilt + tilt, 0.08), 1.5), min(max(self.zoom * zoom, 0.6), 3.0)
+        )
+
+    def across_and_away(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        cos, sin = math.cos(self.turn), math.sin(self.turn)
+        return x * cos - y * sin, x * sin + y * cos
+
+    def unit(self, size: tuple[int, int]) -> float:
+        """Pixels per unit of the plane."""
+        return self.zoom * min(size[0] / 3.25, size[1] / 2.85)
+
+    def rise(self, away: Floats, height: Floats | float, size: tuple[int, int]) -> Floats:
+        """Pixels above the bottom of the picture."""
+        unit, up = self.unit(size), TALL * math.cos(self.tilt)
+        return away * (unit * math.sin(self.tilt)) + height * (unit * up) + (size[1] / 2 - 0.42 * unit * up)
+
+    def to_pixels(self, places: Floats, size: tuple[int, int]) -> Floats:
+        """Rows of x and y from −1 to 1 and a height from 0 to 1."""
+        across, away = self.across_and_away(places[:, 0], places[:, 1])
+        return np.column_stack([size[0] / 2 + self.unit(size) * across, size[1] - self.rise(away, places[:, 2], size)])
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """Square arrays over the plane, top row first."""
+
+    height: Floats  # from 0 to 1
+    tone: Floats  # from 0 to 1
+    winner: Ints
+    ends: tuple[float, float]  # the values at heights 0 and 1
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Relief:
+    terrain: Terrain
+    camera: Camera
+    codes: Array  # (rows, columns)
+    horizon: Array  # per column and sample, how high the landscape before it reaches
+
+    def hides(self, places: Floats) -> Array:
+        size = (self.codes.shape[1], self.codes.shape[0])
+        x, y = self.camera.to_pixels(places, size).T
+        away = self.camera.across_and_away(places[:, 0], places[:, 1])[1]
+        samples = self.horizon.shape[1]
+        before = np.clip((away / _reach(self.camera) + 1) / 2 * samples - 0.015 * samples, 0, samples - 1).astype(int)
+        hidden: Array = self.horizon[np.clip(x, 0, size[0] - 1).astype(int), before] > size[1] - y + size[1] / 150
+        return hidden
+
+
+def terrain_of(problem: Problem, head: Head, parameters: Floats, only: int | None, cells: int) -> Terrain:
+    """Class `only`'s probability, the winning class's, or a regression's value."""
+    data, side = problem.data, int(np.clip(math.isqrt(cells), 12, 400))
+    logits = fields.logit_field(problem, parameters, plane_of(data), (side, 1 if is_line(data) else side))
+    logits = np.nan_to_num(np.broadcast_to(logits, (len(logits), side, side)))
+    outputs, same = head.output(logits.reshape(len(logits), -1)).reshape(logits.shape), np.zeros((side, side), int)
+    if not data.classes:
+        middle, reach = fields.colour_ranges(problem)[-1]
+        height = np.clip((fields.in_own_units(data, outputs[0]) - middle) / (2 * reach) + 0.5, 0, 1).astype(np.float32)
+        return Terrain(height, height, same, (middle - reach, middle + reach), "ŷ")
+    outputs = np.nan_to_num(np.concatenate([1 - outputs, outputs]) if len(outputs) == 1 else outputs)
+    if only is not None and only < len(outputs):
+        return Terrain(outputs[only], outputs[only], same + only, (0.0, 1.0), f"P({data.classes[only]})")
+    regions = fields.regions(head, logits, hard=False)
+    return Terrain(outputs.max(axis=0), np.nan_to_num(regions.strength), regions.winner, (0.0, 1.0), "P(winner)")
+
+
+def _reach(camera: Camera) -> float:
+    return abs(math.cos(camera.turn)) + abs(math.sin(camera.turn))
+
+
+@lru_cache(maxsize=4)
+def _stretch(cells: int, texels: int) -> Floats:
+    """The matrix that resamples a row of cells to a finer one, in straight lines."""
+    places = np.clip((np.arange(texels) + 0.5) * cells / texels - 0.5, 0, cells - 1)
+    matrix: Floats = np.maximum(1 - np.abs(places[:, None] - np.arange(cells)), 0).astype(np.float32)
+    return matrix
+
+
+@lru_cache(maxsize=2)
+def _rays(camera: Camera, size: tuple[int, int], texels: int) -> tuple[Floats, Ints, Array]:
+    """How far away each sample is, and per column and sample, its texel and whether it is on the plane."""
+    across = ((np.arange(size[0]) + 0.5 - size[0] / 2) / camera.unit(size)).astype(np.float32)[:, None]
+    away = np.linspace(-_reach(camera), _reach(camera), texels, dtype=np.float32)
+    x, y = Camera(-camera.turn).across_and_away(across, away)
+    column, row = (np.clip((side + 1) * (texels / 2), 0, texels - 1).astype(np.intp) for side in (x, -y))
+    return away, row * texels + column, (np.abs(x) <= 1) & (np.abs(y) <= 1)
+
+
+def _light(height: Floats, camera: Camera) -> Floats:
+    """From 0 to 1, under a lamp above the viewer's left shoulder."""
+    down, right = np.gradient(height * (TALL * len(height) / 2))
+    lamp_x, lamp_y = Camera(-camera.turn).across_and_away(*np.array([[-0.52], [-0.3]], np.float32))
+    facing: Floats = (0.8 - right * lamp_x + down * lamp_y) / np.sqrt(1 + right * right + down * down)
+    return 0.5 + 0.5 * facing
+
+
+def render(terrain: Terrain, camera: Camera, size: tuple[int, int]) -> Relief:
+    (width, rows), cells = size, len(terrain.height)
+    texels = max(int(0.85 * min(size)), 16)
+    away, texel, on_plane = _rays(camera, size, texels)
+    stretch = _stretch(cells, texels)
+
+    def sampled(field: Floats) -> Floats:
+        return (stretch @ field @ stretch.T).take(texel)
+
+    nearest = stretch.argmax(axis=1)
+    winner = terrain.winner.astype(np.int16)[nearest][:, nearest].take(texel)
+    tone = (sampled(terrain.tone * (TONES - 1)) + 0.5).astype(np.int16)
+    light = (sampled(_light(terrain.height, camera) * (LIGHTS - 1)) + 0.5).astype(np.int16)
+    first, columns = on_plane.argmax(axis=1), np.arange(width)
+    # The first sample also fills the wall below it. The wall to the left of the nearest corner faces the lamp.
+    light[columns, first] = (
+        np.where(columns < np.argmin(np.where(on_plane.any(axis=1), first, len(away))), 0.66, 0.4) * LIGHTS
+    )
+    codes = np.full((width, len(away) + 2), BACKGROUND, np.int16)
+    codes[:, 1:-1] = (winner * TONES + tone) * LIGHTS + light + 1
+    tops = np.full(codes.shape, rows, np.int32)
+    tops[:, 0] = np.clip(camera.rise(away[first], FLOOR, size), 0, rows)
+    tops[:, 1:-1] = np.clip(camera.rise(away, sampled(terrain.height), size), 0, rows) * on_plane
+    horizon = np.maximum.accumulate(tops, axis=1)
+    pixels = np.repeat(codes.ravel(), np.diff(horizon, axis=1, prepend=0).ravel())
+    return Relief(terrain, camera, pixels.reshape(width, rows).T[::-1], horizon[:, 1:-1])

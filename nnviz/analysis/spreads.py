@@ -1,0 +1,54 @@
+"""How each layer's weights and gradients are distributed, at moments along the run."""
+
+from dataclasses import dataclass
+from time import perf_counter
+
+import numpy as np
+
+from nnviz.arrays import Floats
+from nnviz.training.checkpoint import Checkpoint
+from nnviz.training.epochs import next_step, stretch_length
+from nnviz.training.metrics import Interrupt
+from nnviz.training.problem import Problem
+from nnviz.training.run import Run
+
+QUANTILES = np.array([0, 0.1, 0.25, 0.5, 0.75, 0.9, 1])
+MOST_MOMENTS = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Spreads:
+    problem: Problem
+    moments: dict[float, Floats]  # by epoch: (weights or gradients, layer, quantile)
+
+
+def _quantiles(problem: Problem, checkpoint: Checkpoint) -> Floats:
+    def of(weights: Floats) -> Floats:
+        quantiles: Floats = np.sort(weights, axis=None)[np.round(QUANTILES * (weights.size - 1)).astype(int)]
+        return quantiles
+
+    flats = (checkpoint.parameters, next_step(problem, checkpoint).gradient)
+    return np.nan_to_num(
+        [[of(weights) for weights, _ in problem.network.layers(flat)] for flat in flats], posinf=0, neginf=0
+    )
+
+
+def spreads_of(run: Run, earlier: Spreads | None, seconds: float, interrupt: Interrupt) -> Spreads:
+    """Past moments are replayed, as many as time allows, and the next call goes on from there.
+
+    Where replaying is slow, only stored moments are used.
+    """
+    problem, deadline = run.problem, perf_counter() + seconds
+    known = earlier.moments if earlier and earlier.problem is problem else {}
+    spacing = 1 << (run.epoch // MOST_MOMENTS).bit_length()
+    stored, slow = {kept.epoch for kept in run.checkpoints}, stretch_length(problem) == 1
+    wanted = [epoch for epoch in range(0, run.epoch, spacing) if epoch in stored or not slow]
+    moments: dict[float, Floats] = {}
+    for epoch in wanted:
+        interrupt()
+        if epoch in known:
+            moments[epoch] = known[epoch]
+        elif perf_counter() < deadline:
+            moments[epoch] = _quantiles(problem, run.at(epoch))
+    moments[run.position] = _quantiles(problem, run.latest)
+    return Spreads(problem, moments)

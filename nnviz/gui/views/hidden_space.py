@@ -1,0 +1,81 @@
+"""The points and the input plane's grid as a layer sees them, and the morph from the one to the other."""
+
+from typing import Any
+
+import numpy as np
+from PyQt6.QtGui import QColor, QPainter
+
+from nnviz.analysis.figures import calm_limit, figure, ticks
+from nnviz.analysis.hidden_space import ALONG, Space
+from nnviz.analysis.plane import Plane
+from nnviz.analysis.snapshot import Snapshot
+from nnviz.gui import markers
+from nnviz.gui.controller import Controller
+from nnviz.gui.painting import CENTRE, RIGHT, draw_lines, draw_text, fill_round, pen
+from nnviz.gui.theme import SMALL, Theme, mix
+from nnviz.gui.views.base import Canvas, fitting
+
+
+class SpaceCanvas(Canvas):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.setAccessibleName("Hidden space")
+        self.space: Space | None = None
+        self.morph = 1.0  # 0 is the input plane, and 1 the layer
+        self._reach = 0.0
+
+    def wants(self, visible: bool) -> dict[str, Any]:
+        return {"hidden_space": visible}
+
+    def display(self, snapshot: Snapshot) -> None:
+        if space := snapshot.space:
+            old, self.space = self.space, space
+            same = old and (old.problem, old.layer, old.neurons) == (space.problem, space.layer, space.neurons)
+            needed = float(np.abs(space.after[: len(space.answers)]).max()) or 1.0
+            self._reach = calm_limit(self._reach if same and needed > self._reach / 2 else 0.0, needed)
+            self.update()
+
+    def set_morph(self, share: float) -> None:
+        self.morph = share
+        self.update()
+
+    def paint(self, painter: QPainter) -> None:
+        if not (space := self.space):
+            return
+        theme, count, size = self.theme, len(space.answers), (self.width(), self.height())
+        fill_round(painter, self.area, theme.px(8), theme.page)
+        view = Plane((0, 0), (1.14, 1.14), True).fitted(*size)
+        between = (1 - self.morph) * space.before + self.morph * np.clip(space.after / self._reach, -20, 20)
+        pixels = view.to_pixels(between, *size)
+        lines = pixels[count:].reshape(-1, ALONG, 2)
+        ends = np.concatenate([lines[:, :-1], lines[:, 1:]], axis=2).reshape(-1, 4)
+        pens = [pen(mix(theme.page, colour, 0.42)) for colour in (theme.muted, theme.accent)]
+        draw_lines(painter, ends, np.arange(len(ends)) * 2 // len(ends), pens)
+        markers.draw_points(
+            painter, self, space.problem, pixels[:count], space.answers, markers.point_radius(self, count)
+        )
+        self._draw_axes(painter, space, view)
+
+    def _draw_axes(self, painter: QPainter, space: Space, view: Plane) -> None:
+        px, width, height = self.theme.px, self.width(), self.height()
+        painter.setFont(self.theme.font(SMALL))
+        painter.setPen(QColor(self.theme.ink))
+        if self.morph < 1:
+            draw_text(
+                painter, px(8), px(14), "the input plane" if not self.morph else "on the way from the input plane"
+            )
+            return
+        names = ["direction 1", f"direction 2 · together {space.captured:.0%} of the variance"]
+        if space.neurons:
+            names = [f"neuron {index + 1}" for index in space.neurons]
+        taken = draw_text(painter, width - px(8), height - px(14), names[0], RIGHT)
+        flat = space.problem.network.widths[space.layer] == 1
+        draw_text(
+            painter, px(8), px(14), "" if flat else fitting(painter.font(), width - px(16), names[1], "direction 2")
+        )
+        for value in ticks(-self._reach, self._reach, 4):
+            x, y = view.to_pixels(np.array([value, value]) / self._reach, width, height).tolist()
+            if x < width - taken - px(28):
+                draw_text(painter, x, height - px(14), figure(value), CENTRE)
+            if px(30) < y < height - px(32) and not flat:
+                draw_text(painter, px(8), y, figure(value))

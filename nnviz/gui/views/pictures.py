@@ -1,0 +1,131 @@
+"""The 3D surface and the hidden space, each under a row of its own controls."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PyQt6.QtCore import QEasingCurve, QVariantAnimation
+from PyQt6.QtGui import QHideEvent
+
+from nnviz.analysis.edges import layer_name
+from nnviz.analysis.snapshot import Snapshot
+from nnviz.gui.controller import Controller
+from nnviz.gui.controls.basics import Dropdown, Slider, column, explained, icon_button, row
+from nnviz.gui.theme import Theme
+from nnviz.gui.views.base import Caption, View
+from nnviz.gui.views.hidden_space import SpaceCanvas
+from nnviz.gui.views.surface import SurfaceCanvas
+
+MORPH_STEPS = 200
+
+
+class Picker(Dropdown):
+    """A dropdown whose choices follow the run."""
+
+    def __init__(self, name: str, sentence: str, chosen: Callable[[Any], None]) -> None:
+        super().__init__()
+        self._choices: Sequence[tuple[str, Any]] = ()
+        self.setSizeAdjustPolicy(Dropdown.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(5)
+        explained(self, name, sentence)
+        self.activated.connect(lambda index: chosen(self._choices[index][1]))
+
+    def offer(self, choices: Sequence[tuple[str, Any]], current: Any) -> None:
+        if choices != self._choices:
+            self._choices = choices
+            self.clear()
+            self.addItems([title for title, _ in choices])
+        self.setCurrentIndex(next((index for index, (_, value) in enumerate(choices) if value == current), 0))
+
+
+class SurfaceView(View):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.canvas, self.hint = SurfaceCanvas(theme, controller), Caption(theme)
+        self.which = Picker("Class", "Whose probability is the height.", lambda k: controller.look(relief_class=k))
+        self.which.setFixedWidth(theme.px(150))
+        self.setLayout(column(row(self.which, self.hint, gap=theme.px(12)), self.canvas, gap=theme.px(4)))
+
+    def display(self, snapshot: Snapshot) -> None:
+        data = snapshot.run.problem.data
+        self.which.setVisible(bool(data.classes))
+        self.which.offer(
+            [("All classes", None), *((f"Class {name}", k) for k, name in enumerate(data.classes))],
+            snapshot.options.relief_class,
+        )
+        held = data.train.points.shape[1] > 2
+        self.hint.show_text(
+            *["Other inputs at their mean"] * held, "Drag to turn, and scroll to zoom.", "Drag to turn."
+        )
+        self.canvas.display(snapshot)
+
+
+class SpaceView(View):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.canvas = SpaceCanvas(theme, controller)
+        self.layer = Picker("Layer", "Whose values place the points.", lambda layer: controller.look(space_layer=layer))
+        sentence = "A neuron for each axis, or the plane in which the points spread most."
+        self.across = Picker("Across", sentence, lambda index: self._choose(0, index))
+        self.up = Picker("Up", sentence, lambda index: self._choose(1, index))
+        self.slider = explained(
+            Slider(MORPH_STEPS + 1), "Morph", "From the input plane on the left to this layer's view on the right."
+        )
+        self.slider.setValue(MORPH_STEPS)
+        self.slider.valueChanged.connect(self._dragged)
+        self.animation = QVariantAnimation(self)
+        self.animation.setStartValue(0.0)
+        self.animation.setEndValue(1.0)
+        self.animation.setDuration(1800)
+        self.animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self.animation.valueChanged.connect(self._animated)
+        play = icon_button(
+            "play",
+            theme.accent,
+            theme.px(28),
+            "Play the morph",
+            "Morphs the input plane into this layer's view.",
+            self.animation.start,
+        )
+        gap = theme.px(6)
+        self.setLayout(
+            column(
+                row(self.layer, self.across, self.up, gap=gap),
+                self.canvas,
+                row(play, self.slider, gap=gap),
+                gap=theme.px(4),
+            )
+        )
+
+    def _choose(self, axis: int, index: int | None) -> None:
+        pair = list(
+            self.canvas.space.neurons if self.canvas.space and self.canvas.space.neurons else (0, 0 if index else 1)
+        )
+        pair[axis] = index or 0
+        self.controller.look(space_neurons=None if index is None else tuple(pair))
+
+    def _dragged(self, stop: int) -> None:
+        self.animation.stop()
+        self.canvas.set_morph(stop / MORPH_STEPS)
+
+    def _animated(self, share: float) -> None:
+        self.slider.show_stop(round(share * MORPH_STEPS))
+        self.canvas.set_morph(share)
+
+    def hideEvent(self, event: QHideEvent | None) -> None:
+        self.animation.stop()
+        self._animated(1.0)
+
+    def display(self, snapshot: Snapshot) -> None:
+        if not (space := snapshot.space):
+            return
+        network = space.problem.network
+        width, layers = network.widths[space.layer], range(1, len(network.widths))
+        self.layer.offer(
+            [(layer_name(network, layer).capitalize().replace("Output", "Output sums"), layer) for layer in layers],
+            space.layer,
+        )
+        neurons: list[tuple[str, int | None]] = [(f"Neuron {index + 1}", index) for index in range(width)]
+        self.across.offer([("Projection", None)] * (width > 2) + neurons, space.neurons[0] if space.neurons else None)
+        self.up.setVisible(bool(space.neurons) and width > 1)
+        self.up.offer(neurons, space.neurons[1] if space.neurons else None)
+        self.canvas.display(snapshot)

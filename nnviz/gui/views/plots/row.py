@@ -1,0 +1,64 @@
+"""The plots that the user has chosen, side by side."""
+
+from functools import partial
+
+from PyQt6.QtWidgets import QMenu
+
+from nnviz.analysis.snapshot import Snapshot
+from nnviz.gui.controller import Controller
+from nnviz.gui.controls.basics import add_choice, attach_menu, row
+from nnviz.gui.theme import Theme, icon
+from nnviz.gui.views.base import View
+from nnviz.gui.views.plots.card import PlotCard
+from nnviz.gui.views.plots.confusion import ConfusionCard
+from nnviz.gui.views.plots.functions import GalleryCard
+from nnviz.gui.views.plots.lines import AccuracyCard, GradientCard, LossCard, RateCard
+from nnviz.gui.views.plots.spreads import GradientSpreadCard, WeightSpreadCard
+from nnviz.training.run import Run
+
+CHOICES: dict[str, type[PlotCard]] = {
+    kind.TITLE: kind
+    for kind in (LossCard, AccuracyCard, GradientCard, WeightSpreadCard, GradientSpreadCard, ConfusionCard, GalleryCard)
+}
+
+
+class Plots(View):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.cards: dict[str, PlotCard] = {}  # made when first shown
+        self._row, self._order = row(gap=theme.px(14)), list[type[PlotCard]]()
+        self.setLayout(self._row)
+        self._arrange(controller.run, controller.options.plots)
+
+    def display(self, snapshot: Snapshot) -> None:
+        self._arrange(snapshot.run, snapshot.options.plots)
+
+    def _arrange(self, run: Run, titles: tuple[str, ...]) -> None:
+        kinds: list[type[PlotCard]] = [*(CHOICES[title] for title in titles), RateCard]
+        order = [kind for kind in kinds if kind.applies(run)] or [LossCard]
+        if order == self._order:
+            return
+        self._order = order
+        for kind in order:
+            card = self.cards.get(kind.TITLE) or self._make(kind)
+            self._row.removeWidget(card)
+            self._row.addWidget(card)
+        for card in self.cards.values():
+            card.setVisible(type(card) in order)
+
+    def _make(self, kind: type[PlotCard]) -> PlotCard:
+        card = self.cards[kind.TITLE] = kind(self.theme, self.controller)
+        if kind.TITLE in CHOICES:
+            card.title.setIcon(icon("chevron"))
+            attach_menu(card.title, partial(self._fill_menu, kind.TITLE))
+        return card
+
+    def _fill_menu(self, current: str, menu: QMenu) -> None:
+        for title, kind in CHOICES.items():
+            if kind.applies(self.controller.run):
+                add_choice(menu, title, partial(self._swap, current, title), kind.HELP, title == current)
+
+    def _swap(self, old: str, new: str) -> None:
+        plots = self.controller.options.plots
+        plots = plots if old in plots else (old, *plots[1:])
+        self.controller.look(plots=tuple({old: new, new: old}.get(title, title) for title in plots))
