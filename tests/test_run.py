@@ -157,7 +157,7 @@ def test_a_very_long_history_levels_off_and_its_plot_keeps_every_spike():
         rows = np.ones((7, 100_000)) * np.arange(first, first + 100_000)
         rows[1] = np.where(rows[0] == 123_457, 9, 1)
         history = history.extended(rows)
-    x, y = line(history, 1)
+    x, y = line(history.outline, 1)
     assert len(history["epoch"]) <= MAX_EPOCHS + 1
     assert (len(x) <= 512, y.max(), x[-1]) == (True, 9, 3 * MAX_EPOCHS)
 

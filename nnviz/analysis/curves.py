@@ -6,16 +6,15 @@ import numpy as np
 
 from nnviz.analysis.figures import round_up
 from nnviz.arrays import Floats
-from nnviz.training.history import History
+from nnviz.training.history import History, Outline
 from nnviz.training.run import Run
 
 Line = tuple[Floats, Floats]
 RECENT_BATCHES = 200
 
 
-def line(history: History, row: int) -> Line:
+def line(outline: Outline, row: int) -> Line:
     """One of the history's rows against the epoch, passing through the extremes of every span."""
-    outline = history.outline
     if outline.span == 1:
         return outline.low[0], outline.low[row]
     low, high = outline.low[row], outline.high[row]

@@ -45,7 +45,7 @@ class Camera:
     def rise(self, away: Floats, height: Floats | float, size: tuple[int, int]) -> Floats:
         """Pixels above the bottom of the picture."""
         unit, up = self.unit(size), TALL * math.cos(self.tilt)
-        return away * (unit * math.sin(self.tilt)) + height * (unit * up) + (size[1] / 2 - 0.42 * unit * up)
+        return height * (unit * up) + (away * (unit * math.sin(self.tilt)) + (size[1] / 2 - 0.42 * unit * up))
 
     def to_pixels(self, places: Floats, size: tuple[int, int]) -> Floats:
         """Rows of x and y from −1 to 1 and a height from 0 to 1."""
@@ -114,7 +114,7 @@ def _stretch(cells: int, texels: int) -> Floats:
 def _rays(camera: Camera, size: tuple[int, int], texels: int) -> tuple[Floats, Ints, Array]:
     """How far away each sample is, and per column and sample, its texel and whether it is on the plane."""
     across = ((np.arange(size[0]) + 0.5 - size[0] / 2) / camera.unit(size)).astype(np.float32)[:, None]
-    away = np.linspace(-_reach(camera), _reach(camera), texels, dtype=np.float32)
+    away = np.linspace(-_reach(camera), _reach(camera), int(1.1 * texels), dtype=np.float32)
     x, y = Camera(-camera.turn).across_and_away(across, away)
     column, row = (np.clip((side + 1) * (texels / 2), 0, texels - 1).astype(np.intp) for side in (x, -y))
     return away, row * texels + column, (np.abs(x) <= 1) & (np.abs(y) <= 1)
@@ -130,27 +130,28 @@ def _light(height: Floats, camera: Camera) -> Floats:
 
 def render(terrain: Terrain, camera: Camera, size: tuple[int, int]) -> Relief:
     (width, rows), cells = size, len(terrain.height)
-    texels = max(int(0.85 * min(size)), 16)
+    texels = max(int(0.8 * min(size)), 16)
     away, texel, on_plane = _rays(camera, size, texels)
     stretch = _stretch(cells, texels)
 
-    def sampled(field: Floats) -> Floats:
-        return (stretch @ field @ stretch.T).take(texel)
+    def stretched(field: Floats) -> Floats:
+        return stretch @ field @ stretch.T
 
-    nearest = stretch.argmax(axis=1)
-    winner = terrain.winner.astype(np.int16)[nearest][:, nearest].take(texel)
-    tone = (sampled(terrain.tone * (TONES - 1)) + 0.5).astype(np.int16)
-    light = (sampled(_light(terrain.height, camera) * (LIGHTS - 1)) + 0.5).astype(np.int16)
-    first, columns = on_plane.argmax(axis=1), np.arange(width)
-    # The first sample also fills the wall below it. The wall to the left of the nearest corner faces the lamp.
-    light[columns, first] = (
-        np.where(columns < np.argmin(np.where(on_plane.any(axis=1), first, len(away))), 0.66, 0.4) * LIGHTS
-    )
+    # The offsets round to the nearest level, and keep tiny probabilities from slowing the products as denormals.
+    nearest = np.arange(texels) * cells // texels
+    tone = stretched(terrain.tone * (TONES - 1) + 0.5).astype(np.int16)
+    colour = (terrain.winner.astype(np.int16)[nearest][:, nearest] * TONES + tone) * LIGHTS + 1
+    lit = colour + stretched(_light(terrain.height, camera) * (LIGHTS - 1) + 0.5).astype(np.int16)
     codes = np.full((width, len(away) + 2), BACKGROUND, np.int16)
-    codes[:, 1:-1] = (winner * TONES + tone) * LIGHTS + light + 1
-    tops = np.full(codes.shape, rows, np.int32)
+    codes[:, 1:-1] = lit.take(texel)
+    # The first sample also fills the wall below it. The wall to the left of the nearest corner faces the lamp.
+    first, columns = on_plane.argmax(axis=1), np.arange(width)
+    corner = np.argmin(np.where(on_plane[columns, first], first, len(away)))
+    codes[columns, first + 1] = colour.take(texel[columns, first]) + np.where(columns < corner, 0.66, 0.4) * LIGHTS
+    heights = stretched(terrain.height + 1e-6).take(texel)
+    tops = np.full(codes.shape, rows, np.int16)
     tops[:, 0] = np.clip(camera.rise(away[first], FLOOR, size), 0, rows)
-    tops[:, 1:-1] = np.clip(camera.rise(away, sampled(terrain.height), size), 0, rows) * on_plane
+    tops[:, 1:-1] = np.clip(camera.rise(away, heights, size), 0, rows) * on_plane
     horizon = np.maximum.accumulate(tops, axis=1)
     pixels = np.repeat(codes.ravel(), np.diff(horizon, axis=1, prepend=0).ravel())
     return Relief(terrain, camera, pixels.reshape(width, rows).T[::-1], horizon[:, 1:-1])

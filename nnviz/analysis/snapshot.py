@@ -17,6 +17,7 @@ from nnviz.training.metrics import Interrupt, Metrics, computing, measure, never
 from nnviz.training.run import Run
 
 T = TypeVar("T")
+ALWAYS_SHARP = ("worked", "wiring", "inspection")  # more time would not improve them
 RETHINK_SECONDS = 1.0  # between diagnoses while training, so that they do not flicker
 
 
@@ -25,7 +26,7 @@ class Snapshot:
     run: Run
     options: Options
     fine: bool
-    sharp: set[str]  # the parts that were made in a fine snapshot
+    sharp: set[str]  # the parts that are as good as they can be
     metrics: Metrics | None  # of this very step, unless that is too slow to measure while training
     metrics_without: Metrics | None  # with the selected neuron silenced
     diagnoses: tuple[float, list[Diagnosis]]  # when they were made, and what they found
@@ -87,7 +88,7 @@ class _Maker:
         ):
             self.sharp |= shown.sharp & {name}
             return cast(T, getattr(shown, name))
-        if self.fine:
+        if self.fine or name in ALWAYS_SHARP:
             self.sharp.add(name)
         return make()
 
@@ -180,7 +181,7 @@ class _Maker:
         assert self.options.relief_pixels
         width, height = self.options.relief_pixels
         # At rest it is drawn larger and scaled down, which smooths its outline.
-        factor = min(2.0, 1400 / max(width, height)) if self.fine else min(1.0, 560 / max(width, height))
+        factor = min(2.0, 1400 / max(width, height)) if self.fine else min(1.0, 440 / max(width, height))
         return relief.render(terrain, self.options.camera, (round(width * factor), round(height * factor)))
 
     def _space(self, parameters: Floats) -> Space:

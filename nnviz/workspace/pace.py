@@ -48,7 +48,7 @@ class Pace:
     @property
     def training_seconds(self) -> float:
         """What a frame leaves for training. When drawing is slow, training still gets its share."""
-        return max(FRAME - self._drawing - 0.0004, 0.55 * min(self._drawing, 0.1))
+        return max(FRAME - self._drawing - 0.0006, 0.45 * min(self._drawing, 0.1))
 
     def drew(self, seconds: float) -> None:
         """Follows the slower frames closely, as those are the ones that would be late."""

@@ -126,16 +126,21 @@ class Point:
         sizes = np.abs(self.errors[-1])[:, None]  # per neuron, its best routes onwards
         choices = []
         for layer in range(self.depth - 1, start.layer - 1, -1):
-            gates = np.abs(self.matrices[layer + 1][:, :-1].T * (self.slopes[layer] * self.masks[layer])[:, None])
+            rows = slice(start.index, start.index + 1) if layer == start.layer else slice(None)
+            gates = np.abs(
+                self.matrices[layer + 1][:, :-1].T[rows] * (self.slopes[layer] * self.masks[layer])[rows, None]
+            )
             routes = (gates[:, :, None] * sizes).reshape(len(gates), -1)
             best = np.argpartition(-routes, min(count, routes.shape[1]) - 1, axis=1)[:, :count]
             choices.append((best, sizes.shape[1]))
             sizes = np.take_along_axis(routes, best, axis=1)
+        if not choices:
+            return [(start.index,)]
         paths = []
-        for rank in np.argsort(-sizes[start.index], kind="stable").tolist():
-            path = [start.index]
+        for rank in np.argsort(-sizes[0], kind="stable").tolist():
+            path, neuron = [start.index], 0
             for best, onwards in reversed(choices):
-                neuron, rank = divmod(int(best[path[-1], rank]), onwards)
+                neuron, rank = divmod(int(best[neuron, rank]), onwards)
                 path.append(neuron)
             paths.append(tuple(path))
         return paths
