@@ -39,7 +39,6 @@ class Epochs:
         self._points, self._batch_size = len(problem.data.train), problem.batch_size(start.training)
         self._epoch, self._batch, self._seen = start.epoch, start.batch, start.seen
         self._squares = np.zeros_like(start.parameters) if start.squares is None else start.squares.copy()
-        self._scratch = np.empty_like(start.parameters)
         self._orders = Stream(problem.config.seed, Purpose.ORDER)
         self._on_train, self._on_test = (
             Predictor(problem.network, self.learner.parameters, split.inputs, interrupt)
@@ -109,7 +108,7 @@ class Epochs:
             count = start + self._batch_size
             logits[:, start:count] = learner.predict(order[start:count])
             learner.learn(targets[:, start:count], rate)
-            squares += np.square(learner.gradient, out=self._scratch)
+            squares += np.square(learner.gradient, out=learner.gradient)  # in place: the step is done with it
             if learner.step >= until_step or perf_counter() >= deadline:
                 break
         count = min(count, len(order))

@@ -39,7 +39,8 @@ class Predictor:
 
     def __init__(self, network: Network, parameters: Floats, inputs: Floats, interrupt: Interrupt = never) -> None:
         self._interrupt = interrupt
-        size = int(np.clip(64_000 // sum(network.widths[1:]), 256, 4096))
+        # BLAS repacks the weights for every chunk, which wide inputs make worth doing less often.
+        size = int(np.clip(max(64_000 // sum(network.widths[1:]), min(2 * network.widths[0], 1280)), 256, 4096))
         chunks = [(slice(start, start + size), inputs[start : start + size].T) for start in range(0, len(inputs), size)]
         passes = {count: Forward(network, parameters, count) for count in {chunk.shape[1] for _, chunk in chunks}}
         self._chunks = [(place, chunk, passes[chunk.shape[1]]) for place, chunk in chunks]
