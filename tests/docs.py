@@ -9,7 +9,10 @@ from nnviz.training.config import Config
 
 DOCS = Path(__file__).parent.parent / "docs"
 MARKER = "<!-- The rest is written by `python -m tests.docs`. -->\n"
-PICTURES = {"train.png": "--epochs 260 --set seed=3 --set training.stop_epoch=300"}
+PICTURES = {
+    "train.png": "--epochs 260 --set seed=3 --set training.stop_epoch=300",
+    "backprop.png": "--epochs 30 --set network.hidden=[4,3] --view backprop --size 1600x940",
+}
 
 
 def every_setting():
