@@ -15,7 +15,7 @@ from nnviz.nn.optimizers import Optimizer
 from nnviz.training.epochs import next_step
 from nnviz.training.history import MAX_EPOCHS, History
 from nnviz.training.metrics import measure
-from nnviz.training.run import CHECKPOINT_BYTES, MAX_CHECKPOINTS
+from nnviz.training.progress import CHECKPOINT_BYTES, MAX_CHECKPOINTS
 from nnviz.workspace.commands import PERCEPTRON
 from tests.runs import DIVERGING, assert_identical, retuned, start
 

@@ -17,22 +17,16 @@ import numpy as np
 from nnviz.arrays import Array, Floats, read_only
 from nnviz.data.given import as_points
 from nnviz.errors import InputError
-from nnviz.nn.heads import Head, StepHead, winners
+from nnviz.nn.heads import Head, winners
 from nnviz.settings import assign
 from nnviz.training.changes import Change, ExtraStep, NewSettings, NewValue
 from nnviz.training.checkpoint import Checkpoint
 from nnviz.training.config import Config, Training
-from nnviz.training.epochs import Epochs, Stretch, stretch_length
+from nnviz.training.epochs import Epochs, stretch_length
 from nnviz.training.history import MAX_EPOCHS, History
 from nnviz.training.metrics import Interrupt, Metrics, Predictor, computing, measure, never
 from nnviz.training.problem import Problem
-
-MAX_CHECKPOINTS = 1024
-CHECKPOINT_BYTES = 48 * 2**20
-RECENT_STEPS = 2000  # whose batch losses are kept
-RUNAWAY = 1e5  # a loss this many times the first one has diverged, though it is still finite
-
-Halt = Literal["epoch", "loss", "diverged"]
+from nnviz.training.progress import Halt, Progress
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -110,13 +104,20 @@ class Run:
     ) -> "Run":
         """This run, on by `epochs` or `steps`, or until `perf_counter` reaches `deadline`, or it halts."""
         last_epoch, last_step = self.epoch + epochs, self.latest.step + steps
-        progress = _Progress(self, interrupt)
+        progress = Progress(self.problem, self.latest, self.history, self.checkpoints, self.batch_losses, interrupt)
         with computing():
             while progress.latest.epoch < last_epoch and progress.latest.step < last_step and not progress.halt:
                 progress.train_stretch(last_epoch, last_step, deadline)
                 if perf_counter() >= deadline:
                     break
-        return progress.run()
+        return replace(
+            self,
+            latest=progress.latest,
+            history=progress.history(),
+            checkpoints=tuple(progress.checkpoints),
+            batch_losses=read_only(progress.batch_losses),
+            halt=progress.halt,
+        )
 
     def with_training(self, training: Training) -> "Run":
         """The same network, going on under other settings."""
@@ -204,73 +205,3 @@ def train_for(config: Config, epochs: int, report: Callable[[Run], None] | None 
 def _first_history(problem: Problem, first: Checkpoint, interrupt: Interrupt) -> History:
     no_gradients = [math.nan] * len(problem.network.shapes)
     return History.starting(np.array([0, *astuple(measure(problem, first, interrupt)), first.rate(0), *no_gradients]))
-
-
-class _Progress:
-    """Gathers stretches into a longer run, and ends it on the exact epoch of a halt."""
-
-    def __init__(self, run: Run, interrupt: Interrupt) -> None:
-        self._run, self._interrupt = run, interrupt
-        self.latest = run.latest
-        self.halt: Halt | None = None
-        self._epochs = Epochs(run.problem, run.latest, interrupt)
-        self._length = stretch_length(run.problem)
-        self._checkpoints = list(run.checkpoints)
-        self._rows, self._batch_losses = [run.history.rows[:, -1:]], run.batch_losses
-        self._runaway = RUNAWAY * max(1.0, run.history["train_loss"][0])
-
-    def train_stretch(self, last_epoch: float, last_step: float, deadline: float) -> None:
-        epoch, stop = self.latest.epoch, self.latest.training.stop_epoch
-        if stop != "never" and stop > epoch:
-            last_epoch = min(last_epoch, stop)
-        count = int(min(self._length - epoch % self._length, last_epoch - epoch))
-        stretch = self._epochs.train(count, last_step, deadline)
-        halt = self._halt_in(stretch)
-        if halt and count > 1:
-            # Go over the stretch again an epoch at a time, to find where in it the halt lies.
-            self._epochs, self._length = Epochs(self._run.problem, self.latest, self._interrupt), 1
-            return
-        self.halt = halt or ("epoch" if epoch != stop == stretch.end.epoch else None)
-        if halt != "diverged":
-            self._accept(stretch)
-
-    def _halt_in(self, stretch: Stretch) -> Halt | None:
-        losses, end = stretch.rows[1], stretch.end
-        sound = (losses < self._runaway).all() and np.isfinite(stretch.batch_losses).all()
-        if not (sound and end.finite):
-            return "diverged"
-        target = end.training.stop_loss
-        if target == "never":
-            return None
-        # Only falling through the target halts, so that training can go on afterwards.
-        reached = self._reached(np.hstack([self._rows[-1][:, -1:], stretch.rows]), target)
-        reached[0] &= self.latest.epoch > 0
-        return "loss" if (reached[1:] & ~reached[:-1]).any() else None
-
-    def _reached(self, rows: Floats, target: float) -> Array:
-        """A perceptron's loss is also 0 when its weights are, so it must be right about every point as well."""
-        reached: Array = rows[1] <= target
-        return reached & (rows[3] == 1) if isinstance(self._epochs.learner.head, StepHead) else reached
-
-    def _accept(self, stretch: Stretch) -> None:
-        self.latest = end = stretch.end
-        self._batch_losses = np.hstack([self._batch_losses, stretch.batch_losses])[:, -RECENT_STEPS:]
-        if stretch.rows.size:
-            self._rows.append(stretch.rows)
-        # Checkpoints stay evenly spaced: when the budget is full, the spacing doubles.
-        room = min(MAX_CHECKPOINTS, max(CHECKPOINT_BYTES // end.nbytes, 2))
-        spacing = max(self._length, 1 << (end.epoch // room).bit_length())
-        if not end.seen and end.epoch % spacing == 0:
-            self._checkpoints.append(end)
-            if len(self._checkpoints) > room:
-                self._checkpoints = [kept for kept in self._checkpoints if kept.epoch % spacing == 0]
-
-    def run(self) -> Run:
-        return replace(
-            self._run,
-            latest=self.latest,
-            history=self._run.history.extended(np.hstack(self._rows)[:, 1:]),
-            checkpoints=tuple(self._checkpoints),
-            batch_losses=read_only(self._batch_losses),
-            halt=self.halt,
-        )

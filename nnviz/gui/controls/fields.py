@@ -10,19 +10,8 @@ from PyQt6.QtWidgets import QLabel, QWidget
 
 from nnviz.analysis.figures import setting_text
 from nnviz.data.features import FEATURES
-from nnviz.gui.controls.basics import (
-    STRETCH,
-    Dropdown,
-    Entry,
-    Slider,
-    check_box,
-    chip,
-    column,
-    explained,
-    label,
-    row,
-    tooltip,
-)
+from nnviz.gui.controls.basics import STRETCH, check_box, chip, column, explained, label, row, tooltip
+from nnviz.gui.controls.inputs import Dropdown, Entry, Slider
 from nnviz.gui.painting import Align
 from nnviz.gui.theme import Theme
 from nnviz.settings import Choice, Setting

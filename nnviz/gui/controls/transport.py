@@ -12,8 +12,9 @@ from nnviz.analysis.marks import Mark, marks_of
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.gui import actions
 from nnviz.gui.controller import Controller
-from nnviz.gui.controls.basics import STRETCH, Slider, column, explained, frame, icon_button, label, row
+from nnviz.gui.controls.basics import STRETCH, column, explained, frame, icon_button, label, row
 from nnviz.gui.controls.fields import nearest_stop
+from nnviz.gui.controls.inputs import Slider
 from nnviz.gui.painting import RIGHT, draw_text, fill_round, pen
 from nnviz.gui.theme import SMALL, Theme, icon
 from nnviz.gui.views.base import Readout, Surface, View, fitting

@@ -1,8 +1,9 @@
 """What all views share: a card, a surface to paint on, and text that changes every frame."""
 
+from collections.abc import Callable
 from typing import Any
 
-from PyQt6.QtCore import QEvent, QPointF, QRectF, Qt
+from PyQt6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation
 from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QShowEvent
 from PyQt6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
 
@@ -182,3 +183,14 @@ class Readout(Surface):
         painter.setFont(self._font)
         painter.setPen(QColor(theme.ink))
         draw_text(painter, 0, theme.px(35), self.number)
+
+
+def tween(owner: QWidget, milliseconds: int, step: Callable[[float], None]) -> QVariantAnimation:
+    """Once started, it calls `step` with a share that eases from 0 to 1."""
+    animation = QVariantAnimation(owner)
+    animation.setStartValue(0.0)
+    animation.setEndValue(1.0)
+    animation.setDuration(milliseconds)
+    animation.setEasingCurve(QEasingCurve.Type.InOutSine)
+    animation.valueChanged.connect(step)
+    return animation

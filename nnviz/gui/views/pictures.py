@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PyQt6.QtCore import QEasingCurve, QVariantAnimation
 from PyQt6.QtGui import QHideEvent
 
 from nnviz.analysis.edges import layer_name
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.gui.controller import Controller
-from nnviz.gui.controls.basics import Dropdown, Slider, column, explained, icon_button, row
+from nnviz.gui.controls.basics import column, explained, icon_button, row
+from nnviz.gui.controls.inputs import Dropdown, Slider
 from nnviz.gui.theme import Theme
-from nnviz.gui.views.base import Caption, View
+from nnviz.gui.views.base import Caption, View, tween
 from nnviz.gui.views.hidden_space import SpaceCanvas
 from nnviz.gui.views.surface import SurfaceCanvas
 
@@ -72,12 +72,7 @@ class SpaceView(View):
         )
         self.slider.setValue(MORPH_STEPS)
         self.slider.valueChanged.connect(self._dragged)
-        self.animation = QVariantAnimation(self)
-        self.animation.setStartValue(0.0)
-        self.animation.setEndValue(1.0)
-        self.animation.setDuration(1800)
-        self.animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
-        self.animation.valueChanged.connect(self._animated)
+        self.animation = tween(self, 1800, self._animated)
         play = icon_button(
             "play",
             theme.accent,

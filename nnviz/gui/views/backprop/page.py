@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PyQt6.QtCore import QEasingCurve, QTimer, QVariantAnimation
+from PyQt6.QtCore import QTimer
 from PyQt6.QtGui import QHideEvent
 from PyQt6.QtWidgets import QPushButton, QSizePolicy
 
@@ -17,7 +17,7 @@ from nnviz.gui.theme import Theme
 from nnviz.gui.views.backprop.flow import ColumnNames, FlowDiagram
 from nnviz.gui.views.backprop.picker import PointPicker
 from nnviz.gui.views.backprop.sheet import Headline, WorkingArea
-from nnviz.gui.views.base import Caption, Card, View, stacked
+from nnviz.gui.views.base import Caption, Card, View, stacked, tween
 from nnviz.workspace import commands
 from nnviz.workspace.walking import next_point
 
@@ -174,12 +174,7 @@ class BackpropPage(View):
         upper.setStretch(1, 28)
         self.setLayout(stacked(theme, upper, self.notice, self.working, share=50))
         self._stage: object = None
-        self.animation = QVariantAnimation(self)
-        self.animation.setStartValue(0.0)
-        self.animation.setEndValue(1.0)
-        self.animation.setDuration(800)
-        self.animation.setEasingCurve(QEasingCurve.Type.InOutSine)
-        self.animation.valueChanged.connect(self._animated)
+        self.animation = tween(self, 800, self._animated)
 
     def _animated(self, progress: float) -> None:
         self.diagram.progress = self.picker.map.progress = progress

@@ -7,8 +7,9 @@ from PyQt6.QtWidgets import QWidget
 from nnviz.analysis.edges import Parameter, parameter_name
 from nnviz.analysis.figures import figure
 from nnviz.gui.controller import Controller
-from nnviz.gui.controls.basics import Entry, explained
+from nnviz.gui.controls.basics import explained
 from nnviz.gui.controls.fields import typed_number
+from nnviz.gui.controls.inputs import Entry
 from nnviz.gui.theme import Theme
 from nnviz.training.run import Run
 from nnviz.workspace import commands

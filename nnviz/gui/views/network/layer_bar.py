@@ -7,17 +7,9 @@ from PyQt6.QtGui import QFontMetrics
 from PyQt6.QtWidgets import QFrame, QMenu, QWidget
 
 from nnviz.gui.controller import Controller
-from nnviz.gui.controls.basics import (
-    Entry,
-    add_choice,
-    attach_menu,
-    button,
-    explained,
-    icon_button,
-    label,
-    row,
-)
+from nnviz.gui.controls.basics import add_choice, attach_menu, button, explained, icon_button, label, row
 from nnviz.gui.controls.fields import typed_number
+from nnviz.gui.controls.inputs import Entry
 from nnviz.gui.painting import Align
 from nnviz.gui.theme import SMALL, Theme
 from nnviz.gui.views.base import fitting

@@ -1,0 +1,94 @@
+"""A slider, a dropdown and a text box that behave well in a scrolling panel beside a live window."""
+
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PyQt6.QtWidgets import (
+    QComboBox,
+    QLineEdit,
+    QSlider,
+    QStyle,
+    QStyledItemDelegate,
+)
+
+from nnviz.gui.painting import Align
+
+
+class Slider(QSlider):
+    """It goes to where it is clicked, and leaves the wheel to the panel that it is in."""
+
+    def __init__(self, stops: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(0, stops - 1)
+        self.setPageStep(1)
+
+    def wheelEvent(self, event: QWheelEvent | None) -> None:
+        assert event
+        event.ignore()
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        assert event
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            handle = self.height()
+            x = round(event.position().x() - handle / 2)
+            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), x, self.width() - handle))
+
+    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
+        self.mousePressEvent(event)
+
+    def show_stop(self, stop: int) -> None:
+        """Moves the handle without telling anyone."""
+        self.blockSignals(True)
+        self.setValue(stop)
+        self.blockSignals(False)
+
+
+class Dropdown(QComboBox):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
+        self.setMaxVisibleItems(16)
+
+    def wheelEvent(self, event: QWheelEvent | None) -> None:
+        assert event
+        event.ignore()
+
+
+class Entry(QLineEdit):
+    """Text that counts once it is entered. Escape takes an edit back."""
+
+    entered = pyqtSignal(str)
+
+    def __init__(self, style: str = "", align: Qt.AlignmentFlag = Align.AlignLeft) -> None:
+        super().__init__()
+        self.setObjectName(style)
+        self.setAlignment(align)
+        self._shown = ""
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str) -> None:
+        self._shown = text
+        if not (self.hasFocus() and self.isModified()):
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.entered.emit(self.text())
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        if self.hasSelectedText():
+            super().mousePressEvent(event)
+        else:
+            self.selectAll()
+
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        assert event
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self._shown)
+        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._finish()
+            if window := self.window():
+                window.setFocus()  # with none at all, Qt would later hand it to the first button
+        else:
+            super().keyPressEvent(event)
