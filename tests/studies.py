@@ -35,7 +35,8 @@ SICK = {
     "linear layers": ("underfitting", CIRCLES | {"network.activation": "linear"}, 100),
     "no hidden layer": ("underfitting", {"network.hidden": []}, 100),
     "shallow": ("underfitting", DOUBLE_SPIRAL | {"network.hidden": [12]}, 200),
-    "tiny rate": ("underfitting", BASE | {"training.learning_rate": 1e-5}, 200),
+    "tiny rate": ("underfitting", BASE | {"training.learning_rate": 1e-4}, 200),
+    "heavy penalty": ("underfitting", {"training.l2": 1}, 200),
     "perceptron on XOR": ("underfitting", PERCEPTRON, 100),
 }
 HEALTHY = {
@@ -52,4 +53,6 @@ HEALTHY = {
     "XOR": (XOR | {"training.learning_rate": 2}, 1000),
     "perceptron on AND": (PERCEPTRON | {"data.gate": "and"}, 100),
     "curve": ({"data.kind": "curve"}, 300),
+    "very noisy blobs": ({"data": {"kind": "blobs", "noise": 0.9}}, 200),
+    "very noisy curve": ({"data": {"kind": "curve", "noise": 1}}, 200),
 }

@@ -64,14 +64,16 @@ def test_every_line_can_be_recomputed_from_its_text(settings, batch):
 
 
 def test_a_symbol_stands_for_one_number_from_the_inputs_to_the_update():
-    run, known = start({"network.hidden": [3, 2], "training.dropout": 0.2}).trained(3), {}
+    run, known = start({"network.hidden": [3, 2], "training": {"dropout": 0.2, "l2": 0.1}}).trained(3), {}
     for page in pages(run, Walk()):
-        for equation in page.sheet.equations:
-            numbers = [piece for piece in equation.numbers if piece.role != "remark"]
-            pairs = [*zip(equation.symbols, (piece.text.strip("()") for piece in numbers), strict=True)]
-            for symbol, text in [*pairs, (equation.result.symbol, equation.result.text)]:
-                if symbol.places:
-                    assert known.setdefault((symbol.text, symbol.sub, symbol.sup), text) == text
+        values = [value for row in page.sheet.table for value in row] + [each.result for each in page.sheet.equations]
+        pairs = [(value.symbol, value.text) for value in values]
+        for each in page.sheet.equations:
+            symbols, numbers = ([piece for piece in pieces if piece.places] for pieces in (each.symbols, each.numbers))
+            pairs += zip(symbols, (piece.text.strip("()") for piece in numbers), strict=True)
+        for symbol, text in pairs:
+            if symbol.places:
+                assert known.setdefault((symbol.text, symbol.sub, symbol.sup), text) == text
     assert len(known) > 40
 
 
@@ -96,12 +98,9 @@ def test_the_worked_example_comes_out_to_its_digits():
         "−0.004028 −0.004296 −0.007901",
         "0.082866 0.063471 0.070160 0.133623",
     ]
-    before, after = update.sheet.equations[-2:]
-    assert (before.result.text, after.result.text, after.remark) == (
-        "0.729777",
-        "0.703162",
-        "2 of the 4 points improve",
-    )
+    ((before, after),) = update.sheet.table
+    assert (before.text, after.text, update.sheet.footnote) == ("0.729777", "0.703162", "2 of the 4 points improve")
+    np.testing.assert_array_equal(commands.reset()(run.trained(3), never).latest.parameters, run.latest.parameters)
 
 
 def test_the_paths_shown_are_the_strongest_of_all():

@@ -5,7 +5,7 @@ Dead or saturated neurons are common in networks that learn well, so they count 
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from nnviz.nn import activations, heads
 from nnviz.nn.optimizers import SGD, Momentum
 from nnviz.training.config import MAX_WIDTH
 from nnviz.training.metrics import computing
+from nnviz.training.problem import Problem
 from nnviz.training.run import Run
 
 ADAM = {"training.optimizer": "adam", "training.learning_rate": 0.01}
@@ -46,7 +47,12 @@ def diagnose(run: Run) -> list[Diagnosis]:
 class _Case:
     def __init__(self, run: Run) -> None:
         self.run, self.network, self.training = run, run.problem.network, run.latest.training
-        self.rate_is_high = self.training.learning_rate > (1 if isinstance(self.training.optimizer, SGD) else 0.1)
+        low, high = (0.03, 1) if isinstance(self.training.optimizer, SGD) else (0.001, 0.1)
+        self.rate_is_low, self.rate_is_high = self.training.learning_rate < low, self.training.learning_rate > high
+
+    @property
+    def held_back(self) -> bool:
+        return self.training.l1 > 0.003 or self.training.l2 > 0.01 or self.training.dropout > 0.5
 
     @cached_property
     def guess(self) -> float:
@@ -79,6 +85,21 @@ class _Case:
 def _part(values: Floats, start: float, stop: float) -> Floats:
     part = values[min(int(start * len(values)), len(values) - 1) : math.ceil(stop * len(values))]
     return part[:: max(1, len(part) // 200)]
+
+
+@lru_cache(maxsize=2)
+def _noise_floor(problem: Problem) -> float:
+    """How wrong a vote of each point's five nearest neighbours is. No network can do much better than that."""
+    train, rows = problem.data.train, slice(None, None, -(-len(problem.data.train) // 800))
+    if len(train) < 20:
+        return 0.0
+    inputs, targets = train.inputs[rows].astype(float), problem.train_targets[:, rows]
+    distances = np.square(inputs).sum(axis=1) - 2 * inputs @ inputs.T  # squared, less a constant in each row
+    np.fill_diagonal(distances, np.inf)
+    votes = targets[:, np.argpartition(distances, 5, axis=1)[:, :5]].mean(axis=2)
+    if problem.data.classes:
+        return float(np.mean(heads.winners(votes - 0.5) != train.answers[rows]))
+    return float(np.square(votes - targets).mean() / 2)
 
 
 def _neurons(layer: int, marked: Array) -> tuple[Neuron, ...]:
@@ -125,28 +146,29 @@ def _dead(case: _Case) -> Diagnosis | None:
 
 
 def _saturated(case: _Case) -> Diagnosis | None:
-    for layer, f, a in case.layers:
-        if isinstance(f, activations.Tanh | activations.Sigmoid):
-            flat = np.abs(a if isinstance(f, activations.Tanh) else 2 * a - 1) > 0.975  # under 5% of the top slope
-            if flat.mean() >= 0.8:
-                message = (
-                    f"Hidden {layer} is saturated: {flat.mean():.0%} of its values lie on the flat ends of "
-                    f"{f.title}, where almost no gradient passes."
-                )
-                title, mend = (
-                    "Restart with small weights",
-                    {"network.init": "auto", "network.start_bias": 0, "data.standardize": True},
-                )
-                if case.rate_is_high:
-                    title, mend = "Restart at rate 0.01", mend | {"training.learning_rate": 0.01}
-                return Diagnosis("saturated", message, title, mend, _neurons(layer, flat.mean(axis=1) >= 0.8))
-    return None
+    flat = {  # under 5% of the steepest slope
+        layer: np.abs(a if isinstance(f, activations.Tanh) else 2 * a - 1) > 0.975
+        for layer, f, a in case.layers
+        if isinstance(f, activations.Tanh | activations.Sigmoid)
+    }
+    if not flat or (share := flat[worst := max(flat, key=lambda layer: float(flat[layer].mean()))].mean()) < 0.8:
+        return None
+    message = (
+        f"Hidden {worst} is saturated: {share:.0%} of its values lie on the flat ends of "
+        f"{case.network.activations[worst - 1].title}, where almost no gradient passes."
+    )
+    title = "Restart at rate 0.01" if case.rate_is_high else "Restart with small weights"
+    mend: dict[str, Any] = {"network.init": "auto", "network.start_bias": 0, "data.standardize": True}
+    if case.rate_is_high:
+        mend["training.learning_rate"] = 0.01
+    neurons = tuple(neuron for layer in flat for neuron in _neurons(layer, flat[layer].mean(axis=1) >= 0.8))
+    return Diagnosis("saturated", message, title, mend, neurons)
 
 
 def _vanishing(case: _Case) -> Diagnosis | None:
     # The adaptive optimizers divide a gradient's size out again, so they get time to prove themselves.
     patience = 5 if isinstance(case.training.optimizer, SGD | Momentum) else 100
-    if len(case.network.activations) < 2 or case.run.epoch < patience:
+    if len(case.network.activations) < 2 or case.run.epoch < patience or case.held_back:
         return None
     sizes = np.median(_part(case.run.history["gradient_size"][1:], 0.8, 1), axis=0)
     if not 0 < sizes[0] < 0.003 * sizes[-1]:
@@ -173,21 +195,22 @@ def _underfitting(case: _Case) -> Diagnosis | None:
     if run.epoch < 50 or (not straight and (run.epoch < 150 or run.latest.step < 500)):
         return None
     now = case.badness(0.9, 1)
-    if now < (0.45 if step else 0.6) * case.guess or now < 0.93 * case.badness(0.45, 0.55):
+    stalled = now > 0.93 * case.badness(0.45, 0.55) and now > (0.45 if step else 0.6) * case.guess
+    creeping = now > 0.75 * case.guess and case.rate_is_low
+    wrong = 1 - float(np.median(_part(run.history["train_accuracy"], 0.9, 1))) if run.problem.data.classes else now
+    if not (stalled or creeping) or _noise_floor(run.problem) > 0.6 * wrong:
         return None
-    evidence = f"the training loss has stalled at {figure(now)}, where blind guessing gets {figure(case.guess)}"
+    evidence = f"the training loss is still about {figure(now, 2)}, where blind guessing gets {figure(case.guess, 2)}"
     if step:
         evidence = f"{now:.0%} of the training points stay wrong"
     shape = run.config.network
     if straight:
         cause, title = "Without a bent hidden layer it can only draw straight lines", "Restart with tanh layers"
         mend = {"network.hidden": [8, 8], "network.activation": "tanh", "network.output": "auto"} | ADAM
-    elif case.training.l1 > 0.003 or case.training.l2 > 0.01 or case.training.dropout > 0.5:
+    elif case.held_back:
         cause, title = "The regularization may be too strong", "Restart without it"
         mend = {"training.l1": 0, "training.l2": 0, "training.dropout": 0}
-    elif case.rate_is_high or case.training.learning_rate < (
-        0.1 if isinstance(case.training.optimizer, SGD) else 0.002
-    ):
+    elif case.rate_is_high or case.rate_is_low:
         cause, title, mend = (
             f"The learning rate may be too {'high' if case.rate_is_high else 'low'}",
             "Restart with Adam at 0.01",
@@ -195,7 +218,7 @@ def _underfitting(case: _Case) -> Diagnosis | None:
         )
     else:
         width = min(max(2 * max(shape.hidden), 16), MAX_WIDTH)
-        cause, title = "The network may be too small, or the points too noisy", "Restart with more neurons"
+        cause, title = "The network may be too small", "Restart with more neurons"
         mend = {
             "network.hidden": [width] * max(len(shape.hidden), 3),
             "network.activation": shape.activations[0],
@@ -217,8 +240,9 @@ def _overfitting(case: _Case) -> Diagnosis | None:
     if test < 1.5 * lowest or test - lowest < (0.3 if run.problem.data.classes else 0.1) * case.guess:
         return None
     message = (
-        f"Overfitting: since epoch {outline.low[0, best]:,.0f} the test loss has risen from {figure(lowest)} to "
-        f"{figure(test)}, while the training loss fell to {figure(train)}. The network is learning the noise."
+        f"Overfitting: since epoch {outline.low[0, best]:,.0f} the test loss has risen from "
+        f"{figure(lowest, 2)} to about "
+        f"{figure(test, 2)}, while the training loss kept falling. The network is learning the noise."
     )
     l2 = max(0.01, 3 * case.training.l2)
     return Diagnosis("overfitting", message, f"Restart with L2 {figure(l2)}", {"training.l2": l2})

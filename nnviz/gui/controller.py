@@ -83,7 +83,7 @@ class Controller(QObject):
     def dismiss(self) -> None:
         """Takes away the notice, or else the diagnoses, which then stay away for this run."""
         found = self.snapshot.diagnoses[1] if self.snapshot else []
-        if not self.notice or any(self.notice.text == each.message for each in found):
+        if not self.notice or self.notice.routine or any(self.notice.text == each.message for each in found):
             self.look(dismissed=self.options.dismissed | {each.kind for each in found})
         self.notify(None)
 

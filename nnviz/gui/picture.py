@@ -28,7 +28,7 @@ VIEWS: dict[str, tuple[Callable[[Theme, Controller], QWidget], tuple[int, int], 
     "surface": (RegionsCard, (720, 820), (470, 470)),
     "hidden": (RegionsCard, (720, 820), (470, 470)),
     "curves": (Plots, (1600, 400), (800, 240)),
-    "backprop": (BackpropPage, (1600, 940), (1100, 720)),
+    "backprop": (BackpropPage, (1600, 940), (1440, 900)),
 }
 
 

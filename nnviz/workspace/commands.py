@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from nnviz.analysis.backprop.walk import Walk
 from nnviz.data.generators import Curve, Function
 from nnviz.nn.activations import Activation
 from nnviz.settings import assign
+from nnviz.training.changes import ExtraStep, NewValue
 from nnviz.training.config import Config
 from nnviz.training.experiment import read_experiment
 from nnviz.training.metrics import Interrupt
@@ -86,8 +88,16 @@ def restore_defaults() -> Command:
 
 
 def reset() -> Command:
-    """Back to epoch 0 with the same seed, and the settings now in force."""
-    return change({}, restart=True)
+    """Back to epoch 0 with the same seed, any start values that were set by hand, and the settings now in force."""
+
+    def command(run: Run, interrupt: Interrupt) -> Run:
+        fresh = Run.start(run.config, interrupt)
+        for edit in takewhile(lambda made: not made.step and not isinstance(made, ExtraStep), run.changes):
+            if isinstance(edit, NewValue):
+                fresh = fresh.with_parameter(edit.index, edit.value)
+        return fresh
+
+    return command
 
 
 def new_seed() -> Command:

@@ -13,6 +13,7 @@ class Notice:
     text: str
     offer: str = ""  # the title of a button that carries out `command`
     command: Command | None = None
+    routine: bool = False  # it gives way to a diagnosis, and to another page
 
 
 def diagnosis_notice(found: Diagnosis) -> Notice:
@@ -29,6 +30,9 @@ def halt_notice(run: Run) -> Notice | None:
     if run.halt == "loss":
         loss = figure(run.recorded_metrics.train_loss)
         return Notice(
-            f"Stopped at epoch {run.epoch:,}: the training loss has fallen to {loss}. Play goes on from here."
+            f"Stopped at epoch {run.epoch:,}: the training loss has fallen to {loss}. Play goes on from here.",
+            routine=True,
         )
-    return Notice(f"Stopped at epoch {run.epoch:,}, as set. Play goes on from here.") if run.halt else None
+    return (
+        Notice(f"Stopped at epoch {run.epoch:,}, as set. Play goes on from here.", routine=True) if run.halt else None
+    )

@@ -105,3 +105,12 @@ def test_the_perceptrons_line_is_its_boundary_in_the_datas_own_units():
     run = start(PERCEPTRON | {"data.kind": "moons"}).trained(2)
     line, points = perceptron_line(run, run.latest.parameters), run.problem.data.train.points
     np.testing.assert_array_equal(points @ line[:2] + line[2] > 0, run.predict(points) == "B")
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1024, 768)])
+def test_the_default_networks_working_needs_no_scrolling_on_a_small_screen(open_window, size):
+    user = open_window(start().trained(20), size)
+    user.click("Backprop")
+    for stage in worked(user).stages:
+        assert typeset(user).height <= user.window.backprop.working.area.height(), stage
+        user.press(Key.Key_Right)

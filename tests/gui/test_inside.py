@@ -115,3 +115,9 @@ def test_a_dismissed_diagnosis_stays_away_until_the_next_run(open_window):
     assert not user.window.page.notice.isVisible()
     user.click("Reset")
     assert user.window.page.notice.isVisible()
+
+
+def test_a_diagnosis_comes_before_the_news_of_a_planned_stop(open_window):
+    user = open_window({"network.init": "zeros", "training.stop_epoch": 1})
+    user.click("Step an epoch")
+    assert "same weights" in user.window.page.notice.text.text()

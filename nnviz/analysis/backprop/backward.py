@@ -42,9 +42,7 @@ def output_error(s: Symbols, chosen: int) -> Sheet:
         values = {f"{name}{n.index}": of(n) for n in neurons for name, of in (("p", s.a), ("y", s.y))}
         terms = [f"{{p{k}}} × ({{p{k}}} − {{y{k}}})" for k in range(len(neurons))]
         equations.append(equation(shared["C"], " + ".join(terms), values))
-    equations += [
-        equation(s.delta(n), template, shared | {"p": s.a(n), "y": s.y(n)}) for n in s.shown(depth, chosen, 3)
-    ]
+    equations += [equation(s.delta(n), template, shared | {"p": s.a(n), "y": s.y(n)}) for n in s.outputs_shown(chosen)]
     return Sheet(
         sentence, formula(f"δ^({depth}) = ∂ℓ/∂z^({depth}) = {headline}"), f"{len(s.neurons(depth))}×1", equations
     )
@@ -83,11 +81,11 @@ def _received(s: Symbols, parameter: Parameter) -> Value:
     return s.passed_on(Neuron(parameter.neuron.layer - 1, parameter.source))
 
 
-def _check(above: float, below: float, letter: str) -> Equation:
-    digits = 12
+def _check(above: float, below: float, letter: str, parameter: Parameter) -> Equation:
+    digits, w = 12, "b" if parameter.source is None else "w"
     values = {
-        "above": replace(named(f"{letter}(w + h)", above), decimals=digits),
-        "below": replace(named(f"{letter}(w − h)", below), decimals=digits),
+        "above": replace(named(f"{letter}({w} + h)", above), decimals=digits),
+        "below": replace(named(f"{letter}({w} − h)", below), decimals=digits),
         "h": named("h", NUDGE),
     }
     result = named("check", (above - below) / (2 * NUDGE))
@@ -134,59 +132,56 @@ def chain_rule(s: Symbols, parameter: Parameter) -> Sheet:
             + f"∂z/∂{letter}"
         ),
         "from the output backwards",
-        [*equations, _check(above, below, "ℓ")],
+        [*equations, _check(above, below, "ℓ", parameter)],
     )
 
 
 def gradient(s: Symbols, parameter: Parameter) -> Sheet:
     point, trace, neuron = s.point, s.point.trace, parameter.neuron
-    network, training, shares = trace.problem.network, trace.before.training, trace.shares(parameter)
+    training, shares, layer = trace.before.training, trace.shares(parameter), neuron.layer
     total = s.of_parameter("∂ℓ/∂", parameter, shares[point.column])
     equations = [_product(total, [s.delta(neuron), _received(s, parameter)], f"point {point.row + 1}")]
     if len(shares) > 1:
-        total = s.of_parameter("∂L/∂", parameter, shares.mean(dtype=float))
-        equations.append(mean(total, "g", shares, trace.rows.tolist(), "the batch's mean"))
-    penalties = " + {l2} × {w}" * bool(training.l2) + " + {l1} × sign({w})" * bool(training.l1)
-    if penalized := bool(penalties) and parameter.source is not None:
-        values = {
-            "g": total,
-            "w": s.parameter(neuron, parameter.source),
-            "l1": named("λ", training.l1, "1"),
-            "l2": named("λ", training.l2, "2"),
-        }
-        final = named("g", trace.learner.gradient[parameter.index(network)], places=(parameter,))
-        equations.append(equation(final, "{g}" + penalties, values, "with the penalty"))
+        each, total = total.symbol.text, s.of_parameter("∂L/∂", parameter, shares.mean(dtype=float))
+        equations.append(mean(total, each, shares, trace.rows.tolist(), "the batch's mean"))
+    penalty = " + {l2} × {w}" * bool(training.l2) + " + {l1} × sign({w})" * bool(training.l1)
+    if penalized := bool(penalty) and parameter.source is not None:
+        values = {"l1": named("λ", training.l1, "1"), "l2": named("λ", training.l2, "2")}
+        values |= {"mean": total, "w": s.parameter(neuron, parameter.source)}
+        equations.append(equation(_final(s, parameter), "{mean}" + penalty, values, "J is the loss plus the penalty"))
     above, below = (
         float(losses.mean()) + own for losses, own in (trace.nudged(parameter, by) for by in (NUDGE, -NUDGE))
     )
-    matrix, layer = network.matrices(trace.learner.gradient)[neuron.layer - 1], neuron.layer
-    rows, columns, count = len(matrix), matrix.shape[1] - 1, len(shares)
-    table = [
-        [
-            s.of_parameter("∂L/∂", Parameter(n, source), matrix[n.index, -1 if source is None else source])
-            for source in (*range(columns), None)
-        ]
-        for n in s.neurons(layer) * (matrix.size <= LARGEST_TABLE)
-    ]
+    equations.append(_check(above, below, "J" if penalized else "L", parameter))
+    rows, columns, count = len(s.neurons(layer)), len(s.neurons(layer - 1)), len(shares)
+    listed = s.neurons(layer) if rows * (columns + 1) <= LARGEST_TABLE else []
+    table = [[_final(s, Parameter(n, source)) for source in (*range(columns), None)] for n in listed]
+    if parameter.source is None:
+        sentence = "A bias's gradient is its neuron's error, averaged over the batch."
+        return Sheet(sentence, formula(f"∂L/∂b^({layer}) = Σ δ^({layer}) / n"), f"{rows}×1", equations, table)
     return Sheet(
         "A weight's gradient is the error at its end times the value at its start, averaged over the batch.",
-        formula(f"∂L/∂W^({layer}) = δ^({layer}) a^({layer - 1})T / n" + " + penalty" * bool(penalties)),
+        formula(f"∂L/∂W^({layer}) = δ^({layer}) a^({layer - 1})T / n"),
         f"{rows}×{columns} = ({rows}×{count}) ({count}×{columns})",
-        [*equations, _check(above, below, "J" if penalized else "L")],
+        equations,
         table,
     )
 
 
-def _loss_after(s: Symbols) -> list[Equation]:
+def _final(s: Symbols, parameter: Parameter) -> Value:
+    """The gradient that the optimizer gets."""
+    trace = s.point.trace
+    penalized = (trace.before.training.l1 or trace.before.training.l2) and parameter.source is not None
+    number = trace.learner.gradient[parameter.index(trace.problem.network)]
+    return s.of_parameter("∂J/∂" if penalized else "∂L/∂", parameter, number)
+
+
+def _losses(s: Symbols) -> tuple[list[list[Value]], str]:
+    """The loss on the same points before and after the step, and what became of them."""
     trace = s.point.trace
     before, after = trace.losses_with(trace.before.parameters), trace.losses_after
-    better = (
-        f"{int((after < before).sum())} of the {len(before):,} points improve" if len(before) > 1 else "on this point"
-    )
-    return [
-        Equation(named("L", trace.losses.mean(dtype=float), "before")),
-        Equation(named("L", after.mean(), "after"), remark=better),
-    ]
+    better = f"{int((after < before).sum())} of the {len(before):,} points improve" if len(before) > 1 else ""
+    return [[named("L", trace.losses.mean(dtype=float), "before"), named("L", after.mean(), "after")]], better
 
 
 def update(s: Symbols, parameter: Parameter) -> Sheet:
@@ -209,10 +204,7 @@ def update(s: Symbols, parameter: Parameter) -> Sheet:
     equations.append(equation(s.of_parameter("new ", parameter, learner.parameters[index]), "{w} + {Δw}", values))
     sentence = f"{optimizer.title} turns each gradient g into a step, and all parameters move at once."
     return Sheet(
-        sentence,
-        formula("w ← w + Δw"),
-        f"for all {trace.problem.network.size:,} parameters",
-        equations + _loss_after(s),
+        sentence, formula("w ← w + Δw"), f"for all {trace.problem.network.size:,} parameters", equations, *_losses(s)
     )
 
 
@@ -230,5 +222,5 @@ def perceptron_rule(s: Symbols) -> Sheet:
         fault, turn = ("low", "towards") if miss > 0 else ("high", "away from")
         sentence = f"The answer was too {fault}, so the weights turn {turn} this point."
     return Sheet(
-        sentence, formula("w ← w + η (y − ŷ) x"), "the bias is a weight whose input is 1", equations + _loss_after(s)
+        sentence, formula("w ← w + η (y − ŷ) x"), "the bias is a weight whose input is 1", equations, *_losses(s)
     )

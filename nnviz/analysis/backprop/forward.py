@@ -10,6 +10,7 @@ from nnviz.analysis.backprop.notation import (
     formula,
     largest,
     named,
+    number_text,
     own_values,
     sum_template,
 )
@@ -48,7 +49,11 @@ def inputs(s: Symbols, chosen: int) -> Sheet:
             "spread": named("spread", scaling.spread.item()),
         }
         equations.append(equation(s.y(Neuron(s.point.depth, 0)), "({y} − {mean}) / {spread}", values, "the target"))
-    truth = f"is of class {problem.data.classes[answer]}" if problem.data.classes else "has a number as its answer"
+    truth = (
+        f"is of class {problem.data.classes[answer]}"
+        if problem.data.classes
+        else f"has the answer {number_text(answer)}"
+    )
     how = "shifted and scaled by the training points' mean and spread" if encoding.inputs else "as they are"
     headline = "a^(0) = (x − mean) / spread" if encoding.inputs else "a^(0) = x"
     return Sheet(
@@ -86,7 +91,7 @@ def through_activation(s: Symbols, neuron: Neuron, derivative: bool) -> Equation
 def activations(s: Symbols, layer: int, chosen: int) -> Sheet:
     title, dropout = s.point.trace.problem.network.activations[layer - 1].title, s.point.trace.learner.dropout
     equations = []
-    for neuron in s.shown(layer, chosen, 6 if dropout else 2):
+    for neuron in s.shown(layer, chosen, 8 if dropout else 4):
         equations.append(through_activation(s, neuron, False))
         if dropout:
             kept = s.mask(neuron).number > 0
@@ -124,7 +129,7 @@ def outputs(s: Symbols, chosen: int) -> Sheet:
         total = named("S", np.exp(logits - (logits.max() if "max" in powers[0] else 0)).sum())
         equations = [equation(total, " + ".join(powers), values)] + [
             equation(s.a(n), powers[n.index] + " / {S}", values | {"S": total}, f"class {classes[n.index]}")
-            for n in s.shown(depth, chosen, 3)
+            for n in s.outputs_shown(chosen)
         ]
         sentence = "Softmax turns the sums into probabilities that add up to 1."
     elif isinstance(head, heads.SigmoidHead):
@@ -142,7 +147,7 @@ def outputs(s: Symbols, chosen: int) -> Sheet:
 
 def mean(result: Value, letter: str, each: Floats, rows: list[int], remark: str) -> Equation:
     kept = largest(each.tolist())
-    products = [[named(letter, each[i], f"point {rows[i] + 1}")] for i in kept]
+    products = [[named(letter, each[i], f"#{rows[i] + 1}")] for i in kept]
     template, values = sum_template(products, len(each) - len(kept), np.delete(each, kept).sum(dtype=float))
     return equation(result, f"({template}) / {{n}}", values | {"n": named("n", len(each))}, remark)
 

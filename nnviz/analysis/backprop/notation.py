@@ -54,6 +54,7 @@ class Sheet:
     shapes: str
     equations: Sequence[Equation]
     table: Sequence[Sequence[Value]] = ()  # further results, by rows
+    footnote: str = ""  # after the table
 
 
 def number_text(number: float, decimals: int = 6) -> str:
@@ -98,6 +99,9 @@ def _pieces(template: str, values: Mapping[str, Value], numbers: bool) -> tuple[
             opens = not before or before.endswith(("(", ", "))
             bare = (value.number >= 0 and "e" not in value.text) or (opens and not after.startswith("^"))
             piece = Piece(value.text if bare else f"({value.text})", places=piece.places)
+        elif piece.sup and after.startswith("^"):  # or the power would run into the layer's number
+            pieces += [Piece("("), piece, Piece(")")]
+            continue
         elif part == " × " and not numbers:
             piece = Piece(" · ")
         pieces.append(replace(piece, role="power") if part.startswith("^") else piece)

@@ -70,3 +70,9 @@ class Symbols:
         """A small layer's neurons are all written out; of a larger one, the chosen one."""
         neurons = self.neurons(layer)
         return neurons if len(neurons) * terms_each <= 16 else [neurons[min(chosen, len(neurons) - 1)]]
+
+    def outputs_shown(self, chosen: int) -> list[Neuron]:
+        """Of many outputs, the true class's is written out too, since the loss needs it."""
+        depth = self.point.depth
+        wanted = {*self.shown(depth, chosen, 3), Neuron(depth, int(self.point.targets.argmax()))}
+        return sorted(wanted, key=lambda neuron: neuron.index)

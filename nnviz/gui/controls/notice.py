@@ -28,8 +28,11 @@ class NoticeBar(QFrame):
 
     def refresh(self) -> None:
         notice, snapshot = self._controller.notice, self._controller.snapshot
-        if not notice and self._diagnosing and snapshot and snapshot.diagnosis:
-            notice = diagnosis_notice(snapshot.diagnosis)
+        if not notice or notice.routine:
+            if not self._diagnosing:
+                notice = None
+            elif snapshot and snapshot.diagnosis:
+                notice = diagnosis_notice(snapshot.diagnosis)
         self._notice = notice
         self.setVisible(notice is not None)
         if notice:

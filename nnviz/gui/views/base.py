@@ -48,12 +48,12 @@ class Card(View):
         self.setLayout(layout)
 
 
-def stacked(theme: Theme, upper: QLayout, notice: QWidget, lower: QWidget, share: int) -> QLayout:
+def stacked(theme: Theme, upper: QLayout, notice: QWidget, lower: QWidget, share: int, least: int) -> QLayout:
     """A page. The notice takes its room from the lower part's `share` percent, so the upper part never moves."""
     gap = theme.px(14)
     below = frame("", column(notice, lower, gap=theme.px(8)))
     below.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-    below.setMinimumHeight(theme.px(220))
+    below.setMinimumHeight(theme.px(least))
     lower.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
     layout = column(upper, below, gap=gap, margins=(gap,))
     layout.setStretch(0, 100 - share)

@@ -50,10 +50,8 @@ class MapCanvas(Canvas):
             return None
         layer = shown.focus.layer if shown.focus else len(problem.network.shapes)
         first = shown.focus.index if shown.focus else 0
-        pixels: Array = layer_pixels(self.theme, problem, layer, shown.field[None], first, FIELD_DEPTH, self.height())[
-            0
-        ]
-        return pixels
+        (pixels,) = layer_pixels(self.theme, problem, layer, shown.field[None], first, FIELD_DEPTH, self.height())
+        return np.asarray(pixels)
 
     @staticmethod
     def _is_curve(problem: Problem, shown: Map) -> bool:
@@ -85,17 +83,11 @@ class MapCanvas(Canvas):
     def _draw_probe(
         self, painter: QPainter, data: Dataset, plane: Plane, place: tuple[float, float], outputs: list[float]
     ) -> None:
-        lines = [
-            "   ".join(
-                f"{name} = {figure(value, 3, zeros=True)}"
-                for name, value in zip(data.encoding.features.columns, place, strict=False)
-            )
-        ]
+        named = zip(data.encoding.features.columns, place, strict=False)
+        lines = ["   ".join(f"{name} = {figure(value, 3, zeros=True)}" for name, value in named)]
         if data.classes:
-            shares = sorted(
-                zip([1 - outputs[0], *outputs] if len(outputs) == 1 else outputs, data.classes, strict=True),
-                reverse=True,
-            )
+            chances = [1 - outputs[0], *outputs] if len(outputs) == 1 else outputs
+            shares = sorted(zip(chances, data.classes, strict=True), reverse=True)
             lines += [f"{name}  {percent(share)}" for share, name in shares[:4]]
         else:
             lines.append(f"ŷ = {figure(outputs[0], 4, zeros=True)}")
@@ -152,9 +144,8 @@ class MapCanvas(Canvas):
     def _draw_curve(self, painter: QPainter, plane: Plane, values: Floats) -> None:
         low, high = plane.bounds(1)
         values = np.clip(np.nan_to_num(values), 2 * low - high, 2 * high - low)
-        points = plane.to_pixels(np.column_stack([plane.cells(0, len(values)), values]), self.width(), self.height())[
-            ::2
-        ]
+        curve = np.column_stack([plane.cells(0, len(values)), values])[::2]
+        points = plane.to_pixels(curve, self.width(), self.height())
         stroke = pen(self.theme.ink, 3.2 * self.theme.scale)
         stroke.setCapStyle(stroke.capStyle().SquareCap)
         draw_lines(painter, np.hstack([points[:-1], points[1:]]), np.zeros(len(points) - 1, int), [stroke])

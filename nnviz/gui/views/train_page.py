@@ -25,7 +25,7 @@ class TrainPage(View):
         upper.setStretch(0, 62)
         upper.setStretch(1, 38)
         self._lower = row(self.plots)
-        self.setLayout(stacked(theme, upper, self.notice, frame("", self._lower), share=27))
+        self.setLayout(stacked(theme, upper, self.notice, frame("", self._lower), share=27, least=220))
 
     def display(self, snapshot: Snapshot) -> None:
         if snapshot.inspection and not self.inspector:

@@ -7,7 +7,7 @@ from PyQt6.QtCore import QTimer
 from PyQt6.QtGui import QHideEvent
 from PyQt6.QtWidgets import QPushButton, QSizePolicy
 
-from nnviz.analysis.backprop.walk import Stage, stages_of
+from nnviz.analysis.backprop.walk import Stage, Walk, stages_of
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.gui import actions
 from nnviz.gui.controller import Controller
@@ -35,13 +35,18 @@ class FlowCard(Card):
         self.diagram, self.caption = FlowDiagram(theme, controller), Caption(theme)
         self.names = ColumnNames(theme, self.diagram)
         sentence = "Starts a new run of a 2-3-1 network on XOR, small enough to follow with pen and paper."
-        example = button("Worked example", sentence, lambda: controller.submit(commands.worked_example()), "link")
+        example = button("Worked example", sentence, self._start_example, "link")
         self.fill(
             row(label("One step", "title"), self.caption, example, gap=theme.px(10)),
             self.names,
             self.diagram,
             main=self.diagram,
         )
+
+    def _start_example(self) -> None:
+        self.controller.set_playing(False)
+        self.controller.submit(commands.worked_example())
+        self.controller.look(walk=Walk(row=3))  # the point whose inputs are both 1, so that no term is 0
 
     def display(self, snapshot: Snapshot) -> None:
         run = snapshot.run
@@ -172,7 +177,7 @@ class BackpropPage(View):
         upper = row(self.flow, self.picker, gap=gap)
         upper.setStretch(0, 72)
         upper.setStretch(1, 28)
-        self.setLayout(stacked(theme, upper, self.notice, self.working, share=50))
+        self.setLayout(stacked(theme, upper, self.notice, self.working, share=50, least=356))
         self._stage: object = None
         self.animation = tween(self, 800, self._animated)
 

@@ -15,7 +15,7 @@ from nnviz.gui.views.backprop.typeset import Page, Word
 from nnviz.gui.views.base import Surface, fitting
 from nnviz.workspace.walking import choose
 
-SIZES = (32, 29, 26, 24, 22, 20, 18)  # the largest that fits is used
+SIZES = (32, 29, 26, 24, 22, 20, 18, 17, 16)  # the largest that fits is used
 
 
 class Headline(Surface):

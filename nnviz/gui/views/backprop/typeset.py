@@ -101,7 +101,7 @@ class Page:
             self._equation(each, each.result.symbol.text not in explained)
             explained.add(each.result.symbol.text)
         for values in sheet.table:
-            self._table_row(values)
+            self._table_row(values, sheet.footnote)
         self.height = self._y + 0.4 * self._line
 
     def _word(self, piece: Piece, colour: str = "", bold: bool = False) -> Word:
@@ -112,12 +112,13 @@ class Page:
 
     def _equation(self, each: Equation, first_of_its_kind: bool) -> None:
         muted, left, result = self._theme.muted, self._word(each.result.symbol), self._result(each.result)
-        symbols = [self._word(piece, muted) for piece in (EQUALS, *each.symbols)] * (each.symbols != each.numbers)
+        says_more = each.symbols != each.numbers and [piece.text for piece in each.symbols] != [left.piece.text]
+        symbols = [self._word(piece, muted) for piece in (EQUALS, *each.symbols)] * says_more
         numbers = [self._word(piece) for piece in (EQUALS, *each.numbers)] * bool(each.numbers)
         if [piece.text for piece in each.numbers] == [result.piece.text]:
             numbers = []  # the result would only repeat it
         end = [self._word(EQUALS), result] + [self._word(Piece(f" {each.remark}", role="remark"))] * bool(each.remark)
-        self._y += self._line * 1.1
+        self._y += self._line * (1.1 if self._size > 20 else 0.98)
         self.words.append(replace(left, x=self._indent - left.width, y=self._y))
         if _width(symbols + numbers + end) > self._width - self._indent:
             if first_of_its_kind and symbols:
@@ -127,7 +128,7 @@ class Page:
         self._flow(symbols + numbers + end, self._indent)
         self.lines.append((numbers[1:], result))
 
-    def _table_row(self, values: Sequence[Value]) -> None:
+    def _table_row(self, values: Sequence[Value], footnote: str) -> None:
         self._y += self._line
         x = 4.0
         for value in values:
@@ -139,8 +140,10 @@ class Page:
             pitch = max(_width(words) + self._line / 2, 8.6 * self._line)
             if x + _width(words) > self._width:
                 x, self._y = 4.0, self._y + self._line
-            self._place(words, x)
+            end = self._place(words, x)
             x += pitch
+        if footnote:
+            self._flow([self._word(Piece(footnote, role="remark"))], end)
 
     def _flow(self, words: Sequence[Word], start: float) -> None:
         x, hanging = start, start + self._line / 2

@@ -112,8 +112,8 @@ class Drawing:
         if place.tile < SMALLEST_FRAMED:
             self._draw_sheet(painter, place, shades[:, None, None])
             return
-        size = min(20, place.tile * 0.62 / theme.scale, place.width / 3.3 / theme.scale)
-        digits = 4 if place.width > 4.4 * size * theme.scale else 2
+        digits = 4 if place.width > place.tile else 2
+        size = min(20, place.tile * 0.66 / theme.scale, place.width / (2.1 + 0.6 * digits) / theme.scale)
         painter.setFont(tabular(theme.font(int(size))))
         for index, (value, shade) in enumerate(zip(known.tolist(), shades.tolist(), strict=True)):
             box, fill = self.geometry.box(Neuron(layer, index), -0.5), QColor(shade)

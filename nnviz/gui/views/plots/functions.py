@@ -33,6 +33,8 @@ class FunctionCanvas(PointedCanvas):
     def paint(self, painter: QPainter) -> None:
         theme, px = self.theme, self.theme.px
         box, z = self.area.adjusted(px(34), px(6), -px(4), -px(24)), np.linspace(-self.reach, self.reach, SAMPLES)
+        if self.reach > 10:  # what happens near zero would fall between the samples
+            z = np.union1d(z, np.linspace(-4, 4, 33))
         lines = [graphs(activation, z) for activation, _, _ in self.functions]
         high = min(round_up(max([1.0, *(float(np.max(pair)) for pair in lines)])), 2.0)
         low = max(min([0.0, *(float(np.min(pair)) for pair in lines)]), -2.0)
@@ -62,13 +64,15 @@ class FunctionCanvas(PointedCanvas):
                 if colour:
                     points = np.column_stack(
                         [
-                            np.linspace(box.left(), box.right(), SAMPLES),
+                            box.center().x() + z / self.reach * box.width() / 2,
                             box.top() + (high - np.clip(values, -99, 99)) * per_unit,
                         ]
                     )
                     ends = np.hstack([points[:-1], points[1:]])[:: 1 + (derivative and colour == colours[0])]
                     ends = ends[
-                        (np.abs(ends[:, 3] - ends[:, 1]) < 0.45 * per_unit) | (not derivative)
+                        (np.abs(ends[:, 3] - ends[:, 1]) < 0.45 * per_unit)
+                        | (self.counts is not None)
+                        | (not derivative)
                     ]  # not across a jump
                     stroke = pen(colour, 2.4 * theme.scale)
                     stroke.setCapStyle(

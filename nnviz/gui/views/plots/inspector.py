@@ -113,7 +113,7 @@ class SwitchCard(Card):
         problem, flat = snapshot.run.problem, f"{seen.flat_share:.0%}"
         self.title.setText(neuron_name(problem, seen.neuron).capitalize())
         self.switch.setChecked(snapshot.options.silenced)
-        self.flat.show_text(f"Almost no gradient passes for {flat} of the points.", f"Flat for {flat} of the points")
+        self.flat.show_text(f"Its slope is flat for {flat} of the points.", f"Flat for {flat} of the points")
         split = "test" if len(problem.data.test) else "train"
         name, text = ("accuracy", percent) if problem.data.classes else ("loss", loss_text)
         for readout, metrics, state in (

@@ -45,15 +45,18 @@ class SpreadCanvas(PointedCanvas):
         if not self.spreads:
             return
         px, network = self.theme.px, self.spreads.problem.network
-        box = self.area.adjusted(px(52), px(8), 0, -px(24))
+        box = self.area.adjusted(px(62), px(8), 0, -px(24))
         painter.setFont(self.theme.font(SMALL))
         painter.setPen(QColor(self.theme.muted))
-        for share in (-1, 0, 1):
+        for value in (
+            self._limit * share
+            for share in ((-1, -1e-3, 0, 1e-3, 1) if self._which and box.height() > px(90) else (-1, 0, 1))
+        ):
             draw_text(
                 painter,
                 box.left() - px(6),
-                box.center().y() - share * box.height() / 2,
-                figure(share * self._limit, 2),
+                box.center().y() - self._heights(np.array(value)).item() * box.height() / 2,
+                figure(value, 2),
                 RIGHT,
             )
         step, told = box.width() / len(network.shapes), None
@@ -68,7 +71,14 @@ class SpreadCanvas(PointedCanvas):
                 painter,
                 panel.center().x(),
                 box.bottom() + px(14),
-                fitting(painter.font(), step, name, name.removeprefix("hidden ")[:3], ""),
+                fitting(
+                    painter.font(),
+                    step,
+                    *[f"{name}, epochs 0–{self.epochs[-1]:,.0f}"] * (not layer),
+                    name,
+                    name.removeprefix("hidden ")[:3],
+                    "",
+                ),
                 CENTRE,
             )
             if self.pointer and panel.left() <= self.pointer.x() < panel.left() + step:
@@ -85,13 +95,19 @@ class SpreadCanvas(PointedCanvas):
         if told and self.pointer:
             draw_callout(painter, self.theme, self.pointer, told, self.area)
 
+    def _heights(self, values: Floats) -> Floats:
+        """From −1 to 1. Gradients differ by powers of ten, so their axis is logarithmic on both sides of zero."""
+        shares = values / self._limit
+        heights: Floats = np.arcsinh(shares * 1e6) / np.arcsinh(1e6) if self._which else shares
+        return heights
+
     def _draw_panel(self, painter: QPainter, panel: QRectF, values: Floats) -> None:
         shares = self.epochs / (self.epochs[-1] or 1)
         if len(shares) == 1:
             shares, values = np.array([0, 1]), values[[0, 0]]
         xs, ys = (
             (panel.left() + shares * panel.width()).tolist(),
-            panel.center().y() - values / self._limit * panel.height() / 2,
+            panel.center().y() - self._heights(values) * panel.height() / 2,
         )
         lines = [list(map(QPointF, xs, y)) for y in ys.T.tolist()]
         painter.setPen(pen(self.theme.line))
