@@ -22,15 +22,11 @@ class Outline:
     high: Floats
 
     def extended(self, rows: Floats) -> "Outline":
-        return Outline(self.span, np.hstack([self.low, rows]), np.hstack([self.high, rows])).merged(MAX_SPANS)
-
-    def merged(self, most: int) -> "Outline":
-        """In no more than `most` spans."""
-        span = self.span
-        while self.low[0, -1] // span >= most:
+        low, high, span = np.hstack([self.low, rows]), np.hstack([self.high, rows]), self.span
+        while low[0, -1] // span >= MAX_SPANS:
             span *= 2
-        starts = np.flatnonzero(np.diff(self.low[0] // span, prepend=-1))
-        return Outline(span, np.fmin.reduceat(self.low, starts, 1), np.fmax.reduceat(self.high, starts, 1))
+        starts = np.flatnonzero(np.diff(low[0] // span, prepend=-1))
+        return Outline(span, np.fmin.reduceat(low, starts, 1), np.fmax.reduceat(high, starts, 1))
 
 
 class _Shelf:

@@ -1,8 +1,9 @@
 """When the next frame is due, and how much training fits before it."""
 
 import math
+from collections import deque
 
-FRAME = 1 / 66  # a little under a 60 Hz screen's period, so that jitter drops no frame
+FRAME = 1 / 70  # a little under a 60 Hz screen's period, so that jitter drops no frame
 DEFAULT_SPEED = 30.0
 SPEEDS = (1, 2, 5, 10, 20, 30, 60, 120, 250, 500, 1000, math.inf)
 
@@ -14,7 +15,7 @@ class Pace:
         self.speed = speed  # epochs per second
         self._due = -math.inf
         self._owed = 0.0
-        self._drawing = 0.005
+        self._drawings = deque([0.008], maxlen=24)
 
     def set_speed(self, speed: float) -> None:
         self.speed, self._due, self._owed = speed, -math.inf, 0.0
@@ -48,8 +49,8 @@ class Pace:
     @property
     def training_seconds(self) -> float:
         """What a frame leaves for training. When drawing is slow, training still gets its share."""
-        return max(FRAME - self._drawing - 0.0006, 0.45 * min(self._drawing, 0.1))
+        drawing = sorted(self._drawings)[len(self._drawings) * 3 // 4]  # the slower frames are those that are late
+        return max(FRAME - drawing - 0.0006, 0.4 * min(drawing, 0.1))
 
     def drew(self, seconds: float) -> None:
-        """Follows the slower frames closely, as those are the ones that would be late."""
-        self._drawing += (0.3 if seconds > self._drawing else 0.05) * (seconds - self._drawing)
+        self._drawings.append(seconds)

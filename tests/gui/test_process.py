@@ -85,3 +85,27 @@ run_window(start().trained(600), False, 30, "light", None)
     with virtual_screen() as display:
         done = run_script(script, DISPLAY=display, QT_QPA_PLATFORM="xcb", QT_SCALE_FACTOR=scale)
     assert (done.returncode, done.stdout) == (0, "[True, True, True, False]\n")
+
+
+@pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs Xvfb")
+def test_plots_that_were_drawn_bit_by_bit_equal_ones_drawn_whole():
+    script = """
+def look(window):
+    window.controller.set_playing(False)
+    window.controller.settle()
+    plots = window.page.plots
+    corner = plots.mapTo(window, plots.rect().topLeft())
+    def seen():
+        app.processEvents()
+        image = window.screen().grabWindow(window.winId()).copy(plots.rect().translated(corner)).toImage()
+        return np.frombuffer(image.constBits().asstring(image.sizeInBytes()), np.uint8).astype(int)
+    piecemeal = seen()
+    plots.repaint()
+    print(window.controller.run.epoch > 20, (np.abs(seen() - piecemeal) > 60).sum())
+    window.close()
+later(1500, look)
+run_window(start(), True, 500, "light", (1920, 1080))
+"""
+    with virtual_screen() as display:
+        done = run_script(script, DISPLAY=display, QT_QPA_PLATFORM="xcb")
+    assert (done.returncode, done.stdout) == (0, "True 0\n")

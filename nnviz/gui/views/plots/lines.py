@@ -15,8 +15,6 @@ from nnviz.nn.schedules import Constant
 from nnviz.training.history import COLUMNS
 from nnviz.training.run import Run
 
-LIVE_SPANS = 700  # in all of a plot's lines while training, since thick lines are slow to draw
-
 
 class LineCard(PlotCard):
     def make_body(self) -> QWidget:
@@ -54,8 +52,7 @@ class LineCard(PlotCard):
             ]
         else:
             span = (0.0, curves.epoch_limit(run))
-            outline = run.history.outline if snapshot.fine else run.history.outline.merged(LIVE_SPANS // len(series))
-            lines = [curves.line(outline, each.row) for each in series if each.row]
+            lines = [curves.line(run.history.outline, each.row) for each in series if each.row]
         self.scale = self.scaled(snapshot, lines)
         self.plot.draw(
             lines, [each.colour for each in series], span, self.scale, [mark.position for mark in marks_of(run)]

@@ -63,6 +63,14 @@ def _short(value: float) -> str:
     return figure(value / factor, 5) + suffix
 
 
+def _same_until(old: Line, new: Line) -> float:
+    """The epoch up to which two lines look the same."""
+    if old[0] is None or not (count := min(len(old[0]), len(new[0]))):
+        return 0.0
+    differs = np.append((old[0][:count] != new[0][:count]) | (old[1][:count] != new[1][:count]), True)
+    return float(new[0][differs.argmax() - 1]) if differs.argmax() else 0.0
+
+
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     """`describe` turns an epoch under the pointer into the nearest measured one, and its values in words."""
 
@@ -106,13 +114,21 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         scale: Scale,
         marks: Sequence[float],
     ) -> None:
+        before = (self._pens, self._ranges, self._marks)
         self._set_pens(colours)
+        changed = span[1]
         for curve, (x, y) in zip(self.curves, lines, strict=False):
             known = np.isfinite(y)
-            curve.setData(x[known], scale.heights(y[known]), skipFiniteCheck=True, antialias=True)
+            line = x[known], scale.heights(y[known])
+            changed = min(changed, _same_until(curve.getData(), line))
+            curve.setData(*line, skipFiniteCheck=True, antialias=True)
         self._marks, self._axes = marks, (span, scale)
         self._set_ranges()
-        self.viewport().update()
+        # Thick lines are slow to draw, and as a run grows only their ends are new.
+        stale = self.viewport().rect()
+        if before == (self._pens, self._ranges, self._marks) and self.pointer is None:
+            stale.setLeft(int(self._box.mapViewToScene(QPointF(max(changed, span[0]), 0)).x()) - self.theme.px(6))
+        self.viewport().update(stale)
 
     def _set_pens(self, colours: Sequence[str]) -> None:
         if self._pens == (tuple(colours), self.devicePixelRatioF()):
