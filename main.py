@@ -54,8 +54,8 @@ def install_on_system(command: list[str] | None) -> None:
         sys.exit(f"That failed. {by_hand}")
 
 
-def ensure_libraries() -> None:
-    if missing := missing_libraries(screen=True):
+def ensure_libraries(screen: bool) -> None:
+    if missing := missing_libraries(screen):
         say(f"Qt needs system libraries that are missing: {', '.join(missing)}")
         install_on_system(install_command(missing))
 
@@ -87,7 +87,8 @@ def ensure_environment(extras: str) -> None:
 def main(arguments: list[str]) -> None:
     testing = arguments[:1] == ["--test"]
     if arguments[:1] not in (["train"], ["--help"], ["-h"], ["--version"]):  # these need no Qt
-        ensure_libraries()
+        ensure_libraries(screen=bool(shutil.which("Xvfb")) if testing else arguments[:1] != ["render"])
+
     ensure_environment("[test]" if testing else "")
     if testing:
         os.chdir(ROOT)

@@ -19,7 +19,7 @@ MOST_MOMENTS = 48
 @dataclass(frozen=True, eq=False)
 class Spreads:
     problem: Problem
-    moments: dict[float, Floats]  # by epoch: (weights or gradients, layer, quantile)
+    moments: dict[float, Floats]  # by epoch: (weights or gradient sizes, layer, quantile)
 
 
 def _quantiles(problem: Problem, checkpoint: Checkpoint) -> Floats:
@@ -27,7 +27,7 @@ def _quantiles(problem: Problem, checkpoint: Checkpoint) -> Floats:
         quantiles: Floats = np.sort(weights, axis=None)[np.round(QUANTILES * (weights.size - 1)).astype(int)]
         return quantiles
 
-    flats = (checkpoint.parameters, next_step(problem, checkpoint).gradient)
+    flats = (checkpoint.parameters, np.abs(next_step(problem, checkpoint).gradient))
     return np.nan_to_num(
         [[of(weights) for weights, _ in problem.network.layers(flat)] for flat in flats], posinf=0, neginf=0
     )

@@ -24,19 +24,20 @@ SMALL_BATCHES = {
     "training.learning_rate": 0.03,
 }
 WIDE = SMALL_BATCHES | {"network.hidden": [32] * 3}
-# name, settings, the button pressed first, the target for 95% of frames in ms, the target in epochs per second
+# name, settings, the buttons pressed first, the target for 95% of frames in ms, the target in epochs per second
 CASES = [
     ("Default experiment", {}, "Map", 16.7, 0),
     ("2-8×6-2", SMALL_BATCHES | {"network.hidden": [8] * 6}, "Map", 16.7, 500),
     ("2-32-32-32-2", WIDE, "Map", 25, 300),
     ("Default, 3D surface", {}, "3D", 25, 0),
     ("Default, hidden space", {}, "Hidden space", 25, 0),
+    ("Default, those two hidden again", {}, "3D,Hidden space,Map", 16.7, 0),
     ("2-32-32-32-2, 3D surface", WIDE, "3D", 25, 0),
     ("2-32-32-32-2, hidden space", WIDE, "Hidden space", 25, 0),
 ]
 STEPPING = [("Default experiment", {}), ("2-32-32-32-2", WIDE), ("2-512-512-3", {"network.hidden": [512, 512]})]
 STEP_TARGET = 50
-SECONDS = 5
+SECONDS = 10
 ROUNDS = 3
 
 
@@ -77,7 +78,8 @@ def measure_in_this_process(settings, button):
 
     def begin():
         window = next(widget for widget in app.topLevelWidgets() if isinstance(widget, Window))
-        next(each for each in window.findChildren(QPushButton) if each.text() == button).click()
+        for title in button.split(","):
+            next(each for each in window.findChildren(QPushButton) if each.text() == title).click()
         if button == "Backprop":
             QTimer.singleShot(500, lambda: step(window))
         else:

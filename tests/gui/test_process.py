@@ -12,6 +12,7 @@ from tests.screen import virtual_screen
 PRELUDE = """
 import sys, threading, numpy as np, nnviz
 from PyQt6.QtCore import QTimer
+from PyQt6.QtTest import QTest
 from nnviz.gui.app import application, run_window
 from nnviz.gui.window import Window
 from tests.runs import start
@@ -43,7 +44,7 @@ hook = sys.excepthook
 
 run = nnviz.train(np.eye(4), [0, 1, 0, 1], epochs=7)
 for _ in range(2):
-    later(200, lambda window: (print(window.transport.epoch.number), window.close()))
+    later(200, lambda window: (window.controller.settle(), print(window.transport.epoch.number), window.close()))
     nnviz.show(run)
 print(gc.isenabled(), sys.excepthook is hook)
 """)
@@ -53,13 +54,17 @@ print(gc.isenabled(), sys.excepthook is hook)
 def test_a_fault_in_a_slot_or_a_job_is_told_and_survived(tmp_path):
     script = """
 def check(window):
-    print(window.page.notice.text.text(), window.controller.run.epoch)
+    controller = window.controller
+    controller.submit(lambda run, interrupt: {}["job"])
+    controller.settle()
+    controller.step_epoch()
+    controller.settle()
+    later(0, lambda window: [][0])
+    QTest.qWait(50)
+    print(window.page.notice.text.text(), controller.run.epoch)
     window.close()
-later(100, lambda window: 1 / 0)
-later(200, lambda window: window.controller.submit(lambda run, interrupt: {}["job"]))
-later(500, lambda window: window.controller.step_epoch())
-later(800, lambda window: [][0])
-later(1100, check)
+later(0, lambda window: 1 / 0)
+later(100, check)
 run_window(start(), False, 30, "light", (1280, 720))
 """
     done = run_script(script, XDG_DATA_HOME=str(tmp_path))
@@ -75,6 +80,7 @@ def test_the_real_screen_shows_all_three_regions(scale):
     script = """
 from nnviz.gui.theme import LIGHT, mix
 def look(window):
+    window.controller.settle()
     image = window.screen().grabWindow(0).toImage()
     seen = [image.pixelColor(x, y) for x in range(0, image.width(), 9) for y in range(0, image.height(), 9)]
     print([seen.count(mix(LIGHT.card, colour, LIGHT.region)) > 40 for colour in LIGHT.classes[:4]])

@@ -24,7 +24,7 @@ from nnviz.analysis.fields import Neuron
 from nnviz.nn import heads
 
 MOST_PATHS = 3
-LARGEST_TABLE = 12
+LARGEST_TABLE = 9
 
 
 def output_error(s: Symbols, chosen: int) -> Sheet:

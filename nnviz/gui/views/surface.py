@@ -34,11 +34,11 @@ def _lit_table(theme: Theme, classes: bool) -> Array:
     """A colour for each of the relief's codes. A lit thing is pale on any background."""
     background, theme = QColor(theme.card).rgb(), replace(theme, card=LIGHT.card)
     ramps = (
-        [colours.ramp(theme, colour, 0.68) for colour in theme.classes] if classes else [colours.signed_table(theme)]
+        [colours.ramp(theme, colour, 0.76) for colour in theme.classes] if classes else [colours.signed_table(theme)]
     )
     plain = np.array([ramp[np.linspace(0, len(ramp) - 1, TONES).round().astype(int)] for ramp in ramps])
     channels = plain.reshape(-1, 1, 1).view(np.uint8).astype(float)
-    channels = channels + 0.12 * (170 - channels)  # so that the palest tone still catches the light
+    channels = channels + 0.2 * (170 - channels)  # so that the palest tone still catches the light
     lit = np.clip(channels * np.linspace(0.42, 1.1, LIGHTS)[:, None], 0, 255).astype(np.uint8)
     return np.append(np.uint32(background), lit.view(np.uint32).ravel() | np.uint32(0xFF000000))
 

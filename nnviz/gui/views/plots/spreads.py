@@ -48,10 +48,7 @@ class SpreadCanvas(PointedCanvas):
         box = self.area.adjusted(px(62), px(8), 0, -px(24))
         painter.setFont(self.theme.font(SMALL))
         painter.setPen(QColor(self.theme.muted))
-        for value in (
-            self._limit * share
-            for share in ((-1, -1e-3, 0, 1e-3, 1) if self._which and box.height() > px(90) else (-1, 0, 1))
-        ):
+        for value in (self._limit * share for share in ((1, 1e-3, 1e-6) if self._which else (1, 0, -1))):
             draw_text(
                 painter,
                 box.left() - px(6),
@@ -96,9 +93,9 @@ class SpreadCanvas(PointedCanvas):
             draw_callout(painter, self.theme, self.pointer, told, self.area)
 
     def _heights(self, values: Floats) -> Floats:
-        """From −1 to 1. Gradients differ by powers of ten, so their axis is logarithmic on both sides of zero."""
+        """From −1 to 1. Gradients differ by powers of ten, so their sizes go on a logarithmic axis."""
         shares = values / self._limit
-        heights: Floats = np.arcsinh(shares * 1e6) / np.arcsinh(1e6) if self._which else shares
+        heights: Floats = 1 + np.log10(np.maximum(shares, 1e-6)) / 3 if self._which else shares
         return heights
 
     def _draw_panel(self, painter: QPainter, panel: QRectF, values: Floats) -> None:
@@ -137,5 +134,5 @@ class WeightSpreadCard(PlotCard):
 
 class GradientSpreadCard(WeightSpreadCard):
     TITLE = "Gradient spread"
-    HELP = "How each layer's gradients on one batch are distributed, from epoch 0 on the left of its panel to now."
+    HELP = "How large each layer's gradients on one batch are, from epoch 0 on the left of its panel to now."
     WHICH = 1
