@@ -34,7 +34,7 @@ class Word:
     y: float = 0.0  # of the baseline
 
     def _fonts(self) -> tuple[tuple[QFont, QFontMetricsF], tuple[QFont, QFontMetricsF]]:
-        small = _font(self.theme, max(round(self.size * SCRIPT), 14), self.bold)
+        small = _font(self.theme, max(round(self.size * SCRIPT), 14 if self.piece.role == "remark" else 0), self.bold)
         return _font(self.theme, self.size, self.bold) if self.piece.role == "plain" else small, small
 
     @property
