@@ -17,6 +17,18 @@ from nnviz.training.metrics import Interrupt, Metrics, computing, measure, never
 from nnviz.training.run import Run
 
 T = TypeVar("T")
+# The options that each part of a snapshot depends on, besides the run and the silenced neuron.
+DEPENDS = {
+    "metrics_without": ("selected",),
+    "wiring": ("edges", "inspecting", "walking", "walk"),
+    "tiles": ("tile_pixels",),
+    "map": ("map_pixels", "focus", "hard", "mistakes"),
+    "terrain": ("relief_class",),
+    "relief": ("relief_class", "relief_pixels", "camera"),
+    "space": ("space_layer", "space_neurons"),
+    "inspection": ("selected",),
+    "worked": ("walk",),
+}
 ALWAYS_SHARP = ("worked", "wiring", "inspection")  # more time would not improve them
 RETHINK_SECONDS = 1.0  # between diagnoses while training, so that they do not flicker
 
@@ -64,100 +76,66 @@ class _Maker:
         self.problem = problem = run.problem
         self.sharp: set[str] = set()
         self.neuron = options.selected if inspection.is_hidden(problem, options.selected) else None
-        self.pictured = (
-            inspection.without(problem, run.latest, self.neuron) if self.neuron and options.silenced else run.latest
-        )
+        self.pictured = run.latest.parameters
+        if self.neuron and options.silenced:
+            self.pictured = inspection.without(problem, run.latest, self.neuron).parameters
         points = len(problem.data.train) + len(problem.data.test)
         self.measurable = fine or points <= affordable_cells(problem.network, 0.001)
 
-    def part(self, name: str, wanted: object, make: Callable[[], T], *depends: str) -> T | None:
+    def part(self, name: str, wanted: object, make: Callable[[], T]) -> T | None:
         """What still holds of the shown snapshot is kept, so a sharp picture does not blur as the pointer moves."""
         if not wanted:
             return None
-        shown = self.shown
-        if self.options.silenced:
-            depends += ("selected",)
-        if (
-            shown
-            and shown.run.latest is self.run.latest
-            and (name in shown.sharp or not self.fine)
-            and getattr(shown, name) is not None
-            and all(
-                getattr(shown.options, option) == getattr(self.options, option) for option in (*depends, "silenced")
-            )
-        ):
-            self.sharp |= shown.sharp & {name}
-            return cast(T, getattr(shown, name))
+        if self.shown and self._still_holds(self.shown, name):
+            self.sharp |= self.shown.sharp & {name}
+            return cast(T, getattr(self.shown, name))
         if self.fine or name in ALWAYS_SHARP:
             self.sharp.add(name)
         return make()
 
+    def _still_holds(self, shown: Snapshot, name: str) -> bool:
+        depends = [*DEPENDS.get(name, ()), "silenced"] + ["selected"] * self.options.silenced
+        return (
+            shown.run.latest is self.run.latest
+            and getattr(shown, name) is not None
+            and (name in shown.sharp or not self.fine)
+            and all(getattr(shown.options, option) == getattr(self.options, option) for option in depends)
+        )
+
     def snapshot(self) -> Snapshot:
-        run, problem, options, fine, shown, part = (
-            self.run,
-            self.problem,
-            self.options,
-            self.fine,
-            self.shown,
-            self.part,
-        )
-        parameters, neuron, interrupt = self.pictured.parameters, self.neuron, self.interrupt
-        worked = part(
-            "worked", options.walking, lambda: work_out(run, options.walk, shown.worked if shown else None), "walk"
-        )
-        cells = affordable_cells(problem.network, pictures.MAP_TIME[fine])
-        terrain = part(
-            "terrain",
-            options.relief_pixels,
-            lambda: relief.terrain_of(problem, run.head, parameters, options.relief_class, cells),
-            "relief_class",
-        )
+        run, options, part = self.run, self.options, self.part
+        worked = part("worked", options.walking, self._worked)
+        terrain = part("terrain", options.relief_pixels, self._terrain)
         return Snapshot(
             run,
             options,
-            fine,
+            self.fine,
             self.sharp,
-            metrics=run.metrics(interrupt) if run.just_measured else part("metrics", True, self._metrics),
-            metrics_without=part("metrics_without", neuron, self._metrics_without, "selected"),
+            metrics=run.recorded_metrics if run.just_measured else part("metrics", True, self._metrics),
+            metrics_without=part("metrics_without", self.neuron, self._metrics_without),
             diagnoses=self._diagnoses(),
-            wiring=part(
-                "wiring",
-                options.tile_pixels or worked,
-                lambda: pictures.wiring_of(run, options, worked),
-                "edges",
-                "inspecting",
-                "walking",
-                "walk",
-            ),
-            tiles=part(
-                "tiles",
-                options.tile_pixels,
-                lambda: pictures.tiles_of(run, parameters, options.tile_pixels, fine),
-                "tile_pixels",
-            ),
-            probe=pictures.probe_of(run, parameters, options.probe) if options.probe else None,
-            map=part(
-                "map",
-                options.map_pixels,
-                lambda: pictures.map_of(run, parameters, options, fine),
-                "map_pixels",
-                "focus",
-                "hard",
-                "mistakes",
-            ),
+            wiring=part("wiring", options.tile_pixels or worked, lambda: pictures.wiring_of(run, options, worked)),
+            tiles=part("tiles", options.tile_pixels, self._tiles),
+            probe=pictures.probe_of(run, self.pictured, options.probe) if options.probe else None,
+            map=part("map", options.map_pixels, lambda: pictures.map_of(run, self.pictured, options, self.fine)),
             terrain=terrain,
-            relief=part("relief", terrain, lambda: self._relief(terrain), "relief_class", "relief_pixels", "camera"),
-            space=part("space", options.hidden_space, lambda: self._space(parameters), "space_layer", "space_neurons"),
+            relief=part("relief", terrain, lambda: self._relief(terrain)),
+            space=part("space", options.hidden_space, self._space),
             spreads=part("spreads", options.weight_spread or options.gradient_spread, self._spreads),
-            confusion=part("confusion", options.confusion and problem.data.classes, self._confusion),
-            inspection=part(
-                "inspection",
-                neuron,
-                self._inspection,
-                "selected",
-            ),
+            confusion=part("confusion", options.confusion and self.problem.data.classes, self._confusion),
+            inspection=part("inspection", self.neuron, self._inspection),
             worked=worked,
         )
+
+    def _worked(self) -> Worked:
+        return work_out(self.run, self.options.walk, self.shown.worked if self.shown else None)
+
+    def _tiles(self) -> list[Floats]:
+        return pictures.tiles_of(self.run, self.pictured, self.options.tile_pixels, self.fine)
+
+    def _terrain(self) -> relief.Terrain:
+        cells = affordable_cells(self.problem.network, pictures.MAP_TIME[self.fine])
+        return relief.terrain_of(self.problem, self.run.head, self.pictured, self.options.relief_class, cells)
 
     def _metrics(self) -> Metrics | None:
         return self.run.metrics(self.interrupt) if self.measurable else None
@@ -184,11 +162,11 @@ class _Maker:
         factor = min(2.0, 1400 / max(width, height)) if self.fine else min(1.0, 440 / max(width, height))
         return relief.render(terrain, self.options.camera, (round(width * factor), round(height * factor)))
 
-    def _space(self, parameters: Floats) -> Space:
+    def _space(self) -> Space:
         options = self.options
         return space_of(
             self.problem,
-            parameters,
+            self.pictured,
             options.space_layer,
             options.space_neurons,
             self.shown.space if self.shown else None,
@@ -196,7 +174,7 @@ class _Maker:
 
     def _inspection(self) -> inspection.Inspection:
         assert self.neuron
-        return inspection.inspect(self.problem, self.pictured.parameters, self.neuron)
+        return inspection.inspect(self.problem, self.pictured, self.neuron)
 
     def _spreads(self) -> Spreads:
         return spreads_of(
@@ -211,4 +189,4 @@ class _Maker:
             and self.shown.run.epoch == self.run.epoch
         ):
             return self.shown.confusion
-        return inspection.confusion(self.problem, self.pictured.parameters, self.interrupt)
+        return inspection.confusion(self.problem, self.pictured, self.interrupt)

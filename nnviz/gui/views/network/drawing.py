@@ -30,7 +30,7 @@ def _edge_pens(theme: Theme, thickest: float, faded: bool) -> list[QPen]:
     pens = []
     for level in range(EDGE_LEVELS):
         size = level / (EDGE_LEVELS - 1)
-        depth = max(size**0.5, 0.12) * (0.2 if faded else 1)
+        depth = max(size**0.5, 0.12) * (0.26 if faded else 1)
         width = max(1.0, thickest * size)
         pens += [pen(mix(theme.card, colour, depth), width) for colour in (theme.negative, theme.positive)]
     return pens
@@ -113,7 +113,7 @@ class Drawing:
             self._draw_sheet(painter, place, shades[:, None, None])
             return
         digits = 4 if place.width > place.tile else 2
-        size = min(20, place.tile * 0.66 / theme.scale, place.width / (2.1 + 0.6 * digits) / theme.scale)
+        size = min(20, place.tile * 0.66 / theme.scale, place.width / (2.0 + 0.7 * digits) / theme.scale)
         painter.setFont(tabular(theme.font(int(size))))
         for index, (value, shade) in enumerate(zip(known.tolist(), shades.tolist(), strict=True)):
             box, fill = self.geometry.box(Neuron(layer, index), -0.5), QColor(shade)

@@ -11,7 +11,7 @@ from nnviz.arrays import Floats, Ints
 from nnviz.nn.network import Network
 
 LARGEST_TILE = 58
-WIDE_CELL = 92  # a neuron that holds a number rather than a picture
+WIDE_CELL = 100  # a neuron that holds a number rather than a picture
 SMALLEST_ROW = 20  # below this, a layer becomes a block of several columns
 
 

@@ -32,6 +32,10 @@ class LiveDiagram(DiagramCanvas):
         tile = max(layer.tile for layer in self.lay_out().geometry.layers)
         return {"tile_pixels": math.ceil(tile * self.devicePixelRatioF()) if visible else 0}
 
+    def display(self, snapshot: Snapshot) -> None:
+        if snapshot.tiles:  # else it was taken for another page
+            super().display(snapshot)
+
     @property
     def frozen(self) -> bool:
         return self.editor.isVisible()
