@@ -12,6 +12,7 @@ import numpy as np
 
 from nnviz.analysis.fields import Neuron, activity
 from nnviz.analysis.figures import figure
+from nnviz.analysis.plane import drawn
 from nnviz.arrays import Array, Floats
 from nnviz.nn import activations, heads
 from nnviz.nn.optimizers import SGD, Momentum
@@ -90,7 +91,7 @@ def _part(values: Floats, start: float, stop: float) -> Floats:
 @lru_cache(maxsize=2)
 def _noise_floor(problem: Problem) -> float:
     """How wrong a vote of each point's five nearest neighbours is. No network can do much better than that."""
-    train, rows = problem.data.train, slice(None, None, -(-len(problem.data.train) // 800))
+    train, rows = problem.data.train, drawn(problem.data.train, 800)
     if len(train) < 20:
         return 0.0
     inputs, targets = train.inputs[rows].astype(float), problem.train_targets[:, rows]

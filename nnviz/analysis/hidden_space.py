@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from nnviz.analysis.fields import pushed
-from nnviz.analysis.plane import inputs_at, is_line, places, plane_of
+from nnviz.analysis.plane import drawn, inputs_at, is_line, places, plane_of
 from nnviz.arrays import Array, Floats
 from nnviz.data.dataset import Dataset
 from nnviz.training.problem import Problem
@@ -33,7 +33,7 @@ class Space:
 @lru_cache(maxsize=2)
 def _material(data: Dataset) -> tuple[Array, Floats, Floats]:
     """The points' answers, and everything's place on the plane and inputs."""
-    plane, rows = plane_of(data), slice(None, None, -(-len(data.train) // MOST_POINTS))
+    plane, rows = plane_of(data), drawn(data.train, MOST_POINTS)
     fixed, moving = (
         grid.ravel() for grid in np.meshgrid(np.linspace(-1, 1, LINES), np.linspace(-1, 1, ALONG), indexing="ij")
     )

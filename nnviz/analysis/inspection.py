@@ -64,6 +64,6 @@ def without(problem: Problem, checkpoint: Checkpoint, neuron: Neuron) -> Checkpo
 def confusion(problem: Problem, parameters: Floats, interrupt: Interrupt) -> Ints:
     """Counts by true class and by answer, over the test points, or the training points if there are none."""
     data = problem.data
-    split, classes = data.test if len(data.test) else data.train, len(data.classes)
+    split, classes = getattr(data, data.judged_on), len(data.classes)
     answers = winners(Predictor(problem.network, parameters, split.inputs, interrupt)())
     return np.bincount(split.answers * classes + answers, minlength=classes**2).reshape(classes, classes)

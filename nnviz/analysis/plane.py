@@ -59,9 +59,9 @@ def places(data: Dataset, split: Split, rows: slice | Ints = slice(None)) -> Flo
     return np.column_stack([split.points[rows, 0], split.answers[rows] if is_line(data) else split.points[rows, 1]])
 
 
-def drawn(split: Split) -> slice:
+def drawn(split: Split, most: int = MAX_POINTS) -> slice:
     """The points that are drawn: all of them, or an even selection of very many."""
-    return slice(None, None, max(1, -(-len(split) // MAX_POINTS)))
+    return slice(None, None, max(1, -(-len(split) // most)))
 
 
 @lru_cache(maxsize=2)

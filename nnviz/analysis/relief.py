@@ -13,7 +13,7 @@ import numpy as np
 from nnviz.analysis import fields
 from nnviz.analysis.plane import is_line, plane_of
 from nnviz.arrays import Array, Floats, Ints
-from nnviz.nn.heads import Head
+from nnviz.nn.heads import Head, per_class
 from nnviz.training.problem import Problem
 
 TALL = 0.85  # the landscape's full height, where the plane runs from −1 to 1
@@ -91,7 +91,7 @@ def terrain_of(problem: Problem, head: Head, parameters: Floats, only: int | Non
         middle, reach = fields.colour_ranges(problem)[-1]
         height = np.clip((fields.in_own_units(data, outputs[0]) - middle) / (2 * reach) + 0.5, 0, 1).astype(np.float32)
         return Terrain(height, height, same, (middle - reach, middle + reach), "ŷ")
-    outputs = np.nan_to_num(np.concatenate([1 - outputs, outputs]) if len(outputs) == 1 else outputs)
+    outputs = np.nan_to_num(per_class(outputs))
     if only is not None and only < len(outputs):
         return Terrain(outputs[only], outputs[only], same + only, (0.0, 1.0), f"P({data.classes[only]})")
     regions = fields.regions(head, logits, hard=False)

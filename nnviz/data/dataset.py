@@ -1,7 +1,7 @@
 """Samples split into training and test points, and encoded for a network."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -71,6 +71,11 @@ class Dataset:
     encoding: Encoding
     train: Split
     test: Split
+
+    @property
+    def judged_on(self) -> Literal["train", "test"]:
+        """The split that a single figure describes: the test points, if there are any."""
+        return "test" if len(self.test) else "train"
 
     @classmethod
     def of(

@@ -7,6 +7,7 @@ from typing import Any
 
 from PyQt6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, Qt, QTimer, pyqtSignal
 
+from nnviz.analysis.fields import Neuron
 from nnviz.analysis.options import Options
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.gui.trainer import Trainer
@@ -56,6 +57,10 @@ class Controller(QObject):
         if (options := replace(self.options, **changes)) != self.options:
             self.options = options
             self._schedule()
+
+    def select(self, neuron: Neuron | None) -> None:
+        """Switching a neuron off lasts only while it is selected."""
+        self.look(selected=neuron, silenced=False)
 
     def set_playing(self, playing: bool) -> None:
         self.playing, self._owed = playing, 0
@@ -157,7 +162,8 @@ class Controller(QObject):
             self.set_playing(False)
             self.notify(notice)
         if self.run.problem is not job.run.problem:
-            self.look(selected=None, silenced=False, dismissed=frozenset())
+            self.select(None)
+            self.look(dismissed=frozenset())
         if job.commands and not self._commands:
             self.configured.emit(self.run)
         self.shown.emit(self.snapshot)

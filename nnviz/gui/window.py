@@ -97,7 +97,8 @@ class Window(QMainWindow):
         self.setFocus()
         if name != self.controller.options.page:
             self._page().hide()
-            self.controller.look(page=name, probe=None, focus=None, selected=None, silenced=False)
+            self.controller.look(page=name, probe=None, focus=None)
+            self.controller.select(None)
             if name == "backprop":
                 self.controller.set_playing(False)
         self.page.setVisible(name == "train")
@@ -150,7 +151,7 @@ class Window(QMainWindow):
         if self.focusWidget() not in (None, self):
             self.setFocus()
         elif self.controller.options.selected:
-            self.controller.look(selected=None, silenced=False)
+            self.controller.select(None)
         else:
             self.controller.dismiss()
 

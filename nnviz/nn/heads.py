@@ -153,3 +153,8 @@ def targets_for(labels: Ints, outputs: int) -> Array:
     classes = np.arange(outputs) if outputs > 1 else np.array([1])
     matches: Array = labels[..., None, :] == classes[:, None]
     return matches
+
+
+def per_class(outputs: Floats) -> Floats:
+    """One row per class. A single output is the second class's probability, and the first has the rest."""
+    return np.concatenate([1.0 - outputs, outputs]) if len(outputs) == 1 else outputs

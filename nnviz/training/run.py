@@ -17,7 +17,7 @@ import numpy as np
 from nnviz.arrays import Array, Floats, read_only
 from nnviz.data.given import as_points
 from nnviz.errors import InputError
-from nnviz.nn.heads import Head, winners
+from nnviz.nn.heads import Head, per_class, winners
 from nnviz.settings import assign
 from nnviz.training.changes import Change, ExtraStep, NewSettings, NewValue
 from nnviz.training.checkpoint import Checkpoint
@@ -177,7 +177,7 @@ class Run:
             raise InputError("A regression has no class probabilities. Use predict.")
         with computing():
             outputs = self.head.output(self._logits(X))
-        return (np.vstack([1.0 - outputs, outputs]) if len(outputs) == 1 else outputs).T
+        return per_class(outputs).T
 
     def _logits(self, values: Any) -> Floats:
         problem, points = self.problem, as_points(values)

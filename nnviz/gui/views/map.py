@@ -20,6 +20,7 @@ from nnviz.gui.painting import CENTRE, LEFT, RIGHT, blank, draw_callout, draw_li
 from nnviz.gui.theme import SMALL, Theme
 from nnviz.gui.views.base import Canvas, fitting
 from nnviz.gui.views.network.tiles import GRAPH_REACH, layer_pixels, layer_scale
+from nnviz.nn.heads import per_class
 from nnviz.training.problem import Problem
 
 FIELD_DEPTH = 0.62  # paler than a tile, so that the points stand out
@@ -78,19 +79,18 @@ class MapCanvas(Canvas):
             self._draw_mistakes(painter, problem.data, shown, snapshot.options.test_points)
         self._draw_key(painter, problem, shown)
         if snapshot.probe and snapshot.options.probe:
-            self._draw_probe(painter, problem.data, shown.plane, snapshot.options.probe, snapshot.probe[-1].tolist())
+            self._draw_probe(painter, problem.data, shown.plane, snapshot.options.probe, snapshot.probe[-1])
 
     def _draw_probe(
-        self, painter: QPainter, data: Dataset, plane: Plane, place: tuple[float, float], outputs: list[float]
+        self, painter: QPainter, data: Dataset, plane: Plane, place: tuple[float, float], outputs: Floats
     ) -> None:
         named = zip(data.encoding.features.columns, place, strict=False)
         lines = ["   ".join(f"{name} = {figure(value, 3, zeros=True)}" for name, value in named)]
         if data.classes:
-            chances = [1 - outputs[0], *outputs] if len(outputs) == 1 else outputs
-            shares = sorted(zip(chances, data.classes, strict=True), reverse=True)
+            shares = sorted(zip(per_class(outputs).tolist(), data.classes, strict=True), reverse=True)
             lines += [f"{name}  {percent(share)}" for share, name in shares[:4]]
         else:
-            lines.append(f"ŷ = {figure(outputs[0], 4, zeros=True)}")
+            lines.append(f"ŷ = {figure(float(outputs[0]), 4, zeros=True)}")
         at = QPointF(*plane.to_pixels(np.array(place), self.width(), self.height()).tolist())
         draw_callout(painter, self.theme, at, lines, self.area)
 

@@ -89,7 +89,7 @@ class RegionsCard(Card):
         metrics = silenced or snapshot.metrics
         when = ", neuron off" if silenced else "" if metrics else f", epoch {snapshot.run.epoch:,}"
         metrics = metrics or snapshot.run.recorded_metrics
-        split = "test" if len(data.test) else "train"
+        split = data.judged_on
         loss = (loss_text(getattr(metrics, f"{split}_loss")), f"{split} loss{when}")
         if data.classes:
             self.first.show_number(percent(getattr(metrics, f"{split}_accuracy")), f"{split} accuracy{when}")

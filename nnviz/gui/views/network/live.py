@@ -60,7 +60,8 @@ class LiveDiagram(DiagramCanvas):
             self.editor.edit(self.snapshot.run, self.target, self.anchor.toPoint())
             self.update()
         else:
-            self.controller.look(selected=None if self.target == self._selected else self.target, silenced=False)
+            fresh = self.target if isinstance(self.target, Neuron) and self.target != self._selected else None
+            self.controller.select(fresh)
 
     def paint_network(self, painter: QPainter, drawing: Drawing, snapshot: Snapshot, wiring: Wiring) -> None:
         problem, selected = snapshot.run.problem, self._selected

@@ -26,7 +26,7 @@ class ConfusionCanvas(PointedCanvas):
         if not self.snapshot or (counts := self.snapshot.confusion) is None:
             return
         theme, px, data, size = self.theme, self.theme.px, self.snapshot.run.problem.data, len(counts)
-        split = "test" if len(data.test) else "train"
+        split = data.judged_on
         box = self.area.adjusted(px(58), 0, 0, -px(38))
         width, height, told = box.width() / size, box.height() / size, None
         painter.setFont(theme.font(TEXT if height > px(22) else 12))

@@ -99,7 +99,7 @@ class SwitchCard(Card):
             theme.px(28),
             "Close the inspector",
             "Brings the plots back. (Esc)",
-            lambda: controller.look(selected=None, silenced=False),
+            lambda: controller.select(None),
         )
         sentence = "Shows the network without this neuron. Training still uses it."
         self.switch = check_box("Switch it off", sentence, False, lambda on: controller.look(silenced=on))
@@ -114,7 +114,7 @@ class SwitchCard(Card):
         self.title.setText(neuron_name(problem, seen.neuron).capitalize())
         self.switch.setChecked(snapshot.options.silenced)
         self.flat.show_text(f"Its slope is flat for {flat} of the points.", f"Flat for {flat} of the points")
-        split = "test" if len(problem.data.test) else "train"
+        split = problem.data.judged_on
         name, text = ("accuracy", percent) if problem.data.classes else ("loss", loss_text)
         for readout, metrics, state in (
             (self.on, snapshot.metrics, "with"),
