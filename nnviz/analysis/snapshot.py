@@ -139,7 +139,6 @@ class _Maker:
         worked = part("worked", options.walking, self._worked)
         terrain = part("terrain", options.relief_pixels and not images, self._terrain)
         curved = options.spectrum and run.latest.training.optimizer.second_order
-
         verdicts = part("verdicts", images and options.image_count, self._verdicts)
         return Snapshot(
             self.scene,

@@ -17,7 +17,7 @@ from nnviz.training.experiment import parse_assignments
 from nnviz.training.links import is_link
 from nnviz.training.plan import DEFAULT_EPOCHS, default_epochs
 from nnviz.training.run import planned
-from nnviz.workspace.opening import Opening, opening
+from nnviz.workspace.opening import Opening, of_lesson, opening
 from nnviz.workspace.state import Workspace
 
 Function = Callable[..., None]
@@ -38,13 +38,6 @@ settings_option = click.option(
 step_option = click.option("--step", type=click.IntRange(1), default=1, help="Of a lesson.")
 
 
-def step_of(found: Opening, step: int) -> int:
-    """Counted from 0."""
-    if step > (count := len(found.lesson.steps) if found.lesson else 1):
-        raise InputError(f"That lesson has {count} steps." if found.lesson else "--step goes with a lesson.")
-    return step - 1
-
-
 def source_options(command: Function) -> Function:
     return click.argument("source", required=False)(settings_option(command))
 
@@ -56,7 +49,7 @@ def sweep_options(command: Function) -> Function:
     return vary(seeds(command))
 
 
-def opened(source: str | None, settings: tuple[str, ...] = (), quietly: bool = False) -> Opening:
+def opened(source: str | None, settings: tuple[str, ...] = (), quietly: bool = False, step: int = 1) -> Opening:
     if (
         source
         and not is_link(source)
@@ -68,7 +61,10 @@ def opened(source: str | None, settings: tuple[str, ...] = (), quietly: bool = F
         raise InputError(
             f"{source!r} is neither a command ({', '.join(getattr(group, 'commands', ()))}), a lesson, nor a file."
         )
-    found = opening(source).adjusted(parse_assignments(settings))
+    found = opening(source)
+    if step > (count := len(found.lesson.steps) if found.lesson else 1):
+        raise InputError(f"That lesson has {count} steps." if found.lesson else "--step goes with a lesson.")
+    found = (of_lesson(found.lesson, step - 1) if found.lesson else found).adjusted(parse_assignments(settings))
     if not quietly and not found.saved:
         tell_of_table(found.config)
     return found

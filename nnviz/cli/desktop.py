@@ -50,7 +50,7 @@ def open_window(
 ) -> None:
     """Open the window. This is the default."""
     # A double click has no terminal for a message, so there the window opens the file itself.
-    found = Opening() if desktop else common.opened(source, settings)
+    found = Opening() if desktop else common.opened(source, settings, step=step)
     if found.lesson and settings:
         raise InputError("A lesson has its own settings. Change them in the window, or in its file.")
     path = Path(source) if source and not is_link(source) and (desktop or Path(source).is_file()) else None
@@ -66,7 +66,7 @@ def open_window(
         not desktop,
         present,
         found.lesson,
-        common.step_of(found, step),
+        step - 1,
     )
     launch.open_window(start)
 

@@ -15,6 +15,7 @@ from nnviz.errors import InputError
 from nnviz.files import check_destination
 from nnviz.gui import launch
 from nnviz.lessons import staging
+from nnviz.lessons.schema import Lesson
 from nnviz.nn.surfaces import SURFACES
 from nnviz.training.archive.schema import SUFFIX
 from nnviz.training.comparison import Comparison
@@ -48,6 +49,13 @@ def _compared(found: Opening, varied: tuple[str, ...], seeds: int, epochs: int |
     axes = tuple(map(Axis.parse, varied or (RACE,) * (seeds == 1)))
     plan = Plan(found.config, axes, seeds, default_epochs(found.config) if epochs is None else epochs)
     return replace(scene, comparison=common.compared(Comparison.of(plan, scene.tape.now)))
+
+
+def _in_lesson(lesson: Lesson, number: int, epochs: int) -> Workspace:
+    shown, step = teaching.enter(lesson, number)(Workspace(Opening().scene()), never), lesson.steps[number]
+    return teaching.observed(
+        replace(shown, scene=staging.played(shown.scene, step, min(step.trained + epochs, step.end)))
+    )
 
 
 @click.command("render")
@@ -84,19 +92,12 @@ def render(
     comparing = view == "compare" or landscape == "paths"
     if (varied or seeds != 1) and not comparing:
         raise InputError("--vary and --seeds go with --view compare, or with --view landscape --landscape paths.")
-    found = common.opened(source, settings)
+    found = common.opened(source, settings, step=step)
     common.check_is_no_input(output, source, found.config)
     if found.lesson and view == "window" and not settings:
-        shown = teaching.enter(found.lesson, common.step_of(found, step))(Workspace(found.scene()), never)
-        assert shown.visit
-        own = shown.visit.step
-        shown = teaching.observed(
-            replace(shown, scene=staging.played(shown.scene, own, min(own.trained + (epochs or 0), own.end)))
-        )
-        launch.render(
-            launch.Rendering(shown.scene, Options(shown.page, **shown.looks), view, theme, size, frames, shown.visit),
-            output,
-        )
+        shown = _in_lesson(found.lesson, step - 1, epochs or 0)
+        options = Options(shown.page, **shown.looks)
+        launch.render(launch.Rendering(shown.scene, options, view, theme, size, frames, shown.visit), output)
         return
     options, fresh_film = Options(**found.looks), output.suffix.lower() in FILMS and not found.saved
     options = replace(options, landscape="surface" if landscape in SURFACES else landscape or options.landscape)

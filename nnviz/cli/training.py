@@ -65,7 +65,6 @@ def sweep(
     if table:
         check_destination(table)
         common.check_is_no_input(table, source, base)
-
     plan = Plan(base, tuple(map(Axis.parse, varied)), seeds, epochs or 0, parse_assignments(settings))
     common.tell_of_table(plan.configs()[0])
     if epochs is None:

@@ -74,12 +74,10 @@ def run_window(start: Start) -> None:
         controller.set_playing(start.play)
         progress = Progress(controller)
         cleanup.callback(Lookahead(controller).close)
-
         if start.present:
             window.presenter.start()
         if start.lesson:
-            controller.move(teaching.enter(start.lesson, start.step))
-
+            controller.move(teaching.enter(start.lesson, start.step), then_play=start.play)
         if isinstance(app, _Application):
             cleanup.callback(app.file_opened.disconnect, app.file_opened.connect(partial(open_file, controller)))
         if start.path and not start.opened:

@@ -36,7 +36,6 @@ class Controller(QObject):
     looked = pyqtSignal()  # `options` has changed
     page_wanted = pyqtSignal(str)
     editor_wanted = pyqtSignal()
-
     rested = pyqtSignal()  # there is nothing left to do
     failed = pyqtSignal()  # a job has run into a fault
     leaving = pyqtSignal(object, object)  # the Scene, with its Options, that something else has taken the place of

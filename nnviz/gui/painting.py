@@ -127,7 +127,6 @@ class Stamps:
                 painter.restore()
             return
         half = self._cell / 2
-
         on_pixels = (np.round(centres * self._ratio - half) + half) / self._ratio  # or they would blur
         draw_cells(painter, self._sheet, self._cell, numbers, on_pixels, self._cell / self._ratio)
 

@@ -94,7 +94,6 @@ def check_step(lesson: Lesson, step: Step, interrupt: Interrupt = never) -> None
     """All that can be told without training."""
     scene, subject = staging.untrained(lesson, step, interrupt=interrupt), staging.subject_of(step)
     looks = staging.looks_of(lesson, step)
-
     if step.shown_page not in {"race": ("landscape",), "comparison": ("compare", "landscape")}.get(
         subject, ("train", "backprop", "landscape")
     ):

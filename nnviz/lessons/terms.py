@@ -5,6 +5,7 @@ import math
 import operator
 import re
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from statistics import median
 from typing import Any, Self
 
@@ -108,8 +109,8 @@ class Claim:
         if re.fullmatch(_NUMBER, right) and not factor:
             if left.measure.written is percent and _number(right) > 1:
                 raise InputError(f"A share runs from 0 to 1. Write {right}% for per cent.")
-            last_digit = re.sub(r"\d", "0", re.match(r"[-−]?([\d.]+)", right)[1])[:-1] + "1"  # type: ignore[index]
-            tolerance = _number(last_digit + right.lstrip("-−0123456789.")) / 2
+            last_place = Decimal(right.replace("−", "-").rstrip("%")).as_tuple().exponent
+            tolerance = 10.0 ** int(last_place) / (200 if right.endswith("%") else 2)
             return cls(text, left, relation, _number(right), None, tolerance)
         if relation == "~":
             raise InputError(f"In {text!r}, ~ needs a number after it.")

@@ -50,6 +50,5 @@ def carry_out(job: Job, interrupt: Interrupt) -> Outcome:
     elif workspace.scene.tape.goal is not None:
         workspace = workspace.with_track("tape", workspace.scene.tape.settled(start + job.seconds, interrupt))
     workspace, spent = observed(workspace), perf_counter() - start
-
     snapshot = take_snapshot(workspace.scene, job.options, job.fine, job.shown, interrupt)
     return Outcome(workspace, snapshot, tuple(refusals), spent)

@@ -60,7 +60,6 @@ def opening(source: str | None, report: Report = unheard) -> Opening:
     path = Path(source)
     if not path.suffix and not path.is_file() and (lesson := of_course(source)):
         return of_lesson(lesson)
-
     if path.suffix.lower() == SUFFIX:
         found = read_workspace(path, report)
         scene = Scene(
@@ -83,9 +82,9 @@ def pasted(text: str, report: Report = unheard) -> Opening:
     return Opening(Config(data=Table.of(pasted_book(text, report))), bare_table=True)
 
 
-def of_lesson(lesson: Lesson) -> Opening:
-    """Without a window, it stands for its first step's experiment."""
-    return Opening(config_of(lesson, lesson.steps[0]), lesson=lesson)
+def of_lesson(lesson: Lesson, number: int = 0) -> Opening:
+    """Without a window, it stands for one step's experiment."""
+    return Opening(config_of(lesson, lesson.steps[number]), lesson=lesson)
 
 
 def _of_toml(path: Path, report: Report) -> Opening:

@@ -152,6 +152,5 @@ def observed(workspace: Workspace) -> Workspace:
         reveal = filled(step.reveal, scene, subject, lenient=True)
     elif step.goal and not scene.tape.whole.epoch:  # another try has begun
         reveal = None
-
     text = filled(step.text, scene if on_path else visit.start, subject, lenient=True)
     return replace(workspace, visit=replace(visit, text=text, reveal=reveal, on_path=on_path))

@@ -46,7 +46,6 @@ class LessonEditor(QDialog):
     def __init__(self, parent: QWidget, theme: Theme, controller: Controller) -> None:
         super().__init__(parent)
         px, self._main = theme.px, parent
-
         self._controller, self._chores, self.lesson = controller, Chores(), _kept_draft()
         self._earlier: list[Lesson] = []
         self._saved: Lesson | None = None

@@ -136,7 +136,6 @@ class LessonPanel(View):
         words.setWordWrap(True)
         words.setFont(self.theme.font())
         words.setFixedWidth(self._width - px(56))
-
         choice.setLayout(row(words, STRETCH, mark, margins=(px(14), 0, px(10), 0)))
         choice.setFixedHeight(words.heightForWidth(words.width()) + px(16))
         choice.setAccessibleName(text)

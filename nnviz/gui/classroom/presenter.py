@@ -84,7 +84,6 @@ class Spotlight(_Cover):
         with QPainter(self) as painter:
             painter.fillRect(disc, light)
             painter.setClipRegion(QRegion(self.rect()) - QRegion(disc))
-
             painter.fillRect(self.rect(), SHADE)
 
 

@@ -16,7 +16,6 @@ class NoticeBar(QFrame):
         super().__init__()
         self.setObjectName("notice")
         px, self._calm = theme.px, f"#notice {{ background: {theme.card}; }}"  # where nothing is wrong
-
         self._controller, self._diagnosing = controller, diagnosing
         self._notice: Notice | None = None
         self.text = label("")
@@ -50,7 +49,6 @@ class NoticeBar(QFrame):
         if notice:
             self.text.setText(notice.text)
             self.setStyleSheet(self._calm * bool(notice.passing or notice.meter))
-
             self.offer.setText(notice.offer)
             self.offer.setAccessibleName(notice.offer)
             self.offer.setVisible(bool(notice.offer))

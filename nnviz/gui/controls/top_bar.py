@@ -40,7 +40,6 @@ class TopBar(QFrame):
         folder = icon_button("sidebar", theme.muted, px(38), "Settings", "Shows or hides the settings. (S)", fold)
         menus.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         left = frame("", row(folder, label("nnviz", "logo"), px(6), menus, gap=px(4)))
-
         self.tabs = {
             name: button(title, tip, partial(self.page_chosen.emit, name), "tab") for name, (title, tip) in TABS.items()
         }

@@ -41,7 +41,6 @@ class Document(QObject):
         self._stamps: dict[Path, int | None] = {}  # when each file had last been written, as far as this window knows
         if path := controller.scene.path:
             self._stamps[path] = _stamp(path)
-
         controller.shown.connect(self._show_title)
         controller.opened.connect(self._opened)
 

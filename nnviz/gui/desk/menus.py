@@ -38,7 +38,6 @@ def menu_bar(
         QShortcut(QKeySequence.mnemonic(f"&{title}"), bar).activated.connect(
             partial(bar.setActiveAction, menu.menuAction())
         )
-
         refresh = partial(_refill, menu, partial(add_items, items, perform, allowed))
         menu.aboutToShow.connect(refresh)
         refresh()  # macOS hides a menu that is empty

@@ -72,7 +72,6 @@ class Exports(QObject):
             add_choice(
                 menu, "Fill the window" if name else "Show the whole page", partial(self._controller.look, filled=name)
             )
-
         add_choice(menu, "Copy as a picture", partial(self.copy, card))
         add_choice(menu, "Export a picture…", partial(self.ask, False, card))
         add_choice(menu, "Export an animation…", partial(self.ask, True, card))

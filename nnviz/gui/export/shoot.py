@@ -51,7 +51,6 @@ class Shoot(QObject):
         if shot.size[0] * shot.size[1] > MOST_FILM_PIXELS:
             raise InputError("An animation can be as large as 3840×2160. Choose a smaller size.")
         subject = shot.scene.subject(shot.options)
-
         if not (last := int(shot.scene.track(subject).reached)):
             raise InputError("There is nothing to animate yet. Train for some epochs first.")
         return [last, *film_epochs(last, frames)]

@@ -76,7 +76,6 @@ class Stage(QObject):
             )
             self.heading.show_text(f"{unit} {int(track.cursor):,}")
             self._hide_controls()
-
             self.ready.emit()
 
     def _hide_controls(self) -> None:

@@ -154,7 +154,6 @@ class MapCanvas(Canvas):
         """Says what the picture is when it is not the plain regions, with a scale for its colours."""
         theme, px, data = self.theme, self.theme.px, problem.data
         notes = [neuron_name(problem, shown.focus)] if shown.focus else []
-
         if len(data.train) > MAX_POINTS and not data.drawable:
             notes.append(f"1 point in {drawn(data.train).step}")
         scaled = not isinstance(shown.field, Regions) and not self._is_curve(problem, shown)

@@ -192,7 +192,6 @@ class RegionsCard(Card):
         metrics = metrics or snapshot.run.recorded_metrics
         split = data.judged_on
         when = when or ", scaled" * bool(data.encoding.target and data.samples.names)
-
         loss = (loss_text(getattr(metrics, f"{split}_loss")), f"{split} loss{when}")
         if data.classes:
             self.first.show_number(percent(getattr(metrics, f"{split}_accuracy")), f"{split} accuracy{when}")

@@ -65,7 +65,6 @@ def _in_one_palette(frames: Iterator[Image.Image], last: Image.Image) -> Iterato
     palette = both.quantize(256 - EXACT_COLOURS, Image.Quantize.MAXCOVERAGE)
     exact = np.array([colour for _, colour in commonest]).ravel().tolist()
     palette.putpalette(exact + (palette.getpalette() or [])[: 3 * (256 - EXACT_COLOURS)])
-
     yield first.quantize(palette=palette, dither=Image.Dither.NONE)
     for frame in frames:
         yield frame.quantize(palette=palette, dither=Image.Dither.NONE)

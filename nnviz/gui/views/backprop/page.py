@@ -59,7 +59,6 @@ class FlowCard(Card):
             self.caption.show_text("needs a point. Draw some on the Train page.", "needs a point")
         for part in (self.diagram, self.names):
             part.setVisible(not run.problem.empty)
-
         self.diagram.display(snapshot)
         self.names.update()
 

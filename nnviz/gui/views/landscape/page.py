@@ -1,6 +1,7 @@
 """The Landscape page: the landscape, and beside it the racers or the network at the pointer, and the losses."""
 
 import math
+from functools import partial
 from typing import Any
 
 from PyQt6.QtCore import QRectF
@@ -60,7 +61,7 @@ class LandCard(Card):
         self.arrows = check_box("Gradient and momentum", sentence, options.arrows, lambda on: look(arrows=on), "option")
         following(self.arrows, controller, "arrows")
         self.weights = [
-            Picker(name, "The parameter along this axis.", lambda index, axis=axis: self._choose(axis, index))  # type: ignore[misc]
+            Picker(name, "The parameter along this axis.", partial(self._choose, axis))
             for axis, name in enumerate(("Parameter across", "Parameter up"))
         ]
         self.pickers = frame(

@@ -21,7 +21,6 @@ class Editor(Entry):
         super().__init__()
         self._controller, self._diagram = controller, diagram
         self._index, self._by_keys, self._network = 0, False, controller.run.problem.network
-
         self.setParent(diagram)
         self.setFixedSize(theme.px(130), theme.px(34))
         self.hide()

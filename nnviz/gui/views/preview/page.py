@@ -84,7 +84,6 @@ class FindingsCard(Card):
         self.text = explained(QPlainTextEdit(), "Findings", "All that is left out, skipped or filled in.")
         self.text.setReadOnly(True)
         self.text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-
         self.use = button(
             "Use this table",
             "Starts a new run on it. (Enter)",
