@@ -8,6 +8,7 @@ from nnviz.analysis.options import Options
 from nnviz.analysis.plane import plane_of
 from nnviz.analysis.scene import Scene
 from nnviz.analysis.snapshot import take_snapshot
+from nnviz.errors import InputError
 from nnviz.training.adjusting import adjusted
 from nnviz.training.config import Config
 from nnviz.training.run import Run
@@ -72,6 +73,12 @@ def test_writing_of_any_size_and_place_is_read(kind, epochs):
         assert np.mean(rows @ np.arange(side) / rows.sum(axis=1)) == pytest.approx(
             14 if kind == "mnist" else 3.5, abs=0.2
         )
+
+
+@pytest.mark.parametrize("features", [["x1"], ["x1", "x2", "x1_x2"], ["sin_x1", "sin_x2"]])
+def test_an_image_takes_no_inputs_but_its_pixels(features):
+    with pytest.raises(InputError, match="pixel by pixel"):
+        Run.start(adjusted(Config(), {"data.kind": "digits", "network.features": features}))
 
 
 def test_the_worst_mistakes_are_the_real_ones():

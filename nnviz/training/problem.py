@@ -43,6 +43,8 @@ class Problem:
         features = Features(shape.features, shape.sine_frequency, samples.columns)
         if not features.labels:
             raise InputError("The network needs at least one input that this data has. Add x1 to network.features.")
+        if samples.picture and tuple(features.labels) != samples.columns:
+            raise InputError("An image goes in pixel by pixel. Leave the inputs, network.features, at x1 and x2.")
         outputs = len(samples.classes) if len(samples.classes) > 2 else 1
         network = Network((len(features.labels), *shape.hidden, outputs), shape.activations)
         if network.size > MAX_PARAMETERS:
