@@ -137,6 +137,7 @@ class Monkey:
             if isinstance(dialog, QFileDialog):
                 if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
                     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(self.folder / f"{next(self.names)}"))
+                    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)  # Qt would wait for the answer
                     dialog.accept()
                 dialog.close()
             elif self.chance.random() < 0.15:
@@ -159,7 +160,6 @@ class Monkey:
         }
         (way,) = self.chance.choices(list(ways), list(ways.values()))
         way()
-
         self.qtbot.wait(self.chance.choice([0, 1, 2, 15]))
         self.answer_dialogs()
 
