@@ -68,13 +68,12 @@ def leave() -> Move:
     return lambda workspace, interrupt: workspace.own
 
 
-def go_to(number: int | None = None) -> Move:
-    """Without a number, back to the start of this step."""
+def again() -> Move:
+    """Back to the start of this step."""
 
     def move(workspace: Workspace, interrupt: Interrupt) -> Workspace:
-        if not (visit := workspace.visit):
-            return workspace
-        return enter(visit.lesson, visit.number if number is None else number)(workspace, interrupt)
+        visit = workspace.visit
+        return enter(visit.lesson, visit.number)(workspace, interrupt) if visit else workspace
 
     return move
 
@@ -86,7 +85,7 @@ def back() -> Move:
         fresh = not visit.presses and visit.reveal is None and visit.on_path
         if fresh and not visit.number and (before := neighbour(visit.lesson, -1)):
             return enter(before, len(before.steps) - 1)(workspace, interrupt)
-        return go_to(max(visit.number - fresh, 0))(workspace, interrupt)
+        return enter(visit.lesson, max(visit.number - fresh, 0))(workspace, interrupt)
 
     return move
 
@@ -102,7 +101,7 @@ def forward(chosen: int = 0) -> Move:
             if chosen:
                 return workspace
             if visit.number + 1 < len(lesson.steps):
-                return go_to(visit.number + 1)(workspace, interrupt)
+                return enter(lesson, visit.number + 1)(workspace, interrupt)
             after = neighbour(lesson)
             return enter(after)(workspace, interrupt) if after else replace(workspace.own, page="lessons")
         if is_untried(workspace):

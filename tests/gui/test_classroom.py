@@ -84,6 +84,15 @@ def test_steps_go_backwards_and_an_impatient_clicker_gets_on(user):
     assert (user.controller.playing, user.run.epoch) == (False, 300)
 
 
+def test_a_steps_dash_opens_that_step_even_while_a_shorter_lesson_is_being_set_up(user):
+    shortest, *_, longest = sorted(course(), key=lambda name: len(course()[name].steps))
+    enter(user, longest)
+    user.controller.move(teaching.enter(course()[shortest]))
+    user.window.body.panel.dashes[-1].click()
+    user.wait()
+    assert visit_of(user).step is course()[longest].steps[-1]
+
+
 def test_a_prediction_is_marked_and_a_goal_is_checked_live(user):
     enter(user, "perceptron", 4)
     user.click("No")

@@ -63,7 +63,7 @@ class LessonPanel(View):
         )
         self.attempt.setMinimumHeight(px(36))
         self.stray = button(
-            "Back to the lesson's experiment", "Sets this step up again.", lambda: move(teaching.go_to())
+            "Back to the lesson's experiment", "Sets this step up again.", lambda: move(teaching.again())
         )
         self.back = icon_button(
             "previous", theme.ink, px(40), "Back", "Goes back a step. (Page Up)", lambda: move(teaching.back())
@@ -110,7 +110,8 @@ class LessonPanel(View):
         self.lesson.show_text(f"{lesson.title} · {visit.number + 1} of {len(lesson.steps)}", lesson.title)
         self.heading.setText(step.title)
         self.dashes = [
-            button("", each.title, partial(move, teaching.go_to(n)), "dash") for n, each in enumerate(lesson.steps)
+            button("", each.title, partial(move, teaching.enter(lesson, n)), "dash")
+            for n, each in enumerate(lesson.steps)
         ]
         for number, dash in enumerate(self.dashes):
             dash.setAccessibleName(f"Step {number + 1}: {lesson.steps[number].title}")
