@@ -117,7 +117,7 @@ def pin(*numbers: int) -> Move:
             run = tape.whole if tape.whole.status == "diverged" else replace(tape.whole, halt=None)
             pins[tape.name] = Pin(tape.name, run)
         _check_room(comparison := old.with_pins(tuple(pins.values())))
-        return workspace.edited("the pin", comparison=comparison)
+        return workspace.edited("the pin", comparison=comparison) if comparison.runs else workspace
 
     return move
 

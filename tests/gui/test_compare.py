@@ -6,6 +6,7 @@ from PyQt6.QtCore import QPoint, Qt
 
 from nnviz.analysis.figures import percent
 from nnviz.gui.views.compare.plan import typed_values
+from nnviz.workspace import comparing
 from tests.gui.test_views import CASES, assert_nothing_clipped_or_overlapping
 from tests.runs import DIVERGING, start
 
@@ -79,6 +80,13 @@ def test_a_bad_plan_is_refused_and_cancel_clear_and_undo_lose_nothing(open_windo
     assert page.invitation.isVisible()
     user.click("Undo")
     assert (user.controller.scene.comparison, page.grid.isVisible()) == (comparison, True)
+
+
+def test_pinning_a_run_that_has_been_closed_makes_no_empty_comparison(user):
+    user.click("Compare")
+    user.controller.move(comparing.pin(1))
+    user.wait()
+    assert user.controller.scene.comparison is None
 
 
 def test_a_diverged_run_is_marked(open_window):

@@ -9,8 +9,11 @@ from PyQt6.QtGui import QColor
 from PyQt6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 import nnviz
+from nnviz.analysis.fields import Neuron
 from nnviz.gui.classroom.ring import Ring
 from nnviz.gui.theme import THEMES, mix
+from nnviz.gui.views.base import Surface
+from nnviz.workspace import comparing
 from nnviz.workspace.commands import PERCEPTRON
 from tests.runs import DIVERGING, start
 
@@ -96,6 +99,32 @@ def test_every_view_of_the_inside_copes(open_window, case, size, theme):
         user.window.body.pages.backprop.animation.setCurrentTime(500)
         check("worked")
         user.click("Next stage")
+
+
+NEWTON = {"training.optimizer": "newton", "data.points": 60}
+CRAMPED = {
+    "plots": (NEWTON, {}),
+    "other plots": ({}, {"plots": ("Weight spread", "Confusion", "Activations"), "picture": "surface"}),
+    "curve": ({"data.kind": "curve"}, {"plots": ("Contributions", "Gradient spread"), "picture": "hidden"}),
+    "inspector": ({}, {"selected": Neuron(1, 0)}),
+    "digits": ({"data.kind": "digits"}, {}),
+    "pad": ({"data.kind": "digits"}, {"images": "pad"}),
+    **{page: ({}, {"page": page}) for page in ("backprop", "compare", "landscape")},
+}
+
+
+@pytest.mark.parametrize("case", CRAMPED)
+def test_every_picture_can_be_painted_however_little_room_it_has(open_window, case):
+    settings, looks = CRAMPED[case]
+    user = open_window(start(settings).trained(3))
+    user.controller.move(comparing.vary("training.optimizer"))
+    user.controller.look(**looks)
+    user.controller.page_wanted.emit(looks.get("page", "train"))
+    user.wait()
+    for surface in [each for each in user.window.findChildren(Surface) if each.isVisible()]:
+        for size in ((1, 1), (40, 300), (300, 20), (70, 60)):
+            surface.resize(*size)
+            assert not surface.grab().isNull()
 
 
 def test_each_point_lies_in_the_colour_of_its_class(open_window):

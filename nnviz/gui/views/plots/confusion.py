@@ -27,7 +27,8 @@ class ConfusionCanvas(PointedCanvas):
             return
         theme, px, data, size = self.theme, self.theme.px, self.snapshot.run.problem.data, len(counts)
         split = data.judged_on
-        box = self.area.adjusted(px(58), 0, 0, -px(38))
+        if (box := self.area.adjusted(px(58), 0, 0, -px(38))).isEmpty():
+            return
         width, height, told = box.width() / size, box.height() / size, None
         painter.setFont(theme.font(TEXT if height > px(22) else 12))
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)

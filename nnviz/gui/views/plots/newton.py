@@ -61,7 +61,8 @@ class SpectrumCanvas(PointedCanvas):
         if not self.spectrum or not len(values := self.spectrum.values):
             draw_text(painter, 0, self.height() / 2, "Working them out…")
             return
-        box = self.area.adjusted(px(56), px(8), 0, -px(26))
+        if (box := self.area.adjusted(px(56), px(8), 0, -px(26))).isEmpty():
+            return
         top = 10.0 ** np.ceil(np.log10(np.abs(values).max() or 1))
         for share, value in ((1, top), (0.5, top / 1000), (0, 0), (-0.5, -top / 1000), (-1, -top)):
             y = round(box.center().y() - share * box.height() / 2)
