@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 
-from nnviz.analysis.diagnoses import diagnose
+from nnviz.analysis.diagnoses import diagnose, unlike_the_first
 from nnviz.training.metrics import never
 from nnviz.workspace.commands import change
 from tests.runs import start
@@ -44,3 +45,9 @@ def test_the_neurons_marked_as_dead_are_those_that_never_fire():
     weights, biases = run.weights()[0]
     silent = (run.problem.data.train.inputs[:, :-1] @ weights.T + biases <= 0).all(axis=0)
     assert [neuron.index for neuron in diagnose(run)[0].neurons] == silent.nonzero()[0].tolist()
+
+
+@pytest.mark.parametrize("scale", [1e-6, 1, 1e6])
+def test_magnified_rounding_does_not_make_a_copy_a_neuron_of_its_own(scale):
+    layer = scale * np.array([[2, 0, 1], [2, 4e-5, 1], [2, 0.01, 1], [2, 0, 1.01], [2, 0, 1]])
+    np.testing.assert_array_equal(unlike_the_first(layer), layer[2:4])

@@ -131,9 +131,19 @@ def _diverged(run: Run) -> Diagnosis:
     return Diagnosis("diverged", message, f"Restart at rate {figure(lower)}", {"training.learning_rate": lower})
 
 
+def unlike_the_first(matrix: Floats) -> Floats:
+    """The rows of a layer's [W | b] that are not copies of its first neuron, to a thousandth of that one's weights.
+
+    Some processors round a product's last rows differently, and training magnifies the difference.
+    """
+    first, others = matrix[0], matrix[1:]
+    alike = np.abs(others - first).max(axis=1) <= 1e-3 * np.abs(first[:-1]).max() + 1e-12
+    return np.compress(~alike, others, axis=0)
+
+
 def _symmetric(case: _Case) -> Diagnosis | None:
     for layer, matrix in enumerate(case.network.matrices(case.run.latest.parameters)[:-1], 1):
-        if len(matrix) > 1 and np.allclose(matrix, matrix[0], rtol=1e-5, atol=1e-12):
+        if len(matrix) > 1 and not len(unlike_the_first(matrix)):
             message = (
                 f"All {len(matrix)} neurons of hidden {layer} have the same weights, so they get the same "
                 "gradients and do the work of one."

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from nnviz.analysis import fields
+from nnviz.analysis.diagnoses import unlike_the_first
 from nnviz.analysis.figures import figure, percent
 from nnviz.arrays import Array, Floats
 from nnviz.nn.surfaces import Surface
@@ -194,7 +195,10 @@ def flat_share(run: Run) -> float:
 @_among(OF_RUNS, _count)
 def different_neurons(run: Run) -> float:
     """How many neurons of the first layer are not copies of one another"""
-    return len(np.unique(run.problem.network.matrices(run.latest.parameters)[0].round(6) + 0.0, axis=0))
+    left, count = run.problem.network.matrices(run.latest.parameters)[0], 0
+    while len(left):
+        left, count = unlike_the_first(left), count + 1
+    return count
 
 
 @_among(OF_RUNS)
