@@ -12,7 +12,7 @@ from nnviz.training.comparison import Comparison
 from nnviz.training.config import Config
 from nnviz.training.plan import Plan
 from nnviz.training.run import train_for
-from tests.bench.training import data, pytorch, pytorch_fused, scikit_learn
+from tests.bench.training import Workload, data, pytorch, pytorch_fused, scikit_learn
 from tests.runs import start
 
 SEEDS, EPOCHS, ROUNDS = 16, 300, 7
@@ -35,7 +35,8 @@ def rates(widths, points, batch):
         lambda: Comparison.of(Plan(config, seeds=SEEDS, epochs=EPOCHS), budget=0).completed(),
         lambda: [train_for(assign(config, {"seed": seed}), EPOCHS) for seed in range(SEEDS)],
     )
-    peers = [lambda peer=peer: peer(X, y, widths, batch, EPOCHS) for peer in (scikit_learn, pytorch, pytorch_fused)]
+    same = Workload(widths, points, batch, EPOCHS, target=0)
+    peers = [lambda peer=peer: peer(X, y, same, EPOCHS) for peer in (scikit_learn, pytorch, pytorch_fused)]
     return [SEEDS * EPOCHS / seconds(work) for work in own] + [EPOCHS / seconds(work) for work in peers]
 
 
