@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from time import perf_counter
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from nnviz.analysis.figures import round_up
 from nnviz.analysis.plane import Plane, drawn, grid_inputs, plane_of
 from nnviz.arrays import Floats, Ints
 from nnviz.data.dataset import Dataset
+from nnviz.nn.activations import Activation
 from nnviz.nn.heads import Head, StepHead, winners
 from nnviz.nn.network import Network
 from nnviz.nn.propagation import Forward
@@ -17,6 +19,7 @@ from nnviz.training.metrics import Predictor
 from nnviz.training.problem import Problem
 
 UNBOUNDED_LIMIT = 3.0
+NEURON_NANOSECONDS = 0.8
 
 
 @dataclass(frozen=True)
@@ -34,10 +37,26 @@ class Regions:
     strength: Floats  # from 0 on a boundary to 1
 
 
-def affordable_cells(network: Network, seconds: float) -> int:
-    """About how many cells can be computed and coloured in this time."""
-    nanoseconds = 20 + 0.8 * sum(network.widths) + network.size / 35
+def affordable_cells(network: Network, seconds: float, live: bool = False) -> int:
+    """About how many cells can be computed and coloured in this time.
+
+    A `live` picture must keep up on this very processor. Any other is the same on all of them.
+    """
+    nanoseconds = 20 + NEURON_NANOSECONDS * sum(network.widths) + network.size / 35
+    if live:
+        nanoseconds += sum(width * _delay(f) for width, f in zip(network.widths[1:], network.activations, strict=False))
     return int(seconds * 1e9 / nanoseconds)
+
+
+@lru_cache(maxsize=64)
+def _delay(activation: Activation) -> float:
+    """The nanoseconds that a neuron takes here beyond the usual. Without AVX-512, tanh takes several times as long."""
+    z, a = np.linspace(-3, 3, 10_000, dtype=np.float32), np.empty(10_000, np.float32)
+    times = [perf_counter()]
+    for _ in range(5):
+        activation.forward(z, a)
+        times.append(perf_counter())
+    return max(float(np.diff(times).min()) * 1e9 / len(z) - NEURON_NANOSECONDS, 0.0)
 
 
 def grid_size(data: Dataset, pixels: tuple[int, int], cells: int) -> tuple[int, int]:

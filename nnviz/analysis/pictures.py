@@ -46,7 +46,7 @@ class Map:
 def tiles_of(run: Run, parameters: Floats, plane: Plane, pixels: int, fine: bool) -> list[Floats]:
     """Per layer, (neurons, rows, columns)."""
     problem = run.problem
-    cells = fields.affordable_cells(problem.network, TILE_TIME[fine])
+    cells = fields.affordable_cells(problem.network, TILE_TIME[fine], live=not fine)
     side = max(8, min(pixels, math.isqrt(cells), pixels if fine else 32))
     size = (side, 1 if problem.data.is_line else side)
     return fields.layer_fields(problem, run.head, parameters, plane, size)
@@ -81,7 +81,7 @@ def map_of(run: Run, parameters: Floats, options: Options, fine: bool) -> Map:
     problem, focus = run.problem, options.focus
     data, widths = problem.data, problem.network.widths
     plane = plane_of(data, options.axes).fitted(*pixels)
-    cells = fields.affordable_cells(problem.network, FILM_MAP_TIME if options.filming else MAP_TIME[fine])
+    cells = fields.affordable_cells(problem.network, FILM_MAP_TIME if options.filming else MAP_TIME[fine], not fine)
     field: Regions | Floats
     if focus and focus.fits(problem.network):
         size = fields.grid_size(data, pixels, min(cells, 2_000_000 // sum(widths)))  # every layer is kept

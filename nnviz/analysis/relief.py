@@ -166,5 +166,5 @@ def render(terrain: Terrain, camera: Camera, size: tuple[int, int]) -> Relief:
     tops[:, 0] = np.clip(camera.rise(away[first], FLOOR, size), 0, rows)
     tops[:, 1:-1] = np.clip(camera.rise(away, heights, size), 0, rows) * on_plane
     horizon = np.maximum.accumulate(tops, axis=1)
-    pixels = np.repeat(codes.ravel(), np.diff(horizon, axis=1, prepend=0).ravel())
+    pixels = np.repeat(codes.ravel(), np.diff(horizon, axis=1, prepend=np.int16(0)).ravel())
     return Relief(terrain, camera, pixels.reshape(width, rows).T[::-1], horizon[:, 1:-1])

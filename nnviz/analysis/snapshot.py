@@ -218,7 +218,7 @@ class _Maker:
         return pictures.tiles_of(self.run, self.pictured, self.plane, self.options.tile_pixels, self.fine)
 
     def _terrain(self) -> relief.Terrain:
-        cells = affordable_cells(self.problem.network, pictures.MAP_TIME[self.fine])
+        cells = affordable_cells(self.problem.network, pictures.MAP_TIME[self.fine], live=not self.fine)
         return relief.terrain_of(
             self.problem, self.run.head, self.pictured, self.plane, self.options.relief_class, cells
         )

@@ -163,6 +163,17 @@ def test_plots_show_the_history_and_give_its_values(open_window):
     np.testing.assert_allclose(loss.plot.curves[0].getData()[1][-50:], np.log10(user.run.batch_losses[1, -50:]))
 
 
+def test_a_curve_stays_painted_when_its_axes_move(open_window):
+    user = open_window(start().trained(50))
+    card = user.window.body.pages.train.plots.cards["Loss"]
+    for switch in ("log", "batches", "log"):
+        user.click(switch)
+        curve, image = card.plot.curves[-1 if switch == "batches" else 1], card.plot.viewport().grab().toImage()
+        end = curve.mapToScene(*(float(values[-3]) for values in curve.getData()))
+        assert curve.sceneBoundingRect().contains(end)
+        assert image.pixelColor(int(end.x()), int(end.y())) != QColor(card.theme.card)
+
+
 def test_the_learning_rate_is_plotted_when_a_schedule_is_on(user):
     assert "Learning rate" not in user.window.body.pages.train.plots.cards
     user.choose("training.schedule", "cosine")

@@ -87,6 +87,11 @@ class Stroke:
 class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
     """Painted like nnviz's other curves: in pixels, which an SVG or a PDF can take over as they are."""
 
+    def boundingRect(self) -> QRectF:
+        """All that is on view. pyqtgraph would search every point for its bounds, every frame."""
+        box = self.getViewBox()
+        return QRectF(box.viewRect()) if isinstance(box, pg.ViewBox) else QRectF()
+
     def paint(self, painter: QPainter, *_: object) -> None:
         (x, y), place = self.getData(), painter.worldTransform()
         if x is not None:
