@@ -95,18 +95,18 @@ class _Shape:
 
     def _stands_apart(self, row: list[str]) -> bool:
         """Columns that are headed by wavelengths or doses, beside a word that is none of its column's few classes."""
-        others = [each for each in self.sheet.head + self.sheet.tail if each is not row and len(each) == len(row)]
-        if len(row) != self.length or len(others) < 10 or not 1 < len(self.numeric) < len(row):
+        if len(row) != self.length or not 1 < len(self.numeric) < len(row):
             return False
-        own = []
-        for k, column in enumerate(zip(*others[2:], strict=True)):
-            if k not in self.numeric:
-                if row[k] in column or len(set(column)) > len(column) / 3:
-                    return False
-            elif (found := read_number(row[k])) and (rest := [n[0] for cell in column if (n := read_number(cell))]):
-                own.append((found[0], min(rest) <= found[0] <= max(rest)))
-        rising = len({a[0] < b[0] for a, b in pairwise(own)}) == 1
-        return rising and sum(usual for _, usual in own) < len(own) / 2
+        own = {k: found[0] for k in self.numeric if (found := read_number(row[k]))}
+        if len({a < b for a, b in pairwise(own.values())}) != 1:  # headings rise or fall
+            return False
+        others = [each for each in self.sheet.head + self.sheet.tail if each is not row and len(each) == len(row)]
+        columns = list(zip(*others[2:], strict=True))
+        words = ((row[k], column) for k, column in enumerate(columns) if k not in self.numeric)
+        if len(others) < 10 or any(word in column or len(set(column)) > len(column) / 3 for word, column in words):
+            return False
+        rests = ((value, [n[0] for cell in columns[k] if (n := read_number(cell))]) for k, value in own.items())
+        return sum(min(rest) <= value <= max(rest) for value, rest in rests if rest) < len(own) / 2
 
     def _counts_up(self, row: list[str]) -> bool:
         """Columns that are headed 0, 1, 2 or by years."""

@@ -107,7 +107,7 @@ def _read_plain(piece: str, mark: str) -> Floats | None:
     cells = (piece.replace(",", ".") if mark == "," else piece).split(BETWEEN)
     for _ in range(2):  # as they are, and then with the blanks spelled out
         with suppress(ValueError):
-            values = np.array(cells, float)
+            values = np.fromiter(map(float, cells), float, len(cells))
             return None if (np.abs(values) > LARGEST).any() else values
         cells = ["nan" if cell in NO_NUMBER else cell for cell in cells]
     return None
