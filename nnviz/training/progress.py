@@ -15,7 +15,7 @@ from nnviz.training.history import History
 from nnviz.training.metrics import Interrupt
 from nnviz.training.stack import Stack
 
-MAX_CHECKPOINTS = 1024
+MAX_CHECKPOINTS = 2048
 CHECKPOINT_BYTES = 48 * 2**20
 QUICK_REPLAY = 64  # steps, which take about a millisecond in a small network
 RECENT_STEPS = 2000  # whose batch losses are kept
