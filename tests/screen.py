@@ -8,7 +8,8 @@ from contextlib import ExitStack, contextmanager
 @contextmanager
 def virtual_screen(size="1920x1080", managed=False):
     """Yields the value for DISPLAY. Dialogs need a window manager to hand the keyboard back."""
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp"]
+    # Without -noreset, it turns clients away for a moment whenever its last one leaves.
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"]
     with ExitStack() as cleanup:
         server = cleanup.enter_context(
             subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
