@@ -158,8 +158,9 @@ def _colour_ranges(problem: Problem) -> list[tuple[float, float]]:
     They are fixed for a run: scales that followed the values would make an untrained network look sure.
     """
     data = problem.data.plain or problem.data
-    inputs = grid_inputs(plane_of(data), 8, 1 if data.is_line else 8)[:, :-1]
+    # Finding the plane of a set of images is slow, and this runs while the window paints.
+    shown = data.train.inputs[:64] if data.samples.picture else grid_inputs(plane_of(data), 8, 1 if data.is_line else 8)
     hidden = [(0.0, 1.0 if activation.bounded else UNBOUNDED_LIMIT) for activation in problem.network.activations]
     low, high = (0.0, 1.0) if data.classes else (float(data.train.answers.min()), float(data.train.answers.max()))
     output = (0.0, round_up(max(-low, high))) if low < 0 < high else ((low + high) / 2, (high - low) / 2 or 1.0)
-    return [(0.0, round_up(0.8 * (float(np.median(np.abs(inputs).max(axis=0))) or 1.0))), *hidden, output]
+    return [(0.0, round_up(0.8 * (float(np.median(np.abs(shown[:, :-1]).max(axis=0))) or 1.0))), *hidden, output]

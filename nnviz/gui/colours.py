@@ -65,6 +65,14 @@ def as_pixmap(pixels: Array) -> QPixmap:
     return QPixmap.fromImage(image.copy())  # a pixmap would otherwise share the bytes, which are about to go
 
 
+def draw_image(painter: QPainter, box: QRectF, pixels: Array) -> None:
+    """With its pixels as squares, since they are what the network gets."""
+    pixmap = as_pixmap(pixels)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+    painter.drawPixmap(box, pixmap, QRectF(pixmap.rect()))
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+
+
 def draw_scale(
     painter: QPainter,
     theme: Theme,

@@ -22,14 +22,6 @@ from nnviz.nn.heads import per_class
 CELL, CAPTION = 84, 22
 
 
-def draw_image(painter: QPainter, theme: Theme, box: QRectF, image: Floats) -> None:
-    """With its pixels as squares, since they are what the network gets."""
-    pixmap = colours.as_pixmap(colours.ink_pixels(theme, image))
-    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-    painter.drawPixmap(box, pixmap, QRectF(pixmap.rect()))
-    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-
-
 class GalleryCanvas(Canvas):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
@@ -77,12 +69,8 @@ class GalleryCanvas(Canvas):
         ):
             cell, truth = self.cell(number).adjusted(px(2), px(2), -px(2), -px(2)), int(split.answers[index])
             side = int(min(cell.width(), cell.height() - px(CAPTION)) - px(4))
-            draw_image(
-                painter,
-                theme,
-                QRectF(round(cell.center().x() - side / 2), round(cell.top() + px(3)), side, side),
-                split.points[index],
-            )
+            box = QRectF(round(cell.center().x() - side / 2), round(cell.top() + px(3)), side, side)
+            colours.draw_image(painter, box, colours.ink_pixels(theme, split.points[index]))
             shown = snapshot.sight and snapshot.sight.row == index
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.setPen(

@@ -100,8 +100,13 @@ class Drawing:
         """Each first-layer neuron's weights, or their gradients or updates, laid out like the image."""
         self._draw_framed(painter, self.geometry.layers[1], weight_pixels(self.theme, self.problem, values))
 
-    def image_box(self) -> QRectF:
-        return self.geometry.box(Neuron(0, 0)).united(self.geometry.box(Neuron(0, self.problem.network.widths[0] - 1)))
+    def image(self, painter: QPainter, pixels: Array) -> None:
+        """In the place of the inputs."""
+        box = self.geometry.box(Neuron(0, 0)).united(self.geometry.box(Neuron(0, self.problem.network.widths[0] - 1)))
+        colours.draw_image(painter, box, pixels)
+        painter.setPen(pen(self.theme.muted))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(box.adjusted(-0.5, -0.5, 0.5, 0.5))
 
     def _draw_framed(self, painter: QPainter, layer: Layer, pixels: Array) -> None:
         self._draw_sheet(painter, layer, pixels)
@@ -136,6 +141,9 @@ class Drawing:
         table, shares = colours.signed_table(theme, 0.5), answer and bool(self.problem.data.classes)
         known = np.zeros(len(place.centres)) if values is None else values
         shades = table.take(colours.levels(known, middle - reach, middle + reach, len(table)))
+        if layer == 0 and (picture := self.problem.data.samples.picture):
+            self.image(painter, shades.reshape(picture.side, -1))
+            return
         digits = 4 if place.width > place.tile else 2
         size = min(20, place.tile * 0.66 / theme.scale, place.width / (2.0 + 0.7 * digits) / theme.scale)
         if place.tile < SMALLEST_FRAMED or (place.block and size < 9):  # no room for numbers

@@ -3,7 +3,6 @@
 import math
 from typing import Any
 
-from PyQt6.QtCore import QRectF, Qt
 from PyQt6.QtGui import QPainter
 
 from nnviz.analysis.edges import Parameter, edges_of
@@ -12,11 +11,10 @@ from nnviz.analysis.images import Sight
 from nnviz.analysis.pictures import Wiring
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.arrays import Floats, Ints
-from nnviz.gui.colours import as_pixmap
+from nnviz.gui.colours import ink_pixels
 from nnviz.gui.controller import Controller
-from nnviz.gui.painting import draw_callout, pen
+from nnviz.gui.painting import draw_callout
 from nnviz.gui.theme import Theme
-from nnviz.gui.views.images import draw_image
 from nnviz.gui.views.network.canvas import DiagramCanvas
 from nnviz.gui.views.network.drawing import Drawing
 from nnviz.gui.views.network.editor import Editor
@@ -97,17 +95,11 @@ class LiveDiagram(DiagramCanvas):
             drawing.cells(painter, layer, layers[layer], reach, middle, answer=layer == len(layers) - 1)
 
     def _draw_sight(self, painter: QPainter, drawing: Drawing, sight: Sight, wiring: Wiring) -> None:
-        theme, box = self.theme, drawing.image_box()
-        draw_image(painter, theme, box, sight.image)
-        painter.setPen(pen(theme.muted))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(box.adjusted(-0.5, -0.5, 0.5, 0.5))
+        drawing.image(painter, ink_pixels(self.theme, sight.image))
         drawing.weight_images(painter, wiring.values)
         self._draw_values(painter, drawing, sight.layers, 2)
 
     def _draw_enlarged(self, painter: QPainter, drawing: Drawing, neuron: Neuron, wiring: Wiring) -> None:
         """In place of the image."""
         pixels = weight_pixels(self.theme, drawing.problem, wiring.values, slice(neuron.index, neuron.index + 1))
-        picture = as_pixmap(pixels[0])
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-        painter.drawPixmap(drawing.image_box(), picture, QRectF(picture.rect()))
+        drawing.image(painter, pixels[0])
