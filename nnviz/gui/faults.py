@@ -2,7 +2,9 @@
 
 import contextlib
 import logging
+import sys
 import traceback
+from collections.abc import Iterator
 from datetime import datetime
 from types import TracebackType
 
@@ -11,6 +13,22 @@ from PyQt6.QtCore import QObject, Qt, pyqtSignal
 from nnviz.gui.controller import Controller
 from nnviz.gui.desk.preferences import log_path
 from nnviz.workspace.notices import Notice
+
+
+@contextlib.contextmanager
+def noting_faults() -> Iterator[list[BaseException]]:
+    """An error in painting goes to the hook and not to the caller, who would take half a picture for a whole one."""
+    faults, report = list[BaseException](), sys.excepthook
+
+    def note(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        faults.append(error)
+        report(kind, error, trace)
+
+    sys.excepthook = note
+    try:
+        yield faults
+    finally:
+        sys.excepthook = report
 
 
 class Faults(QObject):

@@ -10,9 +10,17 @@ from PyQt6.QtGui import QContextMenuEvent, QGuiApplication
 from PyQt6.QtWidgets import QApplication, QMenu, QPushButton, QTextBrowser
 
 import nnviz
+from nnviz.analysis.options import Options
+from nnviz.analysis.scene import Scene
+from nnviz.gui.classroom.handout import Handout
 from nnviz.gui.desk import recovery
 from nnviz.gui.export.sheet import ExportSheet
+from nnviz.gui.export.shoot import Shoot
+from nnviz.gui.export.stage import Shot, Subject
 from nnviz.gui.importing import open_file
+from nnviz.gui.theme import LIGHT
+from nnviz.gui.views.base import Canvas
+from nnviz.lessons.reading import course
 from nnviz.training.run import Run
 from nnviz.workspace.opening import pasted
 from tests.runs import assert_identical, start
@@ -231,3 +239,22 @@ def test_a_table_that_still_has_its_tile_is_saved(open_window, tmp_path):
     other.wait()
     other.click("Pasted table")
     assert other.run.problem.data.classes == ("blue", "grün", "red fox")
+
+
+class Unpaintable(Canvas):
+    def paint(self, painter):
+        raise ZeroDivisionError
+
+
+@pytest.mark.parametrize("name", ["still.png", "still.svg", "still.pdf", "film.gif", "handout.pdf"])
+def test_a_fault_in_painting_fails_the_export_and_leaves_no_file(qtbot, fonts, tmp_path, name):
+    subject, path = Subject("", Unpaintable, (200, 200), (200, 200)), tmp_path / name
+    with qtbot.captureExceptions():
+        if name == "handout.pdf":
+            work = Handout(course()["perceptron"], True, {"train": subject}, path)
+        else:
+            work = Shoot(Shot(Scene.of(start().trained(3)), Options(), subject, LIGHT, (200, 200)), path)
+        with qtbot.waitSignal(work.finished, timeout=30_000) as finished:
+            pass
+    assert "could not be drawn" in finished.args[0]
+    assert list(tmp_path.iterdir()) == []

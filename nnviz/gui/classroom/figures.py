@@ -10,10 +10,13 @@ from nnviz.analysis.options import Options
 from nnviz.analysis.scene import Scene
 from nnviz.gui.chores import Chores
 from nnviz.gui.export.stage import Shot, Size, Stage, Subject
+from nnviz.gui.faults import noting_faults
 from nnviz.gui.theme import Theme
 from nnviz.lessons import staging
 from nnviz.lessons.schema import Lesson, Step
 from nnviz.workspace.job import Abandoned
+
+NOT_DRAWN = "A picture could not be drawn."
 
 
 @dataclass(frozen=True)
@@ -60,14 +63,15 @@ class Figures(QObject):
         options = Options(**staging.looks_of(figure.lesson, figure.step))
         self._stage = Stage(Shot(self._scene, options, figure.subject, self._theme, figure.size))
         self._stage.ready.connect(partial(self._use, figure))
-        self._stage.controller.failed.connect(partial(self._next, "A picture could not be drawn."))
+        self._stage.controller.failed.connect(partial(self._next, NOT_DRAWN))
 
     def _use(self, figure: Figure) -> None:
         if stage := self._stage:
             self._stage = None
-            figure.use(stage)
+            with noting_faults() as faults:
+                figure.use(stage)
             stage.close()
-            self._next("")
+            self._next(NOT_DRAWN if faults else "")
 
     def cancel(self) -> None:
         self._over = True

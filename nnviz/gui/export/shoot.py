@@ -1,7 +1,6 @@
 """Taking a picture or an animation. Frames are drawn between the window's own, and encoded on another thread."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -13,10 +12,12 @@ from nnviz.files import check_destination, write_bytes
 from nnviz.gui.chores import Chores
 from nnviz.gui.export import stills
 from nnviz.gui.export.stage import Shot, Stage
+from nnviz.gui.faults import noting_faults
 from nnviz.workspace.exports.catalogue import FILMS, FRAMES, MOST_FILM_PIXELS, film_epochs
 from nnviz.workspace.job import Abandoned
 
 AHEAD = 3  # frames that may wait for the encoder
+VECTORS = {".svg": stills.svg, ".pdf": stills.pdf}
 
 
 class Shoot(QObject):
@@ -58,17 +59,20 @@ class Shoot(QObject):
     def _take_still(self) -> None:
         stage, path = self._stage, self._path
         stage.ready.disconnect()
-        if not path:
+        with noting_faults() as faults:
+            picture = VECTORS[self._suffix](stage) if self._suffix in VECTORS else stage.image()
+        if faults:
+            self._fail()
+        elif path:
+            self._chores.do(
+                lambda: write_bytes(path, stills.png(picture) if isinstance(picture, QImage) else picture), self._end
+            )
+        else:
             clipboard = QGuiApplication.clipboard()
             assert clipboard
-            clipboard.setImage(stage.image())
+            assert isinstance(picture, QImage)
+            clipboard.setImage(picture)
             self._end("")
-        elif self._suffix == ".png":
-            image = stage.image()
-            self._chores.do(lambda: write_bytes(path, stills.png(image)), self._end)
-        else:
-            draw: Callable[[Stage], bytes] = stills.svg if self._suffix == ".svg" else stills.pdf
-            self._chores.do(partial(write_bytes, path, draw(stage)), self._end)
 
     def _go_to_next(self) -> None:
         self._stage.controller.seek(self._epochs[self._drawn])
@@ -76,7 +80,12 @@ class Shoot(QObject):
     def _take_frame(self) -> None:
         if self._waiting or self._drawn == len(self._epochs):
             return
-        self._frames.put(self._stage.image())
+        with noting_faults() as faults:
+            image = self._stage.image()
+        if faults:
+            self._fail()
+            return
+        self._frames.put(image)
         self._drawn, self._waiting = self._drawn + 1, True
         self.progressed.emit(self._drawn - 1, len(self._epochs) - 1)
         self._go_on()
