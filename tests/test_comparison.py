@@ -11,6 +11,7 @@ from nnviz.analysis.compare.board import board_of
 from nnviz.analysis.compare.goal import Goal
 from nnviz.analysis.compare.rivals import literal, rivals
 from nnviz.analysis.options import Options
+from nnviz.analysis.scene import Scene
 from nnviz.errors import InputError
 from nnviz.settings import assign
 from nnviz.training.comparison import Comparison, Pin
@@ -20,6 +21,8 @@ from nnviz.training.metrics import never
 from nnviz.training.plan import Axis, Plan
 from nnviz.training.run import train_for
 from nnviz.training.stack import kinship
+from nnviz.workspace import comparing
+from nnviz.workspace.state import Workspace
 from tests.docs import every_setting
 from tests.runs import retuned, start
 from tests.test_run import SETTINGS
@@ -121,6 +124,12 @@ def test_every_setting_has_rivals_that_can_be_typed_and_started():
             assert 2 <= len(values) <= 7, setting.key
             assert parse_values(", ".join(map(literal, values))) == values
             assert len(Comparison.of(Plan(config, (Axis(setting.key, values),))).runs) == len(values)
+
+
+@pytest.mark.parametrize("kind", ["gate", "drawn"])
+def test_a_setting_that_the_data_fixes_cannot_be_raced(kind):
+    with pytest.raises(InputError, match=r"no data\.test_share to compare"):
+        comparing.vary("data.test_share")(Workspace(Scene.of(start({"data.kind": kind}))), never)
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def vary(key: str, place: int = 0, afresh: bool = False) -> Move:
     """Races a setting's usual values, as the first or the second that varies."""
 
     def changes(plan: Plan) -> dict[str, Any]:
-        if not (setting := settings_by_key(plan.base).get(key)):
+        if not (setting := settings_by_key(plan.base).get(key)) or setting.field.fixed:
             raise InputError(f"These settings have no {key} to compare.")
         axis = Axis(key, rivals(setting, plan.base))
         others = [each for number, each in enumerate(plan.axes) if number != place and each.key != key]

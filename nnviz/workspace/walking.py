@@ -27,6 +27,8 @@ def follow(worked: Worked, walk: Walk, row: int) -> Walk:
 
 def choose(run: Run, walk: Walk, target: Target) -> Walk:
     """Goes to the stage that writes this neuron or parameter out, unless the present one can."""
+    if not target.fits(run.problem.network):  # clicked in the picture of a network that has just been replaced
+        return walk
     stages = stages_of(run, walk.batch)
     now = stages[min(walk.stage, len(stages) - 1)]
     if isinstance(target, Parameter):

@@ -3,9 +3,11 @@ import pytest
 from PyQt6.QtCore import Qt
 
 from nnviz.analysis.backprop.flow import perceptron_line
+from nnviz.analysis.backprop.walk import Walk
 from nnviz.analysis.edges import Parameter
 from nnviz.analysis.fields import Neuron
 from nnviz.workspace.commands import PERCEPTRON
+from nnviz.workspace.walking import choose
 from tests.calculator import calculate, read
 from tests.runs import assert_identical, start
 
@@ -114,3 +116,8 @@ def test_the_default_networks_working_needs_no_scrolling_on_a_small_screen(open_
     for stage in worked(user).stages:
         assert typeset(user).height <= user.window.body.pages.backprop.working.area.height(), stage
         user.press(Key.Key_Right)
+
+
+@pytest.mark.parametrize("target", [Neuron(5, 0), Neuron(1, 99), Parameter(Neuron(5, 0), 0)])
+def test_a_click_on_what_the_network_has_just_lost_does_nothing(target):
+    assert choose(start(), Walk(), target) == Walk()

@@ -64,8 +64,9 @@ class Plots(View):
             card = self.cards.get(kind.TITLE) or self._make(kind)
             self._row.removeWidget(card)
             self._row.addWidget(card)
-        for card in self.cards.values():
-            card.setVisible(type(card) in order)
+        # Showing a card can resize the row, which then arranges itself anew in the middle of this.
+        for card in list(self.cards.values()):
+            card.setVisible(type(card) in self._order)
 
     def _make(self, kind: type[PlotCard]) -> PlotCard:
         card = self.cards[kind.TITLE] = kind(self.theme, self.controller)
