@@ -15,6 +15,7 @@ from nnviz.errors import InputError
 from nnviz.training.metrics import never
 from nnviz.training.tape import Tape
 from nnviz.workspace import commands, moves, state
+from nnviz.workspace.job import Job, carry_out
 from nnviz.workspace.state import Workspace
 from tests.runs import assert_identical, retuned, start
 from tests.test_run import SETTINGS
@@ -132,3 +133,10 @@ def test_a_weight_of_an_earlier_network_is_not_set_in_a_later_one():
     typed = moves.edit(commands.set_parameter(start().problem.network, 2, 0.5))
     with pytest.raises(InputError, match="network has changed"):
         moved(Workspace(Scene.of(start())), change(network__hidden=[3]), typed)
+
+
+def test_a_rewind_is_completed_while_another_page_plays():
+    tape = Tape.of(start().trained(50)).sought(21)
+    job = Job(Workspace(Scene((tape,))), Options(page="landscape"), epochs=1)
+    scene = carry_out(job, never).workspace.scene
+    assert (scene.race.cursor, scene.tape.goal, scene.tape.now.epoch) == (1, None, 21)

@@ -47,7 +47,7 @@ def carry_out(job: Job, interrupt: Interrupt) -> Outcome:
     if job.epochs:
         track = workspace.scene.track(subject).advanced(job.epochs, start + job.seconds, interrupt)
         workspace = workspace.with_track(subject, track)
-    elif workspace.scene.tape.goal is not None:
+    if workspace.scene.tape.goal is not None:
         workspace = workspace.with_track("tape", workspace.scene.tape.settled(start + job.seconds, interrupt))
     workspace, spent = observed(workspace), perf_counter() - start
     snapshot = take_snapshot(workspace.scene, job.options, job.fine, job.shown, interrupt)
