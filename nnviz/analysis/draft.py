@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from nnviz.data.tables.reading import Casting, Reading, Role
+from nnviz.data.source import Role
+from nnviz.data.tables.reading import Casting, Reading
 from nnviz.data.tables.source import Tabular
 from nnviz.errors import InputError
 

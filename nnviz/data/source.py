@@ -11,6 +11,7 @@ from nnviz.data.sketch import Sketch
 from nnviz.settings import About, Choice
 
 MAX_CLASSES = 10
+FEW_CLASSES = 10  # each of so many has a colour and a shape of its own
 MAX_SEED = 2**32 - 1
 NO_LABELS = np.empty(0)
 
@@ -46,6 +47,21 @@ class Picture:
     by_mass: bool  # it was centred by its ink, rather than by its box
 
 
+Role = Literal["label", "number", "category", "unused"]
+
+
+@dataclass(frozen=True)
+class Heading:
+    """One column of the table that samples were made from, with all that it takes to read further cells of it."""
+
+    name: str
+    role: Role
+    levels: tuple[str, ...] = ()  # a category's values, in the order of its inputs
+    mark: str = "."  # the decimal mark of its numbers
+    unit: str = ""
+    gaps: tuple[str, ...] = ()  # codes that stood for a missing value in it, such as -999
+
+
 @dataclass(frozen=True, eq=False)
 class Samples:
     """Points in their own units, with the right answer for each."""
@@ -58,6 +74,7 @@ class Samples:
     one_hot: int = 0  # how many of the last columns stand for categories
     picture: Picture | None = None  # if the columns are an image's pixels, row by row
     reach: float = 0.0  # of the map around the origin, if it is not to follow the points
+    headings: tuple[Heading, ...] = ()  # of all the table's columns, in its order, if they came from one
 
     @cached_property
     def classes(self) -> tuple[str, ...]:

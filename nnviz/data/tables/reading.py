@@ -4,19 +4,17 @@ import difflib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from nnviz.arrays import Array, Floats, Ints
-from nnviz.data.source import MAX_CLASSES, NO_LABELS, Samples
+from nnviz.data.source import MAX_CLASSES, NO_LABELS, Heading, Role, Samples
 from nnviz.data.tables import roles
 from nnviz.data.tables.columns import Column
 from nnviz.data.tables.layout import listed
 from nnviz.errors import InputError
 
 MAX_INPUT_VALUES = 60_000_000
-Role = Literal["label", "number", "category", "unused"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,5 +185,9 @@ def read(casting: Casting) -> Reading:
             np.array([*map(label.name_of, label.distinct.tolist())]),
         )
     numeric = sum(casting.roles[column] == "number" for column in features)
-    samples = Samples(points, answers, labels, tuple(names), label.name, one_hot=len(names) - numeric)
+    headings = tuple(
+        Heading(column.name, role, tuple(map(column.name_of, column.distinct.tolist())) if role == "category" else ())
+        for column, role in casting.roles.items()
+    )
+    samples = Samples(points, answers, labels, tuple(names), label.name, len(names) - numeric, headings=headings)
     return Reading(casting, samples, int(unlabelled.sum()) + grid.broken, notes)

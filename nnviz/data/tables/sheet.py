@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise, zip_longest
+from typing import Literal
 
 import numpy as np
 
@@ -31,6 +32,15 @@ def check_size(rows: int, columns: int) -> None:
             raise InputError(f"It has about {count:,} {unit}, and the limit is {limit:,}. Save a part of it.")
 
 
+@dataclass(frozen=True)
+class Declared:
+    """What a file says of one of its columns, so that it need not be guessed."""
+
+    kind: Literal["", "number", "category", "text", "date"] = ""
+    role: Literal["", "label", "ignored"] = ""
+    levels: tuple[str, ...] = ()  # the names of the codes 0, 1, 2 and so on, where the cells hold codes
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     """Empty rows are left out."""
@@ -45,6 +55,9 @@ class Sheet:
     tail: list[list[str]]
     separator: str  # " " for any white space, and "" for a spreadsheet
     nominal: tuple[int, ...] = ()  # the columns that the file declares to be categories
+    declared: tuple[Declared, ...] = ()  # for each column. If so, the first row is the names and all others are data.
+    missing: frozenset[str] | None = None  # the only cells that are gaps, if the format fixes that. Others are exact.
+    notes: tuple[str, ...] = ()  # on how the file was read
 
     def __len__(self) -> int:
         return len(self.numbers)

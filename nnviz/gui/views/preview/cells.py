@@ -9,8 +9,9 @@ from PyQt6.QtCore import QAbstractTableModel, QModelIndex, QPoint, Qt
 from PyQt6.QtGui import QColor
 from PyQt6.QtWidgets import QAbstractItemView, QMenu, QTableView
 
+from nnviz.data.source import Role
 from nnviz.data.tables.columns import Column
-from nnviz.data.tables.reading import Casting, Role
+from nnviz.data.tables.reading import Casting
 from nnviz.gui.controls.basics import add_choice, explained, tooltip
 from nnviz.gui.painting import LEFT, RIGHT
 from nnviz.gui.theme import Theme, mix, tabular
