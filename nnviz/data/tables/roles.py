@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from nnviz.data.source import MAX_CLASSES
+from nnviz.data.source import FEW_CLASSES
 from nnviz.data.tables.columns import Column
 
 MAX_CATEGORIES = 50
@@ -47,7 +47,7 @@ def _is_measure(column: Column) -> bool:
 def _is_code(column: Column) -> bool:
     """Long numbers that stand for something. Amounts that long tend to be round."""
     words, values = _words(column), column.distinct
-    if not column.whole or len(values) <= MAX_CLASSES or np.median(values) < 1000 or (values % 10 == 0).mean() > 0.5:
+    if not column.whole or len(values) <= FEW_CLASSES or np.median(values) < 1000 or (values % 10 == 0).mean() > 0.5:
         return False
     if words:
         return words[-1] in CODE_WORDS or (words[0] in CODE_WORDS and words[-1] in COUNTER_WORDS)
@@ -58,7 +58,7 @@ def _is_identifier(column: Column) -> bool:
     words, unique = _words(column), len(column.distinct) >= 0.98 * column.count and column.count >= 4
     if column.kind == "number" and not column.whole:
         return False
-    if (is_named_id(column) and (len(column.distinct) > MAX_CLASSES or unique)) or _is_code(column):
+    if (is_named_id(column) and (len(column.distinct) > FEW_CLASSES or unique)) or _is_code(column):
         return True
     if not unique:
         return False
@@ -95,7 +95,7 @@ def unfit(column: Column) -> str:
         return "it holds dates or times"
     if _is_identifier(column):
         return "it identifies the rows"
-    if column.kind == "text" and len(column.distinct) > min(MAX_CATEGORIES, max(column.count / 2, MAX_CLASSES)):
+    if column.kind == "text" and len(column.distinct) > min(MAX_CATEGORIES, max(column.count / 2, FEW_CLASSES)):
         return f"it is free text, with {len(column.distinct):,} different values"
     return ""
 
@@ -119,7 +119,7 @@ def gives_away(column: Column, label: Column) -> str:
 def holds_classes(column: Column) -> bool:
     if column.kind != "number" or column.nominal:
         return True
-    few = len(column.distinct) <= min(MAX_CLASSES, max(column.count / 2, 2))
+    few = len(column.distinct) <= min(FEW_CLASSES, max(column.count / 2, 2))
     return few and (column.whole or len(column.distinct) == 2)
 
 
@@ -142,7 +142,7 @@ def guess_label(columns: list[Column]) -> Column:
         return fit[0]  # the rows' names stand at one end, and the label at the other
     if holds_classes(fit[-1]):
         return fit[-1]
-    classes = [column for column in fit if holds_classes(column) and len(column.distinct) <= MAX_CLASSES]
+    classes = [column for column in fit if holds_classes(column) and len(column.distinct) <= FEW_CLASSES]
     if (
         len(classes) == 1
         and len(fit) > 2
