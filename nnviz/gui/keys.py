@@ -9,6 +9,7 @@ from PyQt6.QtWidgets import QAbstractButton, QLineEdit, QMenuBar
 
 from nnviz.gui.actions import ACTIONS, Action
 from nnviz.gui.controls.basics import in_reading_order
+from nnviz.gui.controls.inputs import commit_typing
 from nnviz.gui.controls.top_bar import TABS
 from nnviz.gui.desk.items import menus_of
 from nnviz.gui.desk.menus import menu_bar
@@ -38,7 +39,11 @@ class Keys(QObject):
             QShortcut(QKeySequence(key), window).activated.connect(partial(self._press, key))
 
     def menu_bar(self) -> QMenuBar:
-        return menu_bar(self._menus, lambda action: action.perform(self._controller), self._allows)
+        return menu_bar(self._menus, self._perform, self._allows)
+
+    def _perform(self, action: Action) -> None:
+        commit_typing()  # the system's own menu bar, as on macOS, sends no click
+        action.perform(self._controller)
 
     def _allows(self, action: Action) -> bool:
         workspace = self._controller.workspace
@@ -57,7 +62,7 @@ class Keys(QObject):
         if (blank := self._window.presenter.blank).isVisible():  # any key brings the picture back, and does no more
             blank.hide()
         elif action := self._in_force().get(key):
-            action.perform(self._controller)
+            self._perform(action)
 
     def show_list(self) -> None:
         """Without those of the File and Edit menus, which name their own, and with the pages' as one."""

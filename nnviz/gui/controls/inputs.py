@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PyQt6.QtCore import Qt, pyqtSignal
-from PyQt6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PyQt6.QtCore import QCoreApplication, QEvent, QObject, Qt, pyqtSignal
+from PyQt6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PyQt6.QtWidgets import (
+    QApplication,
     QComboBox,
     QLineEdit,
     QSlider,
@@ -15,6 +16,8 @@ from PyQt6.QtWidgets import (
 
 from nnviz.gui.controls.basics import explained
 from nnviz.gui.painting import Align
+
+ACTS = {QEvent.Type.MouseButtonPress, QEvent.Type.Shortcut, QEvent.Type.Drop, QEvent.Type.FileOpen}
 
 
 class Slider(QSlider):
@@ -77,7 +80,10 @@ class Picker(Dropdown):
 
 
 class Entry(QLineEdit):
-    """Text that counts once it is entered. Escape takes an edit back."""
+    """Text that counts once it is entered, or as soon as the user does anything else. Escape takes an edit back.
+
+    Buttons and shortcuts leave the focus where it is, so during an edit it watches the whole application for them.
+    """
 
     entered = pyqtSignal(str)
 
@@ -87,6 +93,7 @@ class Entry(QLineEdit):
         self.setAlignment(align)
         self._shown = ""
         self.setAcceptDrops(False)  # the window takes them
+        self.textEdited.connect(self._watch)
         self.editingFinished.connect(self._finish)
 
     def show_text(self, text: str) -> None:
@@ -95,10 +102,32 @@ class Entry(QLineEdit):
             self.setText(text)
             self.setCursorPosition(0)
 
+    def _watch(self) -> None:
+        _application().installEventFilter(self)
+
     def _finish(self) -> None:
+        _application().removeEventFilter(self)  # it would slow every frame
         if self.isModified():
             self.setModified(False)
             self.entered.emit(self.text())
+
+    def commit(self) -> None:
+        """Does what Enter does."""
+        self._finish()
+        if self.hasFocus() and (window := self.window()):
+            window.setFocus()  # with none at all, Qt would later hand it to the first button
+
+    def eventFilter(self, target: QObject | None, event: QEvent | None) -> bool:
+        if event and event.type() in ACTS and target and not self._owns(target):
+            self.commit()
+        return False
+
+    def _owns(self, target: QObject) -> bool:
+        """Its own menu is part of the edit. A native window only passes the event on to a widget."""
+        return target is self or target.parent() is self or target.isWindowType()
+
+    def hideEvent(self, event: QHideEvent | None) -> None:
+        self._finish()
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         if self.hasSelectedText():
@@ -111,8 +140,19 @@ class Entry(QLineEdit):
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._finish()
-            if window := self.window():
-                window.setFocus()  # with none at all, Qt would later hand it to the first button
+            self.commit()
         else:
             super().keyPressEvent(event)
+
+
+def commit_typing() -> None:
+    """Enters any text that is still being typed. Its move is then queued, and not yet made."""
+    for window in QApplication.topLevelWidgets():
+        if isinstance(entry := window.focusWidget(), Entry) and entry.isModified():
+            entry.commit()
+
+
+def _application() -> QCoreApplication:
+    application = QCoreApplication.instance()
+    assert application
+    return application
