@@ -25,14 +25,6 @@ def read_bytes(path: Path, limit: int, too_large: str) -> bytes:
     return data
 
 
-def decoded(data: bytes) -> str | None:
-    from charset_normalizer import from_bytes
-
-    # With "ascii" among them, valid UTF-8 is accepted at once rather than weighed against cp1252.
-    text = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"]).best()
-    return None if text is None else str(text)
-
-
 def check_destination(path: Path) -> None:
     """Refuses, before any long work, what could not be written after it."""
     try:

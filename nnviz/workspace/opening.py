@@ -9,10 +9,11 @@ from nnviz.analysis.options import Options
 from nnviz.analysis.remembered import looks_from, view_of
 from nnviz.analysis.scene import Scene
 from nnviz.data.tables.book import pasted_book, read_book
+from nnviz.data.tables.decoding import encoding_of
 from nnviz.data.tables.sheet import Report, unheard
 from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
-from nnviz.files import decoded, read_bytes
+from nnviz.files import read_bytes
 from nnviz.lessons.reading import is_lesson, of_course, parse_lesson
 from nnviz.lessons.schema import MAX_BYTES, Lesson
 from nnviz.lessons.staging import config_of
@@ -89,11 +90,11 @@ def of_lesson(lesson: Lesson, number: int = 0) -> Opening:
 
 def _of_toml(path: Path, report: Report) -> Opening:
     """In an experiment, `data.file` names a table from the experiment's own folder."""
-    text = decoded(
-        read_bytes(path, MAX_BYTES, f"is over {MAX_BYTES // 10**6} MB, too long for an experiment or a lesson.")
-    )
-    if text is None:
-        raise InputError(f"{path} is not a text file.")
+    data = read_bytes(path, MAX_BYTES, f"is over {MAX_BYTES // 10**6} MB, too long for an experiment or a lesson.")
+    try:
+        text = data.decode(encoding_of(data) or "utf-8")
+    except UnicodeError:
+        raise InputError(f"{path} is not a text file in UTF-8. Save it as one.") from None
     try:
         if is_lesson(text):
             return of_lesson(parse_lesson(text, lambda: report(0.0)))

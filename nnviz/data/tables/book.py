@@ -1,18 +1,23 @@
 """A file or some pasted text, as sheets of cells. What it holds decides how it is read, and not its name."""
 
+import hashlib
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from nnviz.data.tables.arff import arff_sheet, is_arff
-from nnviz.data.tables.sheet import AFTER, BETWEEN, MAX_BYTES, Report, Sheet, check_size, unheard
+from nnviz.data.tables.decoding import UNICODE, code_page_readings, codec_named, decoded_as, encoding_of, title_of
+from nnviz.data.tables.sheet import AFTER, BETWEEN, HEAD, MAX_BYTES, Report, Sheet, check_size, sheet_of, unheard
 from nnviz.data.tables.text import text_sheet
 from nnviz.data.tables.workbook import SIGNATURES, workbook_sheets
 from nnviz.errors import InputError
-from nnviz.files import decoded, read_bytes
+from nnviz.files import read_bytes
 
 _LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
+_NOT_TEXT = "It holds neither text nor a spreadsheet, whatever its name says."
+# Python keeps each byte of a file's name that is not UTF-8 as a lone surrogate, which cannot be printed or saved.
+_SURROGATES = {code: code - 0xDC00 if 0xDCA0 <= code <= 0xDCFF else 0xFFFD for code in range(0xD800, 0xE000)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,38 +26,106 @@ class Book:
     sheets: dict[str, Sheet]
     path: Path | None = None
     memo: dict[Any, Any] = field(default_factory=dict, repr=False)  # the latest that was worked out from it
+    encoding: str = ""  # the codec that read it, if it was a text file
+    digest: str = ""  # the SHA-256 of the file
+    raw: bytes = field(default=b"", repr=False)  # its text's bytes, if another encoding could read them differently
+    refusal: str = ""  # why the guessed encoding gave no table. Its sheet then holds just its first lines.
+    readings: dict[str, "Book"] = field(default_factory=dict, repr=False)  # by codec
+
+    def read_as(self, encoding: str, report: Report = unheard) -> "Book":
+        """As `data.encoding` says. A book whose bytes were not kept has only the one reading."""
+        if encoding.lower() == "auto":
+            if self.refusal:
+                raise _unusable(self.name, self.refusal)
+            return self
+        codec = codec_named(encoding)
+        if not self.raw:
+            if self.encoding == "utf-8" and b"a,1\n".decode(codec, "replace") != "a,1\n":
+                raise _unusable(self.name, f"It is not {codec} text. Set data.encoding to auto.")
+            return self
+        if codec not in self.readings:
+            note = f"It is read as {title_of(codec)}, as data.encoding says."
+            try:
+                sheets = _text_sheets(decoded_as(self.raw, codec), report)
+            except InputError as error:
+                advice = "" if "data.encoding" in str(error) else f" {note}"
+                raise _unusable(self.name, f"{error}{advice}") from None
+            if codec not in UNICODE:
+                sheets = _noted(sheets, note)
+            self.readings[codec] = replace(self, sheets=sheets, memo={}, encoding=codec, refusal="", readings={})
+        return self.readings[codec]
+
+    def other_readings(self) -> list[tuple[str, str, str]]:
+        """If it is not Unicode: a codec, its title and a line as it reads it, for each usual code page that fits."""
+        return code_page_readings(self.raw) if self.raw and self.encoding not in UNICODE else []
 
 
 def read_book(path: Path, report: Report = unheard) -> Book:
+    name = path.name.translate(_SURROGATES)
     data = read_bytes(path, MAX_BYTES, f"is over the limit of {MAX_BYTES // 10**6} MB for a table. Save a part of it.")
+    book = Book(name, {}, path.absolute(), digest=hashlib.sha256(data).hexdigest())
     try:
         if data.startswith(SIGNATURES):
-            return replace(_book(path.name, workbook_sheets(data, report)), path=path.absolute())
+            return replace(book, sheets=_filled(workbook_sheets(data, report)))
         check_size(data.count(b"\n"), 1)
-        if (text := decoded(data)) is None or "\0" in text.rstrip("\0"):
-            raise InputError("It holds neither text nor a spreadsheet, whatever its name says.")
+        encoding = encoding_of(data)
+        if encoding is None and b"\0" in data:
+            raise InputError(_NOT_TEXT)
+        if encoding is None:
+            return _undecided(replace(book, raw=data), _NOT_TEXT)
+        # A byte that does not fit is spelled out, so that values which differ only in it stay different.
+        text = data.decode(encoding, "backslashreplace")
+        is_plain = encoding == "utf-8" and data.isascii() and b"\x1b" not in data
+        book = replace(book, encoding=encoding, raw=b"" if is_plain else data)
         del data
-        return replace(_text_book(path.name, text, report), path=path.absolute())
+        return _with_text(book, text, report)
     except InputError as error:
-        raise InputError(f"Cannot use {path.name} as a table. {error}") from None
+        raise _unusable(name, str(error)) from None
 
 
 def pasted_book(text: str, report: Report = unheard) -> Book:
     try:
-        return _text_book("Pasted table", text, report)
+        return Book("Pasted table", _text_sheets(text, report))
     except InputError as error:
-        raise InputError(f"Cannot use the pasted text as a table. {error}") from None
+        raise _unusable("the pasted text", str(error)) from None
 
 
-def _text_book(name: str, text: str, report: Report) -> Book:
+def _unusable(name: str, reason: str) -> InputError:
+    return InputError(f"Cannot use {name} as a table. {reason}")
+
+
+def _with_text(book: Book, text: str, report: Report) -> Book:
+    if book.encoding in UNICODE:
+        return replace(book, sheets=_text_sheets(text, report))
+    note = f"It is not Unicode, and is read as {title_of(book.encoding)}. If letters look wrong, set data.encoding."
+    try:
+        return replace(book, sheets=_noted(_text_sheets(text, report), note))
+    except InputError as error:
+        return _undecided(book, str(error))
+
+
+def _undecided(book: Book, reason: str) -> Book:
+    """The right encoding may yet make a table of it, so the refusal waits until `data.encoding` is known."""
+    lines = [[ascii(line[:80])[2:-1]] for line in book.raw[:1_000_000].splitlines()[:HEAD]]
+    sheet = sheet_of(enumerate(lines, 1), ",", len(lines), unheard)
+    return replace(book, sheets={"": sheet}, refusal=f"{reason} If it is in another encoding, set data.encoding.")
+
+
+def _noted(sheets: dict[str, Sheet], note: str) -> dict[str, Sheet]:
+    return {title: replace(sheet, notes=(note, *sheet.notes)) for title, sheet in sheets.items()}
+
+
+def _text_sheets(text: str, report: Report) -> dict[str, Sheet]:
     text = text.removeprefix("\ufeff").rstrip("\0\x1a").replace(BETWEEN, " ").replace(AFTER, " ")
+    if "\0" in text:
+        raise InputError(_NOT_TEXT)
     if re.match(r"\s*(?:<(?i:!doctype|html|\?xml|table|head|meta|svg)|[\[{]\s*[\[{\"]|%PDF)", text):
         raise InputError("It looks like a web page, a PDF, XML or JSON. Save it as CSV or as a spreadsheet.")
     lines = _LINE.findall(text)
-    return _book(name, {"": (arff_sheet if is_arff(lines) else text_sheet)(lines, report)})
+    return _filled({"": (arff_sheet if is_arff(lines) else text_sheet)(lines, report)})
 
 
-def _book(name: str, sheets: dict[str, Sheet]) -> Book:
+def _filled(sheets: dict[str, Sheet]) -> dict[str, Sheet]:
     if not any(map(len, sheets.values())):
         raise InputError("It is empty.")
-    return Book(name, {title: sheet for title, sheet in sheets.items() if len(sheet)})
+    return {title: sheet for title, sheet in sheets.items() if len(sheet)}
