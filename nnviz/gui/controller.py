@@ -2,11 +2,12 @@
 
 import math
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
-from PyQt6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, pyqtSignal
+from PyQt6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, Qt, QTimer, pyqtSignal
 
 from nnviz.analysis.fields import Neuron
 from nnviz.analysis.options import Options
@@ -25,6 +26,7 @@ from nnviz.workspace.state import Visit, Workspace
 
 SHARPEN_AFTER_MS = {False: 80, True: 250}  # at rest, and while the timeline is held
 REPLAY_SECONDS = {False: 0.1, True: 0.002}
+CLOSING_SECONDS = 3.0  # that a closing window waits for the moves in hand
 
 
 class Controller(QObject):
@@ -53,6 +55,7 @@ class Controller(QObject):
         self.notice = first_notice(scene)
         self.playing = self._play_next = self._held = self._loud = self._closed = False
         self._moves: list[moves.Move] = []
+        self._afterwards: list[Callable[[], object]] = []
         self._dragged: moves.Move | None = None  # the latest move of the timeline
         self._owed = 0.0  # epochs asked for and not yet trained
         self._job: Job | None = None
@@ -89,8 +92,28 @@ class Controller(QObject):
         self._moves.append(move)
         self._play_next |= then_play
         self._loud |= not quiet
-        self.notify(None)
+        self._clear_notice()
         self._make_way()
+
+    @property
+    def _moving(self) -> bool:
+        return bool(self._moves or (self._job and self._job.moves))
+
+    def when_settled(self, act: Callable[[], object]) -> None:
+        """Acts once the moves that are waiting have been made, so that it sees what the user has just typed."""
+        if self._moving:
+            self._afterwards.append(act)
+        else:
+            act()
+
+    def finish_moves(self) -> None:
+        """Waits for the moves in hand, but not for a file that is being read."""
+        if self.notice and self.notice.meter:
+            self.cancel()
+        deadline = perf_counter() + CLOSING_SECONDS
+        while self._moving and perf_counter() < deadline and not self._closed:
+            QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents, 20)
+            self._trainer.wait(1)
 
     def work(self, move: moves.Move, meter: Meter) -> None:
         """A move that may take long, with its progress on show and a way to cancel it."""
@@ -134,7 +157,7 @@ class Controller(QObject):
     def set_playing(self, playing: bool) -> None:
         self.playing, self._owed, self._play_next = playing, 0, False
         if playing:
-            self.notify(None)
+            self._clear_notice()
         self.set_speed(self.pace.speed)
         if not playing:
             self._make_way()
@@ -158,13 +181,18 @@ class Controller(QObject):
     def step_epoch(self) -> None:
         self.pause()
         self._owed += 1
-        self.notify(None)
+        self._clear_notice()
         self._schedule()
 
     def notify(self, notice: Notice | None) -> None:
         if notice != self.notice:
             self.notice = notice
             self.noticed.emit()
+
+    def _clear_notice(self) -> None:
+        """A remark stays for its few seconds, or the next move of a slider would take it away unread."""
+        if not (self.notice and self.notice.passing):
+            self.notify(None)
 
     def remark(self, text: str) -> None:
         self.notify(Notice(text, passing=True))
@@ -238,6 +266,7 @@ class Controller(QObject):
             self.set_playing(False)
             self._timer.stop()  # trying again at once would only fail again
             sys.excepthook(type(outcome), outcome, outcome.__traceback__)
+            self._afterwards.clear()
             self.failed.emit()
             return
         try:
@@ -247,6 +276,8 @@ class Controller(QObject):
         finally:
             self._job = None
             self._schedule()
+        while self._afterwards and not self._moving:
+            self._afterwards.pop(0)()
 
     def _take(self, job: Job, outcome: Outcome) -> None:
         self.snapshot, self.workspace = outcome.snapshot, outcome.workspace

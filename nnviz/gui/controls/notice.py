@@ -9,6 +9,7 @@ from nnviz.gui.theme import Theme
 from nnviz.workspace.notices import Notice, diagnosis_notice
 
 PROGRESS_MS, PASSING_MS = 150, 2500
+MS_PER_CHARACTER = 55  # a longer remark stays until it can have been read
 
 
 class NoticeBar(QFrame):
@@ -45,7 +46,7 @@ class NoticeBar(QFrame):
         # Work that is over in a moment is not announced at all.
         self.setVisible(notice is not None and not notice.meter)
         if notice and (notice.meter or notice.passing):
-            self._timer.start(PROGRESS_MS if notice.meter else PASSING_MS)
+            self._timer.start(PROGRESS_MS if notice.meter else max(PASSING_MS, MS_PER_CHARACTER * len(notice.text)))
         if notice:
             self.text.setText(notice.text)
             self.setStyleSheet(self._calm * bool(notice.passing or notice.meter))
