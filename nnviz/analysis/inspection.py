@@ -66,4 +66,4 @@ def confusion(problem: Problem, parameters: Floats, interrupt: Interrupt) -> Int
     data = problem.data
     split, classes = getattr(data, data.judged_on), len(data.classes)
     answers = winners(Predictor(problem.network, parameters, split.inputs, interrupt)())
-    return np.bincount(split.answers * classes + answers, minlength=classes**2).reshape(classes, classes)
+    return np.bincount(split.answers.astype(int) * classes + answers, minlength=classes**2).reshape(classes, classes)

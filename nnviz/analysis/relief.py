@@ -153,9 +153,9 @@ def render(terrain: Terrain, camera: Camera, size: tuple[int, int]) -> Relief:
     # The offsets round to the nearest level, and keep tiny probabilities from slowing the products as denormals.
     nearest = np.arange(texels) * cells // texels
     tone = stretched(terrain.tone * (TONES - 1) + 0.5).astype(np.int16)
-    colour = (terrain.winner.astype(np.int16)[nearest][:, nearest] * TONES + tone) * LIGHTS + 1
+    colour = (terrain.winner.astype(np.int32)[nearest][:, nearest] * TONES + tone) * LIGHTS + 1
     lit = colour + stretched(_light(terrain.height, camera) * (LIGHTS - 1) + 0.5).astype(np.int16)
-    codes = np.full((width, len(away) + 2), BACKGROUND, np.int16)
+    codes = np.full((width, len(away) + 2), BACKGROUND, np.int32)
     codes[:, 1:-1] = lit.take(texel)
     # The first sample also fills the wall below it. The wall to the left of the nearest corner faces the lamp.
     first, columns = on_plane.argmax(axis=1), np.arange(width)

@@ -7,11 +7,14 @@ from typing import Annotated, Literal
 import numpy as np
 
 from nnviz.arrays import Array, Floats, Ints
-from nnviz.data.source import MAX_CLASSES, NO_LABELS, Samples, Source, Standardize
+from nnviz.data.source import FEW_CLASSES, MAX_CLASSES, NO_LABELS, Samples, Source, Standardize
+from nnviz.errors import InputError
 from nnviz.settings import About
 
+GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+
 Classes = Annotated[
-    int, About("Classes", "How many kinds of point there are.", 2, MAX_CLASSES, stops=tuple(range(2, MAX_CLASSES + 1)))
+    int, About("Classes", "How many kinds of point there are.", 2, MAX_CLASSES, stops=tuple(range(2, FEW_CLASSES + 1)))
 ]
 TwoClasses = Annotated[int, About("Classes", "This set always has two classes.", 2, 2)]
 Noise = Annotated[
@@ -24,6 +27,12 @@ Noise = Annotated[
         stops=(0, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.8, 1),
     ),
 ]
+
+
+def _letters(classes: int) -> Array:
+    """Names like a spreadsheet's columns: A to Z, then AA, AB and so on."""
+    names = [first + second for first in ("", *ascii_uppercase) for second in ascii_uppercase]
+    return np.array(names[:classes])
 
 
 def _polar(radius: Floats | float, angle: Floats) -> Floats:
@@ -42,7 +51,7 @@ class Generated(Source, frozen=True):
         About(
             "Points",
             "How many points there are, training and test together.",
-            MAX_CLASSES,
+            FEW_CLASSES,
             200_000,
             stops=(20, 50, 100, 150, 200, 300, 400, 500, 750, 1000, 2000, 5000, 10000),
             more=True,
@@ -60,9 +69,14 @@ class Pattern(Generated, frozen=True):
         raise NotImplementedError
 
     def samples(self, random: np.random.Generator) -> Samples:
+        if self.points < self.classes:
+            raise InputError(
+                f"{self.points} points are too few for {self.classes} classes. "
+                f"Set data.points to {self.classes} or more."
+            )
         k = np.sort(np.arange(self.points) % self.classes)
         u = np.concatenate([np.linspace(0, 1, size) for size in np.bincount(k)])
-        return Samples(self.place(k, u, random), k, np.array(list(ascii_uppercase[: self.classes])))
+        return Samples(self.place(k, u, random), k, _letters(self.classes))
 
 
 class Spiral(Pattern, frozen=True, tag="spiral"):
@@ -139,6 +153,8 @@ class Blobs(Pattern, frozen=True, tag="blobs"):
     noise: Noise = 0.2
 
     def place(self, k: Ints, u: Floats, random: np.random.Generator) -> Floats:
+        if self.classes > FEW_CLASSES:  # a ring has no room for them, so they fill a disc like a sunflower's seeds
+            return _scattered(_polar(np.sqrt((k + 0.5) / self.classes), GOLDEN_ANGLE * k), self.noise, random)
         return _scattered(_polar(0.6, math.tau * k / self.classes), self.noise, random)
 
 
@@ -219,4 +235,4 @@ class Blank(Source, frozen=True, tag="drawn"):
     classes: Classes = 3
 
     def samples(self, random: np.random.Generator) -> Samples:
-        return Samples(np.empty((0, 2)), np.empty(0, int), np.array(list(ascii_uppercase[: self.classes])), reach=1.2)
+        return Samples(np.empty((0, 2)), np.empty(0, int), _letters(self.classes), reach=1.2)

@@ -10,7 +10,7 @@ from nnviz.arrays import Array, Floats
 from nnviz.data.sketch import Sketch
 from nnviz.settings import About, Choice
 
-MAX_CLASSES = 10
+MAX_CLASSES = 100
 FEW_CLASSES = 10  # each of so many has a colour and a shape of its own
 MAX_SEED = 2**32 - 1
 NO_LABELS = np.empty(0)

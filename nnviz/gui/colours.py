@@ -1,7 +1,7 @@
 """Numbers as coloured pixels."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from PyQt6.QtCore import QRectF
@@ -9,8 +9,9 @@ from PyQt6.QtGui import QColor, QFontMetricsF, QImage, QLinearGradient, QPainter
 
 from nnviz.analysis.figures import figure
 from nnviz.arrays import Array, Floats, Ints
+from nnviz.data.source import FEW_CLASSES
 from nnviz.gui.painting import RIGHT, draw_text, fill_round
-from nnviz.gui.theme import SMALL, Theme, mix
+from nnviz.gui.theme import SMALL, Theme
 
 SHADES = 64  # from the card's colour to the full one
 FIELD_DEPTH = 0.82  # fields stop short of full colour, so that points and edges stand out on them
@@ -18,7 +19,11 @@ FIELD_DEPTH = 0.82  # fields stop short of full colour, so that points and edges
 
 @cache
 def ramp(theme: Theme, colour: str, depth: float) -> Array:
-    return np.array([mix(theme.card, colour, depth * shade / (SHADES - 1)).rgb() for shade in range(SHADES)], np.uint32)
+    start, end = (np.array(QColor(each).getRgb()[:3]) for each in (theme.card, colour))
+    shares = depth * np.arange(SHADES)[:, None] / (SHADES - 1)
+    red, green, blue = np.round(start + (end - start) * shares).astype(np.uint32).T
+    shades: Array = np.uint32(0xFF000000) | red << 16 | green << 8 | blue
+    return shades
 
 
 @cache
@@ -46,12 +51,13 @@ def levels(values: Floats, low: float, high: float, count: int) -> Ints:
 
 def class_pixels(theme: Theme, classes: Array, strength: Floats, depth: float) -> Array:
     """Each pixel is a shade of one class's colour. Blends would look like a third class."""
-    return _class_table(theme, depth).take(levels(strength, 0, 1, SHADES) + classes.astype(np.intp) * SHADES)
+    table = _class_table(theme, depth, max(int(classes.max()) + 1, FEW_CLASSES))
+    return table.take(levels(strength, 0, 1, SHADES) + classes.astype(np.intp) * SHADES)
 
 
-@cache
-def _class_table(theme: Theme, depth: float) -> Array:
-    return np.concatenate([ramp(theme, colour, depth) for colour in theme.classes])
+@lru_cache(maxsize=32)
+def _class_table(theme: Theme, depth: float, count: int) -> Array:
+    return np.concatenate([ramp(theme, theme.class_colour(number), depth) for number in range(count)])
 
 
 def ink_pixels(theme: Theme, image: Floats) -> Array:

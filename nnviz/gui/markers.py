@@ -8,6 +8,7 @@ from PyQt6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
 from nnviz.analysis.fields import colour_ranges
 from nnviz.arrays import Array, Floats
+from nnviz.data.source import MAX_CLASSES
 from nnviz.gui.colours import levels, signed_table, size_table
 from nnviz.gui.painting import Stamps, pen
 from nnviz.gui.theme import Theme
@@ -48,16 +49,16 @@ def _shape(number: int, radius: float) -> QPainterPath:
 
 @lru_cache(maxsize=32)
 def class_stamps(theme: Theme, radius: float, ratio: float, hollow: bool = False, rim: bool = True) -> Stamps:
-    """One stamp per class. Test points are hollow."""
+    """One stamp per class. Test points are hollow, and past ten classes the shapes come round again."""
 
     def draw(painter: QPainter, number: int) -> None:
-        colour = theme.classes[number]
+        colour = theme.class_colour(number)
         edge = pen(colour, radius * 0.4) if hollow else pen(theme.card, radius * 0.2)
         painter.setPen(edge if rim else Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.card if hollow else colour))
-        painter.drawPath(_shape(number, radius * (0.8 if hollow else 1)))
+        painter.drawPath(_shape(number % len(SHAPES), radius * (0.8 if hollow else 1)))
 
-    return Stamps(len(SHAPES), 3.8 * radius, ratio, draw)
+    return Stamps(MAX_CLASSES, 3.8 * radius, ratio, draw)
 
 
 @lru_cache(maxsize=32)

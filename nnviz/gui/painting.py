@@ -109,13 +109,18 @@ class Stamps:
     def __init__(self, count: int, size: float, ratio: float, draw: Callable[[QPainter, int], None]) -> None:
         self._cell, self._ratio, self._draw = int(np.ceil(size * ratio)) + 2, ratio, draw
         self._sheet = blank(QSize(self._cell, self._cell * count), 1.0)
+        self._drawn = 0
+
+    def _draw_first(self, count: int) -> None:
+        """Figures are drawn when they are first needed, since most runs use few of the classes' marks."""
         with QPainter(self._sheet) as painter:
             smooth(painter)
-            for number in range(count):
+            for number in range(self._drawn, count):
                 painter.resetTransform()
                 painter.translate(self._cell / 2, self._cell * (number + 0.5))
-                painter.scale(ratio, ratio)
-                draw(painter, number)
+                painter.scale(self._ratio, self._ratio)
+                self._draw(painter, number)
+        self._drawn = count
 
     def stamp(self, painter: QPainter, centres: Floats, numbers: Array) -> None:
         if is_vector(painter):
@@ -126,6 +131,8 @@ class Stamps:
                 self._draw(painter, int(number))
                 painter.restore()
             return
+        if (needed := int(numbers.max(initial=0)) + 1) > self._drawn:
+            self._draw_first(needed)
         half = self._cell / 2
         on_pixels = (np.round(centres * self._ratio - half) + half) / self._ratio  # or they would blur
         draw_cells(painter, self._sheet, self._cell, numbers, on_pixels, self._cell / self._ratio)

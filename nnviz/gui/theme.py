@@ -1,5 +1,6 @@
 """Colours and sizes. Each colour has one meaning."""
 
+import colorsys
 import math
 import re
 from dataclasses import asdict, dataclass, replace
@@ -11,6 +12,7 @@ from PyQt6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPixmap
 from PyQt6.QtSvg import QSvgRenderer
 
 from nnviz.assets import resources
+from nnviz.data.source import FEW_CLASSES
 
 # The Okabe-Ito colours, which colour-blind people can tell apart, and three more for ten classes.
 CLASSES = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A900", "#767676", "#8C564B", "#6B9A1E")
@@ -36,6 +38,7 @@ class Theme:
     valley: str = "#FFF8DF"  # the lowest and the highest loss of a landscape
     peak: str = "#8FB2D4"
     classes: tuple[str, ...] = CLASSES
+    class_lightness: float = 0.43  # of the classes after those
     functions: tuple[str, ...] = (
         "#5146B8",
         "#BE3B8B",
@@ -56,6 +59,14 @@ class Theme:
 
     def px(self, length: float) -> int:
         return round(length * self.scale)
+
+    def class_colour(self, number: int) -> str:
+        """Past ten, hues step round the colour wheel so that close numbers differ. No eye tells them all apart."""
+        if number < FEW_CLASSES:
+            return self.classes[number]
+        lightness = self.class_lightness + 0.09 * (number % 3 - 1)
+        red, green, blue = colorsys.hls_to_rgb((0.76 + 0.382 * (number - FEW_CLASSES)) % 1, lightness, 0.62)
+        return QColor.fromRgbF(red, green, blue).name()
 
     def run_colour(self, number: int, shade: float = 0.0) -> str:
         """For one of several runs or optimizers."""
@@ -122,6 +133,7 @@ DARK = Theme(
         "#E3D73C",
         "#5EA2FA",
     ),
+    class_lightness=0.62,
     region=0.42,
 )
 CONTRAST = replace(

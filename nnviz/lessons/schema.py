@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
+from nnviz.data.source import MAX_CLASSES
 from nnviz.training.history import MAX_EPOCHS
 
 MAX_BYTES, MAX_STEPS, LONGEST_TEXT = 10_000_000, 100, 1500
@@ -81,7 +82,9 @@ class Step(Part, frozen=True):
     seeds: Ordinal = 1
     table: str = ""
     weights: list[Coordinate] = field(default_factory=list)
-    drawn: list[tuple[Coordinate, Coordinate, Annotated[int, Meta(ge=-1, le=9)]]] = field(default_factory=list)
+    drawn: list[tuple[Coordinate, Coordinate, Annotated[int, Meta(ge=-1, lt=MAX_CLASSES)]]] = field(
+        default_factory=list
+    )
     neuron: tuple[Ordinal, Ordinal] | None = None  # in the inspector
     settings: Settings = field(default_factory=dict)
     vary: Settings = field(default_factory=dict)

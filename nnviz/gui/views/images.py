@@ -168,7 +168,7 @@ class PadCanvas(Canvas):
             y, thick = pad.top() + (number + 0.5) * step, min(step * 0.6, px(20))
             fill_round(painter, QRectF(left, y - thick / 2, right - left, thick), px(4), theme.page)
             fill_round(
-                painter, QRectF(left, y - thick / 2, (right - left) * share, thick), px(4), theme.classes[number]
+                painter, QRectF(left, y - thick / 2, (right - left) * share, thick), px(4), theme.class_colour(number)
             )
             painter.setPen(QColor(theme.ink if share == shares.max() > 0 else theme.muted))
             draw_text(painter, left - px(10), y, name, RIGHT)

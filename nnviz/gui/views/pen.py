@@ -11,10 +11,11 @@ from PyQt6.QtWidgets import QPushButton, QWidget
 from nnviz.analysis.plane import Plane
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.arrays import Floats
-from nnviz.data.source import MAX_CLASSES
+from nnviz.data.source import FEW_CLASSES
 from nnviz.gui import markers
 from nnviz.gui.controller import Controller
 from nnviz.gui.controls.basics import STRETCH, button, icon_button, row
+from nnviz.gui.controls.inputs import Picker
 from nnviz.gui.painting import CENTRE, blank, draw_text, pen
 from nnviz.gui.theme import Theme
 from nnviz.gui.views.map import MapCanvas
@@ -26,6 +27,7 @@ TOOLS = {
     "move": ("Move a point", "Drag a training point to another place."),
     "erase": ("Erase points", "Rubs out training points."),
 }
+CLASS_HELP = "The class of the points that you draw."
 RADII = {"point": 0, "spray": 34, "move": 14, "erase": 22}
 SPACING, SPRAY_MS = 18, 45
 _strokes = count()
@@ -39,15 +41,17 @@ class PenBar(QWidget):
             tool: icon_button(tool, theme.ink, size, *words, partial(self._choose, pen=tool))
             for tool, words in TOOLS.items()
         }
-        self.classes = [self._class_button(theme, number) for number in range(MAX_CLASSES)]
+        self.classes = [self._class_button(theme, number) for number in range(FEW_CLASSES)]
+        self.named = Picker("Class to draw", CLASS_HELP, lambda number: self._choose(pen_class=number))
+        self.named.setFixedWidth(theme.px(200))
         for each in (*self.tools.values(), *self.classes):
             each.setCheckable(True)
         sentence = "Takes away all that was drawn, and brings back what was erased."
         self.clear = icon_button("reset", theme.ink, size, "Clear the drawing", sentence, self._clear)
-        self.setLayout(row(*self.tools.values(), theme.px(6), *self.classes, STRETCH, self.clear))
+        self.setLayout(row(*self.tools.values(), theme.px(6), *self.classes, self.named, STRETCH, self.clear))
 
     def _class_button(self, theme: Theme, number: int) -> QPushButton:
-        each = button("", "The class of the points that you draw.", partial(self._choose, pen_class=number), "icon")
+        each = button("", CLASS_HELP, partial(self._choose, pen_class=number), "icon")
         each.setAccessibleName(f"Draw class {number + 1}")
         each.setFixedSize(theme.px(26), theme.px(28))
         each.setIconSize(QSize(theme.px(22), theme.px(22)))
@@ -71,12 +75,16 @@ class PenBar(QWidget):
         self._controller.move(drawing.clear(next(_strokes)))
 
     def display(self, snapshot: Snapshot) -> None:
-        options, classes = self._controller.options, len(snapshot.run.problem.data.classes)
+        options, names = self._controller.options, snapshot.run.problem.data.classes
+        chosen, many = min(options.pen_class, len(names) - 1), len(names) > FEW_CLASSES
         for tool, each in self.tools.items():
             each.setChecked(tool == options.pen)
         for number, each in enumerate(self.classes):
-            each.setVisible(number < classes)
-            each.setChecked(number == min(options.pen_class, classes - 1))
+            each.setVisible(number < len(names) and not many)
+            each.setChecked(number == chosen)
+        self.named.setVisible(many)
+        if many:
+            self.named.offer([(f"Class {name}", number) for number, name in enumerate(names)], chosen)
         self.clear.setEnabled(bool(snapshot.run.problem.config.data.sketch))
 
 

@@ -19,11 +19,11 @@ from nnviz.gui.views.relief import ReliefCanvas, lit_table
 
 
 @cache
-def _table(theme: Theme, classes: bool) -> Array:
+def _table(theme: Theme, classes: int) -> Array:
     """A lit thing is pale on any background."""
     pale = replace(theme, card=LIGHT.card)
-    ramps = [colours.ramp(pale, colour, 0.76) for colour in theme.classes] if classes else [colours.signed_table(pale)]
-    return lit_table(theme, ramps)
+    ramps = [colours.ramp(pale, theme.class_colour(number), 0.76) for number in range(classes)]
+    return lit_table(theme, ramps or [colours.signed_table(pale)])
 
 
 class SurfaceCanvas(ReliefCanvas):
@@ -39,7 +39,7 @@ class SurfaceCanvas(ReliefCanvas):
     def display(self, snapshot: Snapshot) -> None:
         if snapshot.relief:
             if not (self.snapshot and self.snapshot.relief is snapshot.relief):
-                table = _table(self.theme, bool(snapshot.run.problem.data.classes))
+                table = _table(self.theme, len(snapshot.run.problem.data.classes))
                 self._picture = colours.as_pixmap(table.take(snapshot.relief.codes))
             self.snapshot = snapshot
             self.update()

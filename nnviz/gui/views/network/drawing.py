@@ -156,7 +156,7 @@ class Drawing:
                 likely = index if len(known) > 1 else int(value > 0.5)
                 fill = mix(
                     theme.card,
-                    theme.classes[likely],
+                    theme.class_colour(likely),
                     0.55 * np.nan_to_num(value if len(known) > 1 else abs(2 * value - 1)),
                 )
             painter.setPen(pen(theme.line if values is None else theme.muted))

@@ -27,7 +27,7 @@ def layer_scale(
         )
     if network.widths[-1] == 1:
         return colours.diverging(theme, theme.classes[0], theme.classes[1], depth), (0.0, 1.0)
-    return colours.ramp(theme, theme.classes[neuron], depth), (0.0, 1.0)
+    return colours.ramp(theme, theme.class_colour(neuron), depth), (0.0, 1.0)
 
 
 def layer_pixels(
