@@ -1,15 +1,39 @@
-"""Weka's ARFF: attributes declared in a header, then rows with commas, or in braces just the values that are not 0."""
+"""Weka's ARFF: attributes declared in a header, then rows of values, or in braces just the values that are not 0.
+
+Commas and white space both separate values, `%` begins a comment, and a number in braces after a row is its weight.
+"""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from itertools import chain
 
-from nnviz.data.tables.sheet import MAX_COLUMNS, Report, Sheet, sheet_of
+from nnviz.data.tables.sheet import Declared, Kind, Report, Rows, Sheet, check_size, sheet_of
 from nnviz.errors import InputError
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
-_CELL = re.compile(rf"(?:^|,)\s*((?:\d+\s+)?(?:{_QUOTED})|[^,]*)")
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+# A quotation mark that is never closed takes the rest of its line with it.
+_TOKEN = re.compile(rf"""{_QUOTED}|[^\s,{{}}%'"][^\s,{{}}%]*|[{{}}]|[%'"].*""")
+_TOKEN_OR_COMMA = re.compile(rf"{_TOKEN.pattern}|,")
+_SPECIAL = re.compile(r"""['"%{]""")
+_CLOSED = re.compile(_QUOTED)
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+_KINDS: dict[str, Kind] = {
+    "numeric": "number",
+    "real": "number",
+    "integer": "number",
+    "{": "category",
+    "string": "text",
+    "date": "date",
+}
+_GAP = ""  # what an unquoted ? becomes, since a quoted one is a value like any other
+
+
+@dataclass(frozen=True)
+class _Attribute:
+    name: str
+    kind: Kind
+    zero: str  # its value in a sparse row that does not mention it
 
 
 def is_arff(lines: list[str]) -> bool:
@@ -17,44 +41,126 @@ def is_arff(lines: list[str]) -> bool:
     return first.lower().startswith(("@relation", "@attribute"))
 
 
-def _unquoted(text: str) -> str:
-    text = text.strip()
-    return re.sub(r"\\(.)", r"\1", text[1:-1]) if len(text) > 1 and text[0] == text[-1] in "'\"" else text
+def _tokens(line: str, pattern: re.Pattern[str] = _TOKEN) -> list[str]:
+    tokens: list[str] = pattern.findall(line)
+    return tokens[:-1] if tokens and tokens[-1].startswith("%") else tokens
 
 
-def _rows(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
-    names, zeros, in_data = list[str](), list[str](), False
-    for number, line in enumerate(map(str.strip, lines), 1):
-        if not line or line.startswith("%"):
-            continue
-        if in_data:
-            yield number, _sparse(line, zeros, number) if line.startswith("{") else _dense(line)
-        elif match := _ATTRIBUTE.match(line):
-            names.append(_unquoted(match[1]))
-            zeros.append(_dense(match[2].strip("{} "))[0] if match[2].startswith("{") else "0")
-        elif in_data := line.lower().startswith("@data"):
-            yield number, names
-    if not in_data:
-        raise InputError("It begins like an ARFF file, but has no @data line.")
+def _value(token: str) -> str:
+    if not token.startswith(("'", '"')):
+        return _GAP if token == "?" else token
+    if "\\" not in token:
+        return token[1:-1]
+    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), token[1:-1])
 
 
-def _dense(line: str) -> list[str]:
-    if "'" in line or '"' in line:
-        return list(map(_unquoted, _CELL.findall(line)))
-    return line.split(",") if "," in line else line.split()
+def _attribute(tokens: list[str], number: int) -> _Attribute:
+    """From what follows `@attribute`."""
+    if len(tokens) < 2:
+        raise InputError(f"Row {number:,} should give an attribute's name and its type, such as numeric.")
+    name, type_ = _value(tokens[0]), tokens[1].lower().partition("[")[0]  # KEEL adds a range, as in real[0, 1]
+    if type_ == "relational":
+        raise InputError(
+            f"Its attribute {name[:60]!r} is relational: each row holds a table of its own. "
+            "Flatten it in Weka with the filter MultiInstanceToPropositional, and save that."
+        )
+    kind = _KINDS.get(type_, "")
+    if kind == "category" and len(tokens) > 2:
+        return _Attribute(name, kind, _value(tokens[2]))
+    return _Attribute(name, kind, _GAP if kind == "text" else "0")
 
 
-def _sparse(line: str, zeros: list[str], number: int) -> list[str]:
-    row = zeros.copy()
-    for item in filter(str.strip, _CELL.findall(line.strip("{}"))):
-        index, _, value = item.strip().replace("\t", " ").partition(" ")
-        if not index.isdecimal() or len(index) > 6 or int(index) >= len(row):
-            raise InputError(f"Row {number:,} has {item[:30]!r}, which is not an attribute's number and a value.")
-        row[int(index)] = _unquoted(value)
-    return row
+def _header(lines: Iterator[tuple[int, str]]) -> tuple[int, list[_Attribute], list[str]]:
+    """The number of the `@data` line, the attributes, and those that KEEL's variant of the format names as outputs."""
+    attributes, outputs = list[_Attribute](), list[str]()
+    for number, line in lines:
+        keyword, *rest = _tokens(line) or [""]
+        if keyword.lower() == "@attribute":
+            attributes.append(_attribute(rest, number))
+            check_size(1, len(attributes))
+        elif keyword.lower() in ("@output", "@outputs"):
+            outputs = list(map(_value, rest))
+        elif keyword.lower() == "@data":
+            if not attributes:
+                raise InputError("It begins like an ARFF file, but has no @attribute lines.")
+            return number, attributes, outputs
+    raise InputError("It begins like an ARFF file, but has no @data line.")
+
+
+@dataclass
+class _Data:
+    """Reads the rows, and keeps what the notes have to say about them."""
+
+    zeros: list[str]
+    weighted: bool = False
+    blank: int = 0
+    misfits: list[tuple[int, int]] = field(default_factory=list)  # each one's number, and how many values it has
+
+    def rows(self, lines: Iterator[tuple[int, str]]) -> Rows:
+        for number, line in lines:
+            row = self._row(line, number)
+            if len(row) == len(self.zeros):
+                self.blank += not any(row)
+                yield number, row
+            elif row:
+                self.misfits.append((number, len(row)))
+
+    def _row(self, line: str, number: int) -> list[str]:
+        if not _SPECIAL.search(line) and len(cells := line.split(",")) == len(self.zeros):
+            return [_value(cell.strip()) for cell in cells] if "?" in line else cells
+        tokens = _tokens(line)
+        if tokens and tokens[-1].startswith(("'", '"')) and not _CLOSED.fullmatch(tokens[-1]):
+            raise InputError(f"Row {number:,} opens a quotation mark ({tokens[-1][0]}) that is never closed.")
+        if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
+            self.weighted = True
+            del tokens[-3:]
+        if tokens[:1] == ["{"]:
+            return self._sparse(tokens, number)
+        if tokens and len(tokens) != len(self.zeros) and len(cells := _between_commas(line)) == len(self.zeros):
+            return cells
+        return list(map(_value, tokens))
+
+    def _sparse(self, tokens: list[str], number: int) -> list[str]:
+        if tokens[-1] != "}" or len(tokens) % 2:
+            raise InputError(f"Row {number:,} should have pairs of an attribute's number and a value in its braces.")
+        row = self.zeros.copy()
+        for index, value in zip(tokens[1:-1:2], tokens[2:-1:2], strict=True):
+            if not index.isdecimal() or len(index) > 6 or int(index) >= len(row):
+                raise InputError(
+                    f"Row {number:,} has {index[:30]!r} in place of an attribute's number, from 0 to {len(row) - 1}."
+                )
+            row[int(index)] = _value(value)
+        return row
+
+
+def _between_commas(line: str) -> list[str]:
+    """Files that are written by hand often leave out the quotation marks around a value with a space in it."""
+    cells: list[list[str]] = [[]]
+    for token in _tokens(line, _TOKEN_OR_COMMA):
+        if token == ",":
+            cells.append([])
+        else:
+            cells[-1].append(_value(token))
+    return list(map(" ".join, cells))
 
 
 def arff_sheet(lines: list[str], report: Report) -> Sheet:
-    kinds = [match[2] for line in lines[: 5 * MAX_COLUMNS] if (match := _ATTRIBUTE.match(line.strip()))]
-    nominal = tuple(index for index, kind in enumerate(kinds) if kind.startswith("{"))
-    return replace(sheet_of(_rows(lines), ",", len(lines), report), nominal=nominal)
+    numbered = enumerate(map(str.strip, lines), 1)
+    start, attributes, outputs = _header(numbered)
+    check_size(len(lines) - start, len(attributes))
+    data, names = _Data([each.zero for each in attributes]), [each.name or "?" for each in attributes]
+    sheet = sheet_of(chain([(start, names)], data.rows(numbered)), ",", len(lines), report)
+    notes = ["Its rows have weights, which are not used: every row counts the same."] if data.weighted else []
+    if data.blank:
+        notes.append(f"Rows of nothing but gaps are skipped: {data.blank:,} in all.")
+    if data.misfits:
+        number, count = data.misfits[0]
+        misfit = f"Row {number:,} has {count:,} values, but {len(names):,} attributes are declared."
+        if len(data.misfits) > max(1, len(sheet) // 10) or len(sheet) == 1:
+            raise InputError(f"{misfit} Give each row one value for each, with ? for a gap.")
+        notes.append(f"{misfit} Such rows are skipped: {len(data.misfits):,} in all.")
+    if len(sheet) == 1:
+        raise InputError("It has no rows after its @data line.")
+    declared = tuple(Declared(each.kind, "label" if outputs == [each.name] else "") for each in attributes)
+    nominal = tuple(index for index, each in enumerate(attributes) if each.kind == "category")
+    return replace(sheet, nominal=nominal, declared=declared, missing=frozenset([_GAP]), notes=tuple(notes))

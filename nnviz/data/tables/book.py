@@ -6,8 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from nnviz.data.tables.archives import ZIP, holds_arrays, member_names, read_members, unpacked
 from nnviz.data.tables.arff import arff_sheet, is_arff
 from nnviz.data.tables.decoding import UNICODE, code_page_readings, codec_named, decoded_as, encoding_of, title_of
+from nnviz.data.tables.foreign import check_text
+from nnviz.data.tables.npz import NPY, arrays_sheet
 from nnviz.data.tables.sheet import AFTER, BETWEEN, HEAD, MAX_BYTES, Report, Sheet, check_size, sheet_of, unheard
 from nnviz.data.tables.text import text_sheet
 from nnviz.data.tables.workbook import SIGNATURES, workbook_sheets
@@ -28,6 +31,7 @@ class Book:
     memo: dict[Any, Any] = field(default_factory=dict, repr=False)  # the latest that was worked out from it
     encoding: str = ""  # the codec that read it, if it was a text file
     digest: str = ""  # the SHA-256 of the file
+    member: str = ""  # the file that was read, if it came in a zip
     raw: bytes = field(default=b"", repr=False)  # its text's bytes, if another encoding could read them differently
     refusal: str = ""  # why the guessed encoding gave no table. Its sheet then holds just its first lines.
     readings: dict[str, "Book"] = field(default_factory=dict, repr=False)  # by codec
@@ -50,8 +54,7 @@ class Book:
             except InputError as error:
                 advice = "" if "data.encoding" in str(error) else f" {note}"
                 raise _unusable(self.name, f"{error}{advice}") from None
-            if codec not in UNICODE:
-                sheets = _noted(sheets, note)
+            sheets = _noted(sheets, self.member, "" if codec in UNICODE else note)
             self.readings[codec] = replace(self, sheets=sheets, memo={}, encoding=codec, refusal="", readings={})
         return self.readings[codec]
 
@@ -65,8 +68,10 @@ def read_book(path: Path, report: Report = unheard) -> Book:
     data = read_bytes(path, MAX_BYTES, f"is over the limit of {MAX_BYTES // 10**6} MB for a table. Save a part of it.")
     book = Book(name, {}, path.absolute(), digest=hashlib.sha256(data).hexdigest())
     try:
-        if data.startswith(SIGNATURES):
-            return replace(book, sheets=_filled(workbook_sheets(data, report)))
+        data, member = unpacked(data, report)
+        book = replace(book, member=member)
+        if data.startswith((NPY, *SIGNATURES)):
+            return replace(book, sheets=_noted(_filled(_binary_sheets(data, report)), member))
         check_size(data.count(b"\n"), 1)
         encoding = encoding_of(data)
         if encoding is None and b"\0" in data:
@@ -94,12 +99,21 @@ def _unusable(name: str, reason: str) -> InputError:
     return InputError(f"Cannot use {name} as a table. {reason}")
 
 
+def _binary_sheets(data: bytes, report: Report) -> dict[str, Sheet]:
+    if data.startswith(NPY):
+        return {"": arrays_sheet({"array": data}, report)}
+    if data.startswith(ZIP) and holds_arrays(names := member_names(data)):
+        arrays = zip(names, read_members(data, names, report), strict=True)
+        return {"": arrays_sheet({name.removesuffix(".npy"): content for name, content in arrays}, report)}
+    return workbook_sheets(data, report)
+
+
 def _with_text(book: Book, text: str, report: Report) -> Book:
     if book.encoding in UNICODE:
-        return replace(book, sheets=_text_sheets(text, report))
+        return replace(book, sheets=_noted(_text_sheets(text, report), book.member))
     note = f"It is not Unicode, and is read as {title_of(book.encoding)}. If letters look wrong, set data.encoding."
     try:
-        return replace(book, sheets=_noted(_text_sheets(text, report), note))
+        return replace(book, sheets=_noted(_text_sheets(text, report), book.member, note))
     except InputError as error:
         return _undecided(book, str(error))
 
@@ -111,16 +125,18 @@ def _undecided(book: Book, reason: str) -> Book:
     return replace(book, sheets={"": sheet}, refusal=f"{reason} If it is in another encoding, set data.encoding.")
 
 
-def _noted(sheets: dict[str, Sheet], note: str) -> dict[str, Sheet]:
-    return {title: replace(sheet, notes=(note, *sheet.notes)) for title, sheet in sheets.items()}
+def _noted(sheets: dict[str, Sheet], member: str, on_encoding: str = "") -> dict[str, Sheet]:
+    notes = [f"Of the archive, {member[-60:]!r} is read."] if member else []
+    if on_encoding:
+        notes.append(on_encoding)
+    return {title: replace(sheet, notes=(*notes, *sheet.notes)) for title, sheet in sheets.items()}
 
 
 def _text_sheets(text: str, report: Report) -> dict[str, Sheet]:
     text = text.removeprefix("\ufeff").rstrip("\0\x1a").replace(BETWEEN, " ").replace(AFTER, " ")
     if "\0" in text:
         raise InputError(_NOT_TEXT)
-    if re.match(r"\s*(?:<(?i:!doctype|html|\?xml|table|head|meta|svg)|[\[{]\s*[\[{\"]|%PDF)", text):
-        raise InputError("It looks like a web page, a PDF, XML or JSON. Save it as CSV or as a spreadsheet.")
+    check_text(text)
     lines = _LINE.findall(text)
     return _filled({"": (arff_sheet if is_arff(lines) else text_sheet)(lines, report)})
 

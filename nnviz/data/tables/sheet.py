@@ -1,6 +1,6 @@
 """A grid of text cells, kept column by column so that a million rows take about the memory of their file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise, zip_longest
 from typing import Literal
@@ -16,6 +16,8 @@ BETWEEN, AFTER = "\x1f", "\x1e"  # between the cells of a piece of a column, and
 HEAD, TAIL, CHUNK = 300, 20, 1000
 
 Report = Callable[[float], None]  # is told the share of the work that is done, and may end it by raising
+Rows = Iterator[tuple[int, list[str]]]  # each with its number in the file
+Kind = Literal["", "number", "category", "text", "date"]
 
 
 def unheard(share: float) -> None:
@@ -32,11 +34,17 @@ def check_size(rows: int, columns: int) -> None:
             raise InputError(f"It has about {count:,} {unit}, and the limit is {limit:,}. Save a part of it.")
 
 
+def listed(names: list[str]) -> str:
+    """The first few names that a file holds, fit for a message."""
+    shown = ", ".join(repr(name[-60:]) for name in names[:8])
+    return f"{shown} and {len(names) - 8:,} more" if len(names) > 8 else shown
+
+
 @dataclass(frozen=True)
 class Declared:
     """What a file says of one of its columns, so that it need not be guessed."""
 
-    kind: Literal["", "number", "category", "text", "date"] = ""
+    kind: Kind = ""
     role: Literal["", "label", "ignored"] = ""
     levels: tuple[str, ...] = ()  # the names of the codes 0, 1, 2 and so on, where the cells hold codes
 

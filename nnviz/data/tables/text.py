@@ -3,15 +3,15 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import pairwise
 
+from nnviz.data.tables.headers import declared_sheet
 from nnviz.data.tables.numbers import is_number
-from nnviz.data.tables.sheet import Report, Sheet, check_size, sheet_of
+from nnviz.data.tables.sheet import Report, Rows, Sheet, check_size
 from nnviz.errors import InputError
 
-Rows = Iterator[tuple[int, list[str]]]
 Splitter = Callable[[Iterable[str]], Rows]
 
 SAMPLE, LONGEST_LINE = 120, 100_000
@@ -104,4 +104,4 @@ def text_sheet(lines: list[str], report: Report) -> Sheet:
         raise InputError("It has only one column, but a table needs a label and at least one feature.")
     check_size(len(lines), width)
     rows = _compacted(splitter(lines), width) if separator == "\t" else splitter(lines)
-    return sheet_of(rows, separator, len(lines), report)
+    return declared_sheet(rows, separator, len(lines), report)

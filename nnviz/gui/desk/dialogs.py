@@ -8,7 +8,10 @@ from PyQt6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from nnviz.gui.desk import preferences
 
-READABLE = "*.nnviz *.toml *.csv *.tsv *.txt *.data *.dat *.arff *.xlsx *.xlsm *.xls *.ods"
+READABLE = (
+    "*.nnviz *.toml *.csv *.tsv *.txt *.data *.dat *.tab *.arff *.xlsx *.xlsm *.xls *.ods "
+    "*.npz *.npy *.zip *.gz *.bz2 *.xz"
+)
 
 
 def _dialog(parent: QWidget, title: str, filters: str, chosen: Callable[[Path], object]) -> QFileDialog:
