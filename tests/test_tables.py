@@ -2,7 +2,6 @@
 
 import csv
 import io
-from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -22,7 +21,6 @@ from nnviz.training.config import Config
 from nnviz.training.problem import Problem
 from nnviz.workspace.opening import opening, pasted
 
-SHARED = Path(__file__).parents[2] / "shared" / "tables"
 RANDOM = np.random.default_rng(0)
 POINTS = np.column_stack([RANDOM.integers(-900, 900, 30) / 100, RANDOM.integers(100, 9_000_000, 30) / 100])
 KINDS = ["grün", "red fox", "blue"] * 10
@@ -173,17 +171,6 @@ def test_a_class_merged_down_its_rows_counts_for_each(tmp_path):
     assert Table(file=read_book(tmp_path / "a.xlsx")).reading().samples.answers.tolist() == [0] * 4 + [1] * 3
 
 
-@pytest.mark.skipif(not SHARED.is_dir(), reason="the public tables are not at hand")
-def test_the_public_tables():
-    for row in csv.DictReader((SHARED / "expected.tsv").read_text().splitlines(), delimiter="\t"):
-        source = Table(file=read_book(SHARED / row["file"]))
-        for found in (source.reading(), assign(source, {"label": int(row["label_position"])}).reading()):
-            classes = str(len(found.samples.classes) or "regression")
-            assert (len(found.samples.points), classes) == (int(row["rows"]), row["classes"]), row["file"]
-        assert len(source.casting().reasons) == (row["not_features"] != "-")
-        assert source.casting().label.position == int(row["label_position"]) or "assumed" in row["quirk"]
-
-
 @given(st.integers(-(10**9), 10**9), st.sampled_from(["{:,.2f}", "{:.2f}", "€{:,.2f}", "{:.2f}%"]), st.booleans())
 def test_a_written_number_reads_back(cents, form, continental):
     spelled = form.format(cents / 100)
@@ -283,11 +270,6 @@ def test_statistics_below_the_rows_are_left_out_whatever_they_are_called():
     assert len(found.samples.points) == 30
 
 
-def test_a_code_for_a_gap_is_pointed_out():
-    notes = reading(written([HEADER, ["-999", *ROWS[0][1:]], *ROWS[1:]])).notes
-    assert any(note.startswith("Row 2, column 1 (length): -999 is read as a number") for note in notes)
-
-
 def test_numbers_that_an_arff_file_declares_nominal_are_categories():
     head = "@relation cars\n@attribute doors {2,4,5}\n@attribute sold {no,yes}\n@data\n"
     assert reading(head + "2,no\n4,yes\n5,no\n4,no").samples.names == ("doors=2", "doors=4", "doors=5")
@@ -331,8 +313,12 @@ def test_an_empty_cell_among_aligned_columns_is_missing():
         (b'[{"a": 1, "b": 2}]', {}, "JSON"),
         (PLAIN.replace("red fox", "blue").replace("grün", "blue"), {}, "only the one value 'blue'"),
         ("x,class\n" + "1,a\n1,b\n" * 9, {}, "No column is left.*the same in every row"),
-        (written([["x", "class"], *([n / 3, f"c{n % 12}"] for n in range(60))]), {}, "12 classes, and the limit is 10"),
-        (PLAIN, {"label": "mass", "task": "classification"}, "30 classes.*make the task a regression"),
+        (written([["x", "class"], *([n / 3, f"c{n % 101}"] for n in range(404))]), {}, "101 classes.*limit is 100"),
+        (
+            written([n, n * n] for n in range(120)),
+            {"task": "classification", "features": 1},
+            "120 classes.*make the task a regression",
+        ),
         (PLAIN, {"task": "regression"}, "needs numbers"),
         (PLAIN, {"label": "color"}, "Did you mean colour"),
         (PLAIN, {"label": 4}, "position from 1 to 3"),

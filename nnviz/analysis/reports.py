@@ -102,6 +102,8 @@ def table_result(reading: Reading) -> dict[str, Any]:
         "skipped": reading.skipped,
         "label": casting.label.name,
         "label_position": casting.label.position,
+        "label_candidates": [column.position for column in (casting.label, *casting.rivals)],
+        "encoding": casting.grid.encoding or None,
         "task": "classification" if casting.classifies else "regression",
         "classes": reading.samples.classes,
         "features": [column.name for column in casting.features],
@@ -113,9 +115,12 @@ def table_summary(reading: Reading) -> str:
     casting, rows = reading.casting, [["", "Column", "Role", "Values"]]
     for column, role in casting.roles.items():
         levels = role == "category" or (role == "label" and casting.classifies)
-        values = [column.name_of(value) for value in column.distinct[:11].tolist()]
-        held = ", ".join(values[:10] + ["…"] * (len(values) > 10))
-        if role != "unused" and not levels:
-            held = f"{values[0]} to {column.name_of(column.distinct[-1])}"
-        rows.append([f"{column.position}", column.name, role, casting.reasons.get(column, held)])
+        if role == "unused":
+            held = casting.reasons[column]
+        elif levels:
+            held = ", ".join(map(column.name_of, column.distinct[:10].tolist()))
+            held += ", …" if len(column.distinct) > 10 else ""
+        else:
+            held = f"{column.distinct[0]:.12g} to {column.distinct[-1]:.12g}"
+        rows.append([f"{column.position}", column.name, role, held])
     return "\n".join([reading.summary, *_aligned(rows), *reading.notes])

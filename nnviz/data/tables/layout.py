@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
 from nnviz.arrays import Array, Ints
-from nnviz.data.tables.numbers import NO_NUMBER, is_number, marks_shown, read_number, read_numbers
-from nnviz.data.tables.sheet import Sheet
+from nnviz.data.tables.numbers import NO_NUMBER, bound_sign, is_number, marks_shown, read_number, read_numbers
+from nnviz.data.tables.sheet import HEAD, TAIL, Sheet, cells_of
 from nnviz.errors import InputError
 
 MOST_ABOVE = 60  # rows before the data
@@ -33,6 +33,7 @@ class Layout:
     rows: Ints  # of data
     broken: int  # rows of data that are left out because their cells do not line up
     notes: list[str]
+    problem: str = ""  # why it cannot be used, though it can be shown
 
 
 def listed(numbers: list[int]) -> str:
@@ -41,27 +42,51 @@ def listed(numbers: list[int]) -> str:
     return f"row{'s' * (len(numbers) > 1)} {shown}" + f" and {len(numbers) - 5:,} more" * (len(numbers) > 5)
 
 
+def rows_of(sheet: Sheet, rows: Ints) -> list[list[str]]:
+    columns = [cells_of(sheet.pieces(index, rows)) for index in range(len(sheet.columns))]
+    return [[column[at] for column in columns[:length]] for at, length in enumerate(sheet.lengths[rows].tolist())]
+
+
+def sheet_part(sheet: Sheet, rows: Ints) -> Sheet:
+    """These rows as a sheet of their own, so that what surrounds them has no say in any guess."""
+    return replace(
+        sheet,
+        columns=[sheet.pieces(index, rows) for index in range(len(sheet.columns))],
+        ends=[end for end in np.unique(np.searchsorted(rows, sheet.ends)).tolist() if end],
+        numbers=sheet.numbers[rows],
+        cells=sheet.cells[rows],
+        lengths=sheet.lengths[rows],
+        filled=sheet.filled[rows],
+        head=rows_of(sheet, rows[:HEAD]),
+        tail=rows_of(sheet, rows[-TAIL:]),
+    )
+
+
 class _Shape:
     """What the rows of data are like, going by the later ones of those at hand."""
 
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
+    def __init__(self, sheet: Sheet, gaps: frozenset[str]) -> None:
+        self.sheet, self.gaps = sheet, gaps
         self.filled = float(np.median(sheet.filled[sheet.filled > 1])) if (sheet.filled > 1).any() else 1.0
         full = [row for row in sheet.head if self.is_full(row)]
         self.sample = sample = full[len(full) // 3 :][:60] if len(full) > 2 else full[1:] or sheet.head
         self.length = Counter(map(len, sample)).most_common(1)[0][0]
         self.numeric = []
         for column in range(self.length):
-            cells = [row[column] for row in sample if column < len(row) and row[column] not in NO_NUMBER]
+            cells = [row[column] for row in sample if column < len(row) and self._tells(row[column])]
             if cells and sum(read_number(cell) is not None for cell in cells) >= 0.6 * len(cells):
                 self.numeric.append(column)
+
+    def _tells(self, cell: str) -> bool:
+        """A gap is neither a number nor a word, and a bound such as 65+ may be data or a heading."""
+        return cell not in self.gaps and not bound_sign(cell)
 
     def is_full(self, row: list[str]) -> bool:
         return len(row) - row.count("") >= max(2, 0.6 * self.filled)
 
     def tally(self, row: list[str]) -> tuple[int, int]:
         """How many numbers and how many words it has where the data has numbers."""
-        cells = [row[column] for column in self.numeric if column < len(row) and row[column] not in NO_NUMBER]
+        cells = [row[column] for column in self.numeric if column < len(row) and self._tells(row[column])]
         numbers = sum(read_number(cell) is not None for cell in cells)
         return numbers, len(cells) - numbers
 
@@ -80,8 +105,8 @@ class _Shape:
         ):
             return False
         if not self.numeric:  # a heading is not one of its column's values
-            columns = [Counter(each[k] for each in self.sheet.head if k < len(each)) for k in range(len(row))]
-            return all(counts[cell] == 1 for counts, cell in zip(columns, row, strict=True))
+            others = [each for each in self.sheet.head if each is not row]
+            return not any(cell == own for each in others for cell, own in zip(each, row, strict=False))
         numbers, words = self.tally(row)
         return (
             words >= max(numbers, 1) + (numbers > 0 and self._has_a_usual_word(row))
@@ -141,20 +166,45 @@ def _find_header(shape: _Shape, wanted: bool | None) -> tuple[int | None, int]:
         return None, start
     if not headings:
         return full[0], full[0] + 1
-    # A title stands apart or is narrower. Units come after the names.
-    joined = [index for index in headings if sheet.numbers[headings[-1]] - sheet.numbers[index] == headings[-1] - index]
-    header = max(
-        joined,
-        key=lambda index: (
-            min(sheet.filled[index] + (not above[index][0]), shape.length),
-            not above[index][0].startswith(("#", "%")),
-            -index,
-        ),
-    )
+    header = _best_heading(shape, {index: above[index] for index in headings}, sheet.numbers)
     start = header + 1
     while start < min(header + 4, len(above) - 1) and shape.is_remark(above[start]):
         start += 1
     return header, start
+
+
+def _best_heading(shape: _Shape, headings: dict[int, list[str]], numbers: Ints) -> int:
+    """Of these rows, by their indices. A title stands apart or is narrower, and units come after the names."""
+
+    def merit(index: int) -> tuple[int, bool, int]:
+        row = headings[index]
+        return min(len(row) - row[1:].count(""), shape.length), not row[0].startswith(("#", "%")), -index
+
+    last = max(headings)
+    return max((index for index in headings if numbers[last] - numbers[index] == last - index), key=merit)
+
+
+def _header_before(sheet: Sheet, body: Ints, wanted: bool | None, gaps: frozenset[str]) -> int | None:
+    """The header's row, when the user has said where the data begins."""
+    if wanted is False:
+        return None
+    first, shape = int(body[0]), _Shape(sheet_part(sheet, body[:HEAD]), gaps)
+    row = shape.sheet.head[0]
+    if (
+        shape.numeric
+        and shape.is_heading(row)
+        and not shape.tally(row)[0]
+        and shape.tally(row)[1] == len(shape.numeric)
+    ):
+        return first  # It has a word for every column of numbers, so the user has pointed at the names.
+    for start in (max(first - MOST_ABOVE, 0), 0):  # just above the data, or else at the top of the file
+        indices = np.arange(start, min(start + MOST_ABOVE, first))
+        above = dict(zip(indices.tolist(), rows_of(sheet, indices), strict=True))
+        if headings := {index: row for index, row in above.items() if shape.is_heading(row)}:
+            return _best_heading(shape, headings, sheet.numbers)
+    if wanted or (not first and shape.is_heading(row) and not shape.numeric):
+        return max(first - 1, 0)
+    return None
 
 
 def _may_be_data(shape: _Shape, row: list[str], header: bool | None) -> bool:
@@ -177,9 +227,24 @@ def _names(shape: _Shape, index: int, lengths: Ints) -> list[str]:
     usual = int(np.median(lengths))
     if usual > len(names) and not sheet.separator:
         return names + [""] * (usual - len(names))
-    first = [each[0] for each in shape.sample]
-    counts_rows = len(set(first)) == len(first) and not any("." in cell for cell in first) and (lengths <= usual).all()
-    return ["", *names] if usual == len(names) + 1 and counts_rows else names  # R heads no row names
+    if usual != len(names) + 1 or (lengths > usual).any():
+        return names
+    rows = [row for row in shape.sample if len(row) == usual]
+    first = [row[0] for row in rows]
+    has_decimals = any("." in cell for cell in first)
+    if len(set(first)) == len(first) and not has_decimals:
+        return ["", *names]  # R heads no row names
+    if sheet.separator == "," and _may_have_decimal_commas(rows):
+        return names
+    return [*names, ""] if has_decimals and not any("." in row[-1] for row in rows) else ["", *names]
+
+
+def _may_have_decimal_commas(rows: list[list[str]]) -> bool:
+    """Whether two columns side by side could be the halves of numbers such as 10,5."""
+    if any("." in cell and is_number(cell) for row in rows for cell in row):
+        return False
+    whole = [all(cell.lstrip("-").isdecimal() for cell in column if cell) for column in zip(*rows, strict=True)]
+    return any(map(all, pairwise(whole)))
 
 
 def _closing_rows(shape: _Shape, first_cells: list[str], start: int) -> int:
@@ -245,19 +310,67 @@ def _interruptions(shape: _Shape, first_cells: list[str], header: int | None) ->
     return marked
 
 
-def layout_of(sheet: Sheet, has_header: bool | None) -> Layout:
+def layout_of(
+    sheet: Sheet,
+    has_header: bool | None,
+    first_row: int | None = None,
+    last_row: int | None = None,
+    missing: frozenset[str] | None = None,
+) -> Layout:
+    """The first and the last row of data are given by their numbers in the file. What is None is guessed."""
     if sheet.lengths.max() < 2:
         raise InputError("It has only one column, but a table needs a label and at least one feature.")
     if len(sheet) < 2:
         raise InputError("It has only one row, so there is nothing to learn from.")
-    shape, first_cells = _Shape(sheet), sheet.column(0)
-    header, start = _find_header(shape, has_header)
+    gaps = NO_NUMBER | (missing or frozenset())
+    if first_row is None and last_row is None and not sheet.declared:
+        return _guessed(_Shape(sheet, gaps), has_header, starts_known=False, ends_known=False)
+    rows = np.flatnonzero((sheet.numbers >= (first_row or 0)) & (sheet.numbers <= (last_row or sheet.numbers[-1])))
+    if sheet.declared:
+        rows = rows[rows > 0]
+    if first_row is None and last_row is None:
+        return _declared(sheet, rows)
+    if len(rows) < 2:
+        raise InputError(
+            f"Its rows are numbered {sheet.numbers[0]} to {sheet.numbers[-1]}, and fewer than two of them lie between "
+            "the first row (data.first_row) and the last row (data.last_row)."
+        )
+    if sheet.declared:
+        layout = _declared(sheet, rows)
+    else:
+        if first_row is not None:
+            header = _header_before(sheet, rows, has_header, gaps)
+            has_header, rows = header is not None, rows if header is None else np.union1d([header], rows)
+        shape = _Shape(sheet_part(sheet, rows), gaps)
+        layout = _guessed(shape, has_header, starts_known=first_row is not None, ends_known=last_row is not None)
+        layout = replace(layout, rows=rows[layout.rows])
+    first, last = sheet.numbers[layout.rows[[0, -1]]]
+    return replace(layout, notes=[f"Only rows {first} to {last} are read.", *layout.notes])
+
+
+def _declared(sheet: Sheet, rows: Ints) -> Layout:
+    names = [" ".join(name.split()) for name in sheet.head[0]]
+    names += [""] * (len(sheet.declared) - len(names))
+    return _lined_up(sheet, Layout(names, len(names), rows, 0, []))
+
+
+def _guessed(shape: _Shape, has_header: bool | None, starts_known: bool, ends_known: bool) -> Layout:
+    """If the start is known, the sheet begins with its header or its data. If the end is, it ends with its data."""
+    sheet = shape.sheet
+    first_cells = sheet.column(0)
+    header, start = ((0, 1) if has_header else (None, 0)) if starts_known else _find_header(shape, has_header)
     kept = ~_interruptions(shape, first_cells, header)
-    kept[:start] = kept[len(sheet) - _closing_rows(shape, first_cells, start) :] = False
+    if starts_known:
+        kept[start] = True
+    if ends_known:
+        kept[-1] = True
+    else:
+        kept[len(sheet) - _closing_rows(shape, first_cells, start) :] = False
+    kept[:start] = False
     rows = np.flatnonzero(kept)
     if not len(rows):
         raise InputError("It has no rows of data.")
-    if _adds_up(shape, rows):
+    if not ends_known and _adds_up(shape, rows):
         kept[rows[-1]], rows = False, rows[:-1]
     left_out = [
         number
@@ -267,6 +380,9 @@ def layout_of(sheet: Sheet, has_header: bool | None) -> Layout:
     notes = [f"Left out as titles, units, totals or remarks: {listed(left_out)}."] * bool(left_out)
     lengths = sheet.lengths[rows]
     names = None if header is None else _names(shape, header, lengths)
+    if names and header is not None and sheet.separator and len(names) > sheet.cells[header]:
+        end = "last" if names[0] else "first"
+        notes.append(f"The header has one name too few, so the {end} column is taken to be the one without.")
     width = len(names) if names else int(np.quantile(lengths, 0.8, method="lower"))
     return _lined_up(sheet, Layout(names, width, rows, 0, notes))
 
@@ -290,8 +406,10 @@ def _lined_up(sheet: Sheet, layout: Layout) -> Layout:
             if sheet.separator == ","
             else "Text with the separator in it needs quotes"
         )
-        raise InputError(
-            f"{told}, and {broken.sum():,} rows in all do not fit. {hint}, and an empty cell its separator."
+        problem = (
+            f"{told}, and {broken.sum():,} rows in all do not fit. {hint}, and an empty cell its separator. "
+            "If they are not data, set the first row (data.first_row) or the last row (data.last_row)."
         )
+        return Layout(layout.names, width, rows, 0, notes, problem)
     notes = [*notes, f"{told}. Skipped for that: {listed(sheet.numbers[rows[broken]].tolist())}."]
     return Layout(layout.names, width, rows[~broken], int(broken.sum()), notes)

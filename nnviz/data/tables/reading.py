@@ -4,12 +4,13 @@ import difflib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from nnviz.arrays import Array, Floats, Ints
 from nnviz.data.source import MAX_CLASSES, NO_LABELS, Heading, Role, Samples
-from nnviz.data.tables import roles
+from nnviz.data.tables import labels, roles
 from nnviz.data.tables.columns import Column
 from nnviz.data.tables.layout import listed
 from nnviz.errors import InputError
@@ -27,6 +28,13 @@ class Grid:
     row_numbers: Ints
     broken: int
     notes: list[str]
+    encoding: str = ""  # the codec that read it, if it was a text file
+    problem: str = ""  # why it cannot be used until it is read in another way
+
+    @cached_property
+    def label_candidates(self) -> list[Column]:
+        """The best guess at the label, alone if it is sure."""
+        return labels.label_candidates(self.columns)
 
     def find(self, key: str, wanted: int | str) -> Column:
         """By its name, in any case and spacing, or by its position."""
@@ -54,6 +62,7 @@ class Casting:
     classifies: bool
     roles: dict[Column, Role]
     reasons: dict[Column, str]  # for leaving one out
+    rivals: tuple[Column, ...] = ()  # that could as well be the label, if it was guessed
 
     @property
     def features(self) -> list[Column]:
@@ -63,20 +72,23 @@ class Casting:
 def cast(
     grid: Grid, label: int | str, task: str, features: Sequence[int | str] | None, categories: Sequence[int | str]
 ) -> Casting:
-    chosen = roles.guess_label(grid.columns) if str(label).lower() == "auto" else grid.find("data.label", label)
-    classifies = roles.holds_classes(chosen) if task == "auto" else task == "classification"
+    if grid.problem:  # Its columns are not yet the right ones, so a name that is not found would only mislead.
+        label, features, categories = "auto", None, ()
+    chosen, *rivals = grid.label_candidates if str(label).lower() == "auto" else [grid.find("data.label", label)]
+    wanted = [grid.find("data.features", each) for each in features or ()]
+    if withheld := next((column for column in (chosen, *wanted) if column.withheld), None):
+        raise InputError(f"Only the name of {withheld.cited} was saved. To use that column, open the original table.")
+    classifies = labels.holds_classes(chosen) if task == "auto" else task == "classification"
     others = [column for column in grid.columns if column is not chosen]
     levels = {grid.find("data.categories", each) for each in categories}
     if features is None:
-        reasons = {
-            column: roles.unfit(column) or (roles.gives_away(column, chosen) if classifies else "") for column in others
-        }
+        reasons = {column: _reason_against(column, chosen, classifies) for column in others}
         counters = [c for c in others if c.kind == "number" and "identifies" in reasons[c] and not roles.is_named_id(c)]
         if all(reasons.values()) and counters and not classifies:
             reasons[counters[-1]] = ""  # in a table of just x and y, x may well count up
     else:
-        wanted = {grid.find("data.features", each) for each in features}
-        reasons = {column: "" if column in wanted else "it is not among the chosen features" for column in others}
+        reasons = {c: roles.WITHHELD if c.withheld else "it is not among the chosen features" for c in others}
+        reasons |= {column: "" for column in wanted if column is not chosen}
     assigned: dict[Column, Role] = {}
     for column in grid.columns:
         declared = column.nominal and 2 < len(column.distinct) <= roles.MAX_CATEGORIES
@@ -84,7 +96,16 @@ def cast(
         assigned[column] = (
             "label" if column is chosen else "unused" if reasons[column] else "number" if as_number else "category"
         )
-    return Casting(grid, chosen, classifies, assigned, {column: reason for column, reason in reasons.items() if reason})
+    left_out = {column: reason for column, reason in reasons.items() if reason}
+    return Casting(grid, chosen, classifies, assigned, left_out, tuple(rivals))
+
+
+def _reason_against(column: Column, label: Column, classifies: bool) -> str:
+    if reason := roles.unfit(column):
+        return reason
+    if label.count and column.count + label.count <= len(label.values) and np.isnan(column.values + label.values).all():
+        return "it is empty wherever there is a label"
+    return roles.gives_away(column, label) if classifies else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,11 +116,18 @@ class Reading:
     notes: list[str]
 
     @property
-    def summary(self) -> str:
+    def outline(self) -> str:
         casting, samples = self.casting, self.samples
         task = f"{len(samples.classes)} classes" if casting.classifies else "a regression"
         features = f"{len(casting.features):,} feature{'s' * (len(casting.features) > 1)}"
         return f"{len(samples.points):,} rows. The label is {casting.label.cited}: {task}, from {features}."
+
+    @property
+    def summary(self) -> str:
+        if not self.casting.rivals:
+            return self.outline
+        rivals = " or ".join(column.cited for column in self.casting.rivals)
+        return f"{self.outline} That is a guess, and it could also be {rivals}. Choose the label (data.label)."
 
 
 def _check_label(casting: Casting) -> None:
@@ -134,10 +162,28 @@ def _check_features(casting: Casting) -> None:
             )
 
 
-def _inputs(casting: Casting, rows: Ints) -> tuple[Floats, list[str]]:
+def _levels(casting: Casting, rows: Ints) -> dict[Column, list[float]]:
+    """The values that each category has in these rows."""
+    found = {}
+    for column in casting.features:
+        if casting.roles[column] == "category":
+            values = column.distinct if len(rows) == len(column.values) else np.unique(column.values[rows])
+            found[column] = values[~np.isnan(values)].tolist()
+            if not found[column]:
+                raise InputError(f"The feature in {column.cited} is empty wherever there is a label. Leave it out.")
+    return found
+
+
+def _heading(column: Column, role: Role, levels: list[float]) -> Heading:
+    if role == "unused":  # Its stray words are among its gaps, and nothing of an unused column may be passed on.
+        return Heading(column.name, role)
+    return Heading(column.name, role, tuple(map(column.text_of, levels)), column.mark, column.unit, column.gaps)
+
+
+def _inputs(casting: Casting, rows: Ints, categories: dict[Column, list[float]]) -> tuple[Floats, list[str]]:
     """Numbers first, and then a column of 0 and 1 for each category's each value."""
     numbers = [column for column in casting.features if casting.roles[column] == "number"]
-    levels = [(c, level) for c in casting.features if casting.roles[c] == "category" for level in c.distinct.tolist()]
+    levels = [(column, level) for column, own in categories.items() for level in own]
     if len(rows) * (width := len(numbers) + len(levels)) > MAX_INPUT_VALUES:
         raise InputError(
             f"Its categories make {width:,} inputs for {len(rows):,} rows, which is over "
@@ -159,11 +205,14 @@ def _left_out_notes(casting: Casting) -> list[str]:
     notes = []
     for reason, names in by_reason.items():
         more = f" and {len(names) - 8:,} more" * (len(names) > 8)
-        notes.append(f"Left out: {', '.join(names[:8])}{more} ({reason.replace('it', 'each', len(names) > 1)}).")
+        why = re.sub(r"\bit\b", "each", reason.replace("its name was", "their names were")) if names[1:] else reason
+        notes.append(f"Left out: {', '.join(names[:8])}{more} ({why}).")
     return notes
 
 
 def read(casting: Casting) -> Reading:
+    if casting.grid.problem:
+        raise InputError(casting.grid.problem)
     _check_label(casting)
     _check_features(casting)
     grid, label, features = casting.grid, casting.label, casting.features
@@ -176,18 +225,14 @@ def read(casting: Casting) -> Reading:
     if gaps:
         where = ", ".join(f"{count:,} in {name}" for name, count in list(gaps.items())[:8]) + ", …" * (len(gaps) > 8)
         notes.append(f"Missing values filled with the training rows' mean: {sum(gaps.values()):,} ({where}).")
-    points, names = _inputs(casting, rows)
+    levels = _levels(casting, rows)
+    points, names = _inputs(casting, rows, levels)
     answers: Array = label.values[rows]
-    labels = NO_LABELS
+    classes = NO_LABELS
     if casting.classifies:
-        answers, labels = (
-            np.searchsorted(label.distinct, answers),
-            np.array([*map(label.name_of, label.distinct.tolist())]),
-        )
+        levels[label] = label.distinct.tolist()
+        answers, classes = np.searchsorted(label.distinct, answers), np.array([*map(label.name_of, levels[label])])
     numeric = sum(casting.roles[column] == "number" for column in features)
-    headings = tuple(
-        Heading(column.name, role, tuple(map(column.name_of, column.distinct.tolist())) if role == "category" else ())
-        for column, role in casting.roles.items()
-    )
-    samples = Samples(points, answers, labels, tuple(names), label.name, len(names) - numeric, headings=headings)
+    headings = tuple(_heading(column, role, levels.get(column, [])) for column, role in casting.roles.items())
+    samples = Samples(points, answers, classes, tuple(names), label.name, len(names) - numeric, headings=headings)
     return Reading(casting, samples, int(unlabelled.sum()) + grid.broken, notes)

@@ -7,8 +7,8 @@ import numpy as np
 
 from nnviz.data.source import Samples, Source, TestShare
 from nnviz.data.tables.book import Book
-from nnviz.data.tables.columns import columns_of
-from nnviz.data.tables.layout import layout_of
+from nnviz.data.tables.columns import columns_of, gaps_set
+from nnviz.data.tables.layout import Layout, layout_of
 from nnviz.data.tables.reading import Casting, Grid, Reading, cast, read
 from nnviz.data.tables.sheet import Report, unheard
 from nnviz.errors import InputError
@@ -27,7 +27,7 @@ class Tabular(Source, frozen=True):
     ] = "auto"
     task: Annotated[
         Literal["auto", "classification", "regression"],
-        About("Task", "If automatic, text and up to ten whole numbers are classes.", in_panel=False),
+        About("Task", "If automatic, text and a few whole numbers are classes.", in_panel=False),
     ] = "auto"
     features: Annotated[
         tuple[int | str, ...],
@@ -50,9 +50,32 @@ class Tabular(Source, frozen=True):
         Literal["auto", "point", "comma"],
         About("Decimal mark", "Settles numbers such as 1,234 that could be read two ways.", in_panel=False),
     ] = "auto"
+    encoding: Annotated[
+        str, About("Encoding", "A text file's, by the name of a Python codec such as cp1250.", in_panel=False)
+    ] = "auto"
+    missing: Annotated[
+        tuple[int | float | str, ...],
+        About("Missing", "The cells that mean a gap, besides an empty one; if automatic, guessed.", in_panel=False),
+    ] = ("auto",)
+    first_row: Annotated[
+        int | Literal["auto"],
+        About("First row", "The first row of data, by its number in the file.", 1, in_panel=False),
+    ] = "auto"
+    last_row: Annotated[
+        int | Literal["auto"], About("Last row", "The last row of data, by its number in the file.", 1, in_panel=False)
+    ] = "auto"
 
     def book(self) -> Book:
         raise NotImplementedError
+
+    @property
+    def has_cells(self) -> bool:
+        """Whether the file's own cells are at hand, so that they can be read in another way."""
+        return True
+
+    def decoded_book(self, report: Report = unheard) -> Book:
+        """In the encoding that is set."""
+        return self.book().read_as(self.encoding, report)
 
     def samples(self, random: np.random.Generator) -> Samples:
         return self.reading().samples
@@ -71,19 +94,31 @@ class Tabular(Source, frozen=True):
 
     def grid(self, report: Report = unheard) -> Grid:
         def make() -> Grid:
-            sheets = self.book().sheets
-            layout = layout_of(sheets[name], None if self.header == "auto" else self.header)
-            columns = columns_of(sheets[name], layout, self.decimal, report)
-            notes = [f"Of {len(sheets)} sheets, {name!r} is read."] * (len(sheets) > 1) + layout.notes
-            return Grid(
-                name, layout.names is not None, columns, sheets[name].numbers[layout.rows], layout.broken, notes
-            )
+            sheet = book.sheets[name]
+            layout = layout_of(sheet, None if self.header == "auto" else self.header, first, last, missing)
+            columns = columns_of(sheet, layout, self.decimal, report, missing)
+            notes = [*sheet.notes, *layout.notes]
+            if len(book.sheets) > 1:
+                notes.insert(0, f"Of {len(book.sheets)} sheets, {name!r} is read.")
+            has_header = layout.names is not None
+            numbers = sheet.numbers[layout.rows]
+            return Grid(name, has_header, columns, numbers, layout.broken, notes, book.encoding, layout.problem)
 
-        name = self._sheet_name()
-        return self._remembered("grid", (name, self.header, self.decimal), make)
+        if self.book().refusal and self.encoding.lower() == "auto" and self.book().other_readings():
+            return self._remembered("grid", "undecoded", self._undecoded)
+        book, name, missing = self.decoded_book(report), self._sheet_name(), gaps_set(self.missing)
+        first, last = (None if row == "auto" else row for row in (self.first_row, self.last_row))
+        return self._remembered("grid", (self.encoding, name, self.header, self.decimal, missing, first, last), make)
+
+    def _undecoded(self) -> Grid:
+        """The file's first lines, to be shown while the user looks for its encoding."""
+        book = self.book()
+        (sheet,) = book.sheets.values()
+        columns = columns_of(sheet, Layout(None, 1, np.arange(len(sheet)), 0, []), "auto", unheard)
+        return Grid("", False, columns, sheet.numbers, 0, [], problem=book.refusal)
 
     def _sheet_name(self) -> str:
-        sheets = self.book().sheets
+        sheets = self.decoded_book().sheets
         names = {name.casefold(): name for name in sheets} | {
             str(n): name for n, name in enumerate(sheets, 1) if str(n) not in sheets
         }
@@ -101,13 +136,13 @@ class Tabular(Source, frozen=True):
     def _remembered(self, stage: str, state: Any, make: Callable[[], T]) -> T:
         """Each stage's latest result stays with the book, since any change of a setting asks for the samples again."""
         book = self.book()
-        if stage not in book.memo or book.memo[stage][0] != state:
+        latest: tuple[Any, T] | None = book.memo.get(stage)  # Read once, since another thread may replace it.
+        if latest is None or latest[0] != state:
             try:
-                book.memo[stage] = (state, make())
+                latest = book.memo[stage] = (state, make())
             except InputError as error:
                 raise InputError(f"{book.name}: {error}") from None
-        result: T = book.memo[stage][1]
-        return result
+        return latest[1]
 
 
 class Table(Tabular, frozen=True, kw_only=True):
