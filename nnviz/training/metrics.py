@@ -3,15 +3,14 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from nnviz.arrays import Floats
 from nnviz.nn.heads import Head, winners
 from nnviz.nn.network import Network
 from nnviz.nn.propagation import Forward
+from nnviz.training.blas import ONE_BLAS_THREAD
 from nnviz.training.checkpoint import Checkpoint
 from nnviz.training.problem import Problem
 from nnviz.training.stack import Stack
@@ -23,15 +22,10 @@ def never() -> None:
     """The interrupt of work that runs to its end."""
 
 
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
 @contextmanager
 def computing() -> Iterator[None]:
     """One BLAS thread, so that results repeat exactly, and no warnings: the run reports divergence."""
-    with _thread_pools().limit(limits=1, user_api="blas"), np.errstate(all="ignore"):
+    with ONE_BLAS_THREAD, np.errstate(all="ignore"):
         yield
 
 
