@@ -10,6 +10,7 @@ from PyQt6.QtWidgets import QAbstractButton, QLineEdit, QMenuBar
 from nnviz.gui.actions import ACTIONS, Action
 from nnviz.gui.controls.basics import in_reading_order
 from nnviz.gui.controls.inputs import commit_typing
+from nnviz.gui.controls.refusals import Refusals
 from nnviz.gui.controls.top_bar import TABS
 from nnviz.gui.desk.items import menus_of
 from nnviz.gui.desk.menus import menu_bar
@@ -26,6 +27,7 @@ class Keys(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._controller, self._menus = window, window.controller, menus_of(window)
+        Refusals(window, window.controller)
         self._actions = [
             *ACTIONS,
             Action("Autoplay", ("A",), "", lambda _: window.body.pages.backprop.working.autoplay.click(), "backprop"),

@@ -15,6 +15,7 @@ from PyQt6.QtWidgets import (
 )
 
 from nnviz.gui.controls.basics import explained
+from nnviz.gui.controls.refusals import Refusals
 from nnviz.gui.painting import Align
 
 ACTS = {QEvent.Type.MouseButtonPress, QEvent.Type.Shortcut, QEvent.Type.Drop, QEvent.Type.FileOpen}
@@ -109,6 +110,9 @@ class Entry(QLineEdit):
         _application().removeEventFilter(self)  # it would slow every frame
         if self.isModified():
             self.setModified(False)
+            window = self.window()
+            if refusals := window and window.findChild(Refusals):
+                refusals.expect()
             self.entered.emit(self.text())
 
     def commit(self) -> None:

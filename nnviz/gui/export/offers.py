@@ -50,8 +50,10 @@ class Exports(QObject):
         sheet.show()
 
     def copy(self, card: Card | None = None) -> None:
-        controller, subject = self._controller, _subject_of(card) if card else self._wholes()[0]
-        size = (2 * subject.designed[0], 2 * subject.designed[1])
+        self._controller.when_settled(partial(self._copy, _subject_of(card) if card else self._wholes()[0]))
+
+    def _copy(self, subject: Subject) -> None:
+        controller, size = self._controller, (2 * subject.designed[0], 2 * subject.designed[1])
         if self._copying:
             self._copying.cancel()
         self._copying = Shoot(Shot(controller.scene, controller.options, subject, self._theme, size), None)

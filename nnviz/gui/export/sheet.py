@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from PyQt6 import sip
 from PyQt6.QtGui import QHideEvent
 from PyQt6.QtWidgets import QDialog, QGridLayout, QProgressBar, QWidget
 
@@ -102,7 +103,11 @@ class ExportSheet(QDialog):
             self._show_busy(True)
             self.message.setText("Drawing…")
 
-        self._attempt(start)
+        def when_settled() -> None:
+            if not sip.isdeleted(self) and self.isVisible() and self.save.isEnabled():  # not closed or begun meanwhile
+                self._attempt(start)
+
+        self._controller.when_settled(when_settled)
 
     def _show_busy(self, busy: bool) -> None:
         for widget in (self._form, self.copy, self.save):
