@@ -1,43 +1,20 @@
 """The `nnviz` command."""
 
-import io
 import sys
 
-import click
-
-from nnviz.cli import desktop, lessons, output, training
+from nnviz.cli.stopping import stopping_at_signals
+from nnviz.cli.streams import guard_streams
 from nnviz.errors import InputError
 
 
-class _Commands(click.Group):
-    """Without a command's name, the arguments are the window's."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        named = bool(args) and args[0] in (*self.commands, "--help", "-h", "--version")
-        return super().parse_args(ctx, args if named else ["open", *args])
-
-
-@click.group(
-    cls=_Commands,
-    commands=[*desktop.COMMANDS, *training.COMMANDS, *output.COMMANDS, *lessons.COMMANDS],
-    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
-)
-@click.version_option(package_name="nnviz")
-def commands() -> None:
-    """Watch a neural network learn.
-
-    Without a command, nnviz opens its window: see "nnviz open --help". SOURCE is a workspace (.nnviz), an
-    experiment (.toml), a table, a lesson's name or file, or a TensorFlow Playground link in quotes.
-    """
-
-
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a table's names may not fit a pipe's encoding
-    try:
-        commands.main(prog_name="nnviz", standalone_mode=False, windows_expand_args=False)
-    except (InputError, click.ClickException) as error:
-        click.echo(f"nnviz: {error.format_message() if isinstance(error, click.ClickException) else error}", err=True)
-        sys.exit(2)
-    except click.Abort:
-        sys.exit(130)
+    with stopping_at_signals():
+        guard_streams()
+        # Only now: loading NumPy takes long enough for a Ctrl+C to fall into it.
+        from nnviz.cli.group import run_command
+
+        try:
+            run_command()
+        except InputError as error:
+            print(f"nnviz: {error}", file=sys.stderr)
+            sys.exit(2)

@@ -1,9 +1,7 @@
 """Runs the window as an application."""
 
 import gc
-import signal
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
@@ -21,9 +19,11 @@ from nnviz.gui.desk import preferences
 from nnviz.gui.desk.recovery import Recovery
 from nnviz.gui.faults import Faults
 from nnviz.gui.importing import open_file
+from nnviz.gui.interruption import Interruption, putting_off_stops
 from nnviz.gui.launch import Start
 from nnviz.gui.theme import load_fonts
 from nnviz.gui.window import Window
+from nnviz.training.blas import ONE_BLAS_THREAD
 from nnviz.workspace import teaching
 
 LARGEST_START = QSize(1920, 1080)
@@ -54,17 +54,12 @@ def application(*arguments: str) -> QApplication:
 
 
 def run_window(start: Start) -> None:
-    """Returns when the window is closed, with the interpreter as it was found."""
-    app = application()
-    with ExitStack() as cleanup:
+    """Returns when the window is closed, with the interpreter as it was found. Ctrl+C closes it, and then raises."""
+    with in_charge() as (app, interruption), ExitStack() as cleanup:
         controller = Controller(start.scene, start.speed, start.options)
         cleanup.callback(controller.close)
         cleanup.callback(setattr, sys, "excepthook", sys.excepthook)
         sys.excepthook = Faults(controller).report
-        if threading.current_thread() is threading.main_thread():
-            # Python's own handler would not run until the next event, and then only as an error in a slot.
-            cleanup.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_DFL))
-        cleanup.enter_context(collecting_on_this_thread())
         window = Window(controller, start.theme or preferences.text("theme"))
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         recovery = window.keep_track()
@@ -88,8 +83,20 @@ def run_window(start: Start) -> None:
             QTimer.singleShot(0, partial(_greet, controller, recovery, None if start.path else progress))
         loop = QEventLoop()
         window.destroyed.connect(loop.quit)
+        interruption.arrived.connect(partial(_close, window, interruption))
+        window.destroyed.connect(lambda: interruption.blockSignals(True))
         loop.exec()
         app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def _close(window: Window, interruption: Interruption) -> None:
+    """In the ordinary way, which keeps unsaved work aside, or else asks."""
+    interruption.blockSignals(True)  # a second Ctrl+C must not close it again halfway
+    while popup := QApplication.activePopupWidget():
+        popup.close()
+    if not window.close():  # the user would rather go on
+        interruption.number = 0
+        interruption.blockSignals(False)
 
 
 def _greet(controller: Controller, recovery: Recovery, progress: Progress | None) -> None:
@@ -101,6 +108,15 @@ def _greet(controller: Controller, recovery: Recovery, progress: Progress | None
         recovery.offer()
     if progress and not controller.notice:
         progress.offer_tour()
+
+
+@contextmanager
+def in_charge(*arguments: str) -> Iterator[tuple[QApplication, Interruption]]:
+    """What must hold for as long as Qt's events are being handled. Views multiply matrices too."""
+    with putting_off_stops() as interruption, ONE_BLAS_THREAD:
+        app = application(*arguments)
+        with interruption.waking(), collecting_on_this_thread():
+            yield app, interruption
 
 
 @contextmanager

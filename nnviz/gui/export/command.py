@@ -10,7 +10,7 @@ from nnviz.analysis.backprop.walk import FIRST_WEIGHT, Walk
 from nnviz.analysis.options import Options
 from nnviz.analysis.scene import Scene
 from nnviz.errors import InputError
-from nnviz.gui.app import application, collecting_on_this_thread
+from nnviz.gui.app import in_charge
 from nnviz.gui.classroom.handout import Handout
 from nnviz.gui.export.shoot import Shoot
 from nnviz.gui.export.stage import Shot, Subject
@@ -49,18 +49,18 @@ def _looking_at(view: str, scene: Scene, options: Options) -> Options:
 
 
 def _carry_out(make: Callable[[], Shoot | Handout], report: Callable[[int], None] | None = None) -> None:
-    app, failures = application("-platform", "offscreen"), list[str]()
-    with collecting_on_this_thread():
+    failures: list[str] = []
+    with in_charge("-platform", "offscreen") as (app, interruption):
         work, loop = make(), QEventLoop()
         work.progressed.connect(lambda done, _: report(done) if report else None)
         work.finished.connect(failures.append)
         try:
-            while not failures:  # not `exec`, which Ctrl+C could not end
+            while not (failures or interruption.number):
                 loop.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         finally:
             work.cancel()
             app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    if failures[0]:
+    if any(failures):
         raise InputError(failures[0])
 
 

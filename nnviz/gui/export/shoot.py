@@ -64,15 +64,18 @@ class Shoot(QObject):
         if faults:
             self._fail()
         elif path:
-            self._chores.do(
-                lambda: write_bytes(path, stills.png(picture) if isinstance(picture, QImage) else picture), self._end
-            )
+            self._chores.do(lambda: self._write(path, picture), self._end)
         else:
             clipboard = QGuiApplication.clipboard()
             assert clipboard
             assert isinstance(picture, QImage)
             clipboard.setImage(picture)
             self._end("")
+
+    def _write(self, path: Path, picture: QImage | bytes) -> None:
+        data = stills.png(picture) if isinstance(picture, QImage) else picture
+        self._interrupt()
+        write_bytes(path, data)
 
     def _go_to_next(self) -> None:
         self._stage.controller.seek(self._epochs[self._drawn])
@@ -109,7 +112,11 @@ class Shoot(QObject):
             raise Abandoned
 
         assert self._path
-        write_animation(self._path, frames(), len(self._epochs) - 1)
+        write_animation(self._path, frames(), len(self._epochs) - 1, self._interrupt)
+
+    def _interrupt(self) -> None:
+        if self._over:
+            raise Abandoned
 
     def _fail(self) -> None:
         self._end("The picture could not be drawn.")
