@@ -3,8 +3,11 @@
 Each must give something that trains, or a plain message.
 """
 
+import bz2
+import gzip
 import io
 import json
+import lzma
 import random
 import re
 import resource
@@ -23,6 +26,7 @@ from nnviz.assets import resources
 from nnviz.errors import InputError
 from nnviz.lessons import staging
 from nnviz.workspace.opening import opening, pasted
+from tests import test_formats as formats
 from tests.test_tables import FORMS, HEADER, ROWS, save_workbook
 from tests.test_workspace_files import places
 from tests.workspaces import FORMATS
@@ -50,6 +54,7 @@ SCRAPS = [
     *("", " ", "\n", "\r", "\t", "\0", "\ufeff", '"""', "[[step]]", "a" * 5000, "[" * 500, *NUMBERS),
 ]
 VALUES = [0, 1, 2, 7, -1, 10**9, 2**63, 0.5, -1e300, None, "", "adam", "newton", [], [0], [[]], {}, True]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252", "cp1251", "gbk", "shift_jis"]
 EXPERIMENT = """seed = 1
 [data]
 kind = "moons"
@@ -95,8 +100,9 @@ def corrupted(chance, data):
 def rezipped(chance, data):
     """One member changed, so that the zip itself is sound."""
     with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(new := io.BytesIO(), "w") as archive:
-        victim = chance.choice(old.namelist() + ["workspace.json"] * len(old.namelist()))
-        for name in old.namelist():
+        names = old.namelist()
+        victim = chance.choice(names + ["workspace.json"] * len(names) if "workspace.json" in names else names)
+        for name in names:
             content = old.read(name)
             if name == victim == "workspace.json":
                 node, key = chance.choice(list(places(document := json.loads(content))))
@@ -134,10 +140,35 @@ def inputs(chance, folder):
     for ending in (".xlsx", ".xls", ".ods"):
         save_workbook(folder / f"sound{ending}", {"one": [HEADER, *ROWS]})
         books.append((folder / f"sound{ending}").read_bytes())
+    declaring = [formats.ARFF + "{0 1, 2 'ash'}, {2} % sparse\n?,2,oak\n", formats.ORANGE, formats.COUNTED]
+    declaring.append("m#name,C#height,cD#tree\nu,1,oak\nv,2,ash\nw,3,oak\n")
+    archives = [pack(formats.CSV) for pack in (gzip.compress, bz2.compress, lzma.compress)]
+    archives += [formats.zipped({"t.csv": formats.CSV, "README": "x"}), formats.zipped({"t.xlsx": books[0]})]
+    x, y = formats.X, formats.Y
+    arrays = [
+        formats.npz(x_train=x, y_train=y, x_test=x, y_test=y),
+        formats.npz(data=x.reshape(3, 1, 2), target=y, target_names=["a", "b"], feature_names=["c", "d"]),
+        formats.npz(x, y.astype(str)),
+        formats.npz(x),
+    ]
+
+    def in_an_encoding():
+        text = garbled(chance, chance.choice([*FORMS.values(), *declaring]))
+        content = text.encode(chance.choice(ENCODINGS), "replace")
+        found = from_file("a.csv", corrupted(chance, content) if content and chance.random() < 0.3 else content)
+        found.config.data.file.other_readings()
+        return found.adjusted({"data.encoding": chance.choice([*ENCODINGS, "auto", chance.choice(SCRAPS)])})
+
     lessons = [path.read_text("utf-8") for path in sorted((resources() / "lessons").iterdir())[:-1]]
     saved = (FORMATS / "1.nnviz").read_bytes()
     return {
         "tables": lambda: from_file("a.csv", garbled(chance, chance.choice(list(FORMS.values())))),
+        "declared tables": lambda: from_file("a.tab", garbled(chance, chance.choice(declaring))),
+        "encodings": in_an_encoding,
+        "archives": lambda: from_file("a.zip", corrupted(chance, chance.choice(archives))),
+        "arrays": lambda: from_file(
+            "a.npz", chance.choice([rezipped] * 4 + [corrupted])(chance, chance.choice(arrays))
+        ),
         "spreadsheets": lambda: from_file(
             "a.xlsx", (rezipped if (book := chance.choice(books))[:2] == b"PK" else corrupted)(chance, book)
         ),
