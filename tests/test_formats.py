@@ -278,6 +278,7 @@ def test_a_line_of_counts_names_the_classes():
     book = pasted_book(COUNTED)
     assert cells(book)[:2] == [["feature 1", "feature 2", "class"], ["10.5", "3", "0"]]
     assert only(book).declared[-1] == Declared("category", "label", ("oak", "ash"))
+    assert only(pasted_book("2,2,oak,ash\n1,2,3,0\n4,5,6,1\n")).declared[3].levels == ("oak", "ash")
     assert only(pasted_book(COUNTED + "1,2,2\n")).declared[-1].levels == ()
 
 

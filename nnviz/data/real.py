@@ -10,7 +10,7 @@ import numpy as np
 from nnviz.arrays import Floats, Ints, read_only
 from nnviz.assets import resources
 from nnviz.data.source import Picture, Samples, Source, Standardize, TestShare
-from nnviz.data.tables.book import Book, read_book
+from nnviz.data.tables.book import Book, pasted_book
 from nnviz.data.tables.sheet import sheet_of, unheard
 from nnviz.data.tables.source import Tabular
 
@@ -26,7 +26,7 @@ def _iris() -> Book:
 
 @cache
 def _penguins() -> Book:
-    return Book("Penguins", read_book(resources() / "data" / "penguins.csv").sheets)
+    return Book("Penguins", pasted_book((resources() / "data" / "penguins.csv").read_text("utf-8")).sheets)
 
 
 def _image_rows(file: str, most: int | None = None) -> Ints:

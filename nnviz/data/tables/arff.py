@@ -107,7 +107,7 @@ class _Data:
 
     def _row(self, line: str, number: int) -> list[str]:
         if not _SPECIAL.search(line) and len(cells := line.split(",")) == len(self.zeros):
-            return [_value(cell.strip()) for cell in cells] if "?" in line else cells
+            return [_GAP if cell.strip() == "?" else cell for cell in cells] if "?" in line else cells
         tokens = _tokens(line)
         if tokens and tokens[-1].startswith(("'", '"')) and not _CLOSED.fullmatch(tokens[-1]):
             raise InputError(f"Row {number:,} opens a quotation mark ({tokens[-1][0]}) that is never closed.")

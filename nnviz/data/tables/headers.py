@@ -98,7 +98,7 @@ def _orange(height: int, names: list[str], kinds: list[Kind], flags: list[set[st
 
 
 def _counts(top: list[list[str]]) -> _Header | None:
-    """The numbers of rows and of features, and then the names of the classes, whose codes end the rows."""
+    """How many rows there are, how many features or classes, and the names of the classes, whose codes end the rows."""
     cells, rows = [cell for cell in top[0] if cell], [row for row in top[1:] if any(row)]
     counts, levels = cells[:2], cells[2:]
     if len(levels) < 2 or not rows or not all(map(str.isdecimal, counts)) or any(map(is_number, levels)):
@@ -106,7 +106,7 @@ def _counts(top: list[list[str]]) -> _Header | None:
     features, codes = len(rows[0]) - 1, set(map(str, range(len(levels))))
     while features and not rows[0][features]:
         features -= 1
-    if counts[1] != str(features) or rows[0][features] not in codes:
+    if counts[1] not in (str(features), str(len(levels))) or rows[0][features] not in codes:
         return None
     names = [*(f"feature {number}" for number in range(1, features + 1)), "class"]
     declared = [*[Declared()] * features, Declared("category", "label", tuple(levels))]

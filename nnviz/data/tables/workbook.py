@@ -39,6 +39,8 @@ def _rows(cells: Iterable[list[Any]], merged: list[tuple[tuple[int, int], tuple[
             starts.setdefault(top, []).append((column - left, bottom))
     spans: list[tuple[int, int, str]] = []
     for number, values in enumerate(cells):
+        if not spans and values[0] == "" and values.count("") == len(values):
+            continue  # there can be a million such rows above a stray value
         row = _texts(values)
         if spans or number in starts:
             spans += [(place, bottom, row[place]) for place, bottom in starts.get(number, ()) if 0 <= place < len(row)]
