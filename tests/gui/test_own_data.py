@@ -63,6 +63,47 @@ def test_a_pasted_table_is_looked_over_changed_and_used(open_window, size, theme
     assert (user.run, user.window.body.pages.train.isVisible()) == (mine, True)
 
 
+@pytest.mark.parametrize("size", [(1366, 768), (1024, 768)])
+def test_the_preview_asks_for_a_label_that_it_cannot_know(open_window, size):
+    user = open_window(size=size)
+    paste(user, PLAIN)
+    page = user.window.body.pages["table"]
+    assert not page.reading.question.isVisible()
+    names = ["the kind of animal that was seen", "length", "the count at the end of the season"]
+    paste(user, written([names, *([kind, length, n * n] for n, (length, _, kind) in enumerate(ROWS))]))
+    assert [each.isChecked() for each in page.reading.question.buttons if each.isVisible()] == [True, False, False]
+    assert_nothing_clipped_or_overlapping(user.window)
+    user.click(f"Predict {names[2]}")
+    assert [each.isChecked() for each in page.reading.question.buttons] == [False, True, False]
+    user.click("Use this table")
+    assert (user.run.problem.data.samples.answer_name, user.run.problem.data.classes) == (names[2], ())
+
+
+def test_rows_and_missing_values_are_typed_into_the_preview(user):
+    paste(user, written([HEADER, *ROWS, *([n, n, n, n, "x"] for n in range(9))]))
+    page = user.window.body.pages["table"]
+    assert ("do not fit" in page.findings.text.toPlainText(), page.findings.use.isEnabled()) == (True, False)
+    for name, text in (("Last row", "31"), ("First row", "5"), ("Missing values", "blue, -999"), ("First row", "x")):
+        user.type(user.find(name), text)
+    assert "first_row" in page.notice.text.text()
+    user.click("Use this table")
+    samples = user.run.problem.data.samples
+    assert (len(samples.points), samples.classes) == (18, ("grün", "red fox"))
+
+
+@pytest.mark.parametrize(("codec", "word"), [("cp1251", "ясень"), ("shift_jis", "もみじ")])
+def test_the_preview_offers_each_encoding_with_the_header_as_it_reads(user, tmp_path, codec, word):
+    (tmp_path / "a.csv").write_bytes(PLAIN.replace("length", word).replace("grün", word).encode(codec))
+    drop(user, tmp_path / "a.csv")
+    user.wait()
+    picker = user.find("Encoding")
+    pick(
+        user, "Encoding", next(title for n in range(picker.count()) if f"{word},mass" in (title := picker.itemText(n)))
+    )
+    user.click("Use this table")
+    assert user.run.problem.data.samples.columns == (word, "mass")
+
+
 def test_a_dropped_file_that_is_bad_cancelled_or_declined_leaves_the_run(open_window, tmp_path):
     user = open_window(mine := start().trained(5))
     user.window.grab().save(str(tmp_path / "picture.csv"), "PNG")

@@ -125,7 +125,7 @@ def _name_decides(named: list[Column], fit: list[Column], hinted: list[Column]) 
         return False
     if best is fit[-1]:
         is_weak = bool(LABEL_WORDS[2] & set(words))
-        return not (is_weak and fit[0] is not best and fit[0] in named + hinted)
+        return not (is_weak and fit[0] is not best and fit[0] in hinted)
     if len(words) > 1:
         return False
     if words[0] in LABEL_WORDS[0] or words[0] == "y":
@@ -156,7 +156,7 @@ def _last_classes_decide(fit: list[Column], classes: list[Column], hinted: list[
     rivals = [column for column in classes[:-1] if not _is_nearly_constant(column)]
     if not last.named:  # Without names, a label comes first or last.
         rivals = [column for column in rivals if column is fit[0]]
-    if len(fit) > 3 and all(column in classes and column.kind == last.kind for column in others):
+    if 3 < len(fit) <= PIXELS and all(column in classes and column.kind == last.kind for column in others):
         return False
     if is_binary:
         rivals = [column for column in rivals if len(column.distinct) == 2]

@@ -197,11 +197,12 @@ def _header_before(sheet: Sheet, body: Ints, wanted: bool | None, gaps: frozense
         and shape.tally(row)[1] == len(shape.numeric)
     ):
         return first  # It has a word for every column of numbers, so the user has pointed at the names.
-    for start in (max(first - MOST_ABOVE, 0), 0):  # just above the data, or else at the top of the file
-        indices = np.arange(start, min(start + MOST_ABOVE, first))
-        above = dict(zip(indices.tolist(), rows_of(sheet, indices), strict=True))
-        if headings := {index: row for index, row in above.items() if shape.is_heading(row)}:
-            return _best_heading(shape, headings, sheet.numbers)
+    # The names stand just above the data, or else at the top of the file.
+    indices = np.union1d(np.arange(min(first, MOST_ABOVE)), np.arange(max(first - MOST_ABOVE, 0), first))
+    above = zip(indices.tolist(), rows_of(sheet, indices), strict=True)
+    if headings := {index: each for index, each in above if shape.is_heading(each)}:
+        without_numbers = {index: each for index, each in headings.items() if not shape.tally(each)[0]}
+        return _best_heading(shape, without_numbers or headings, sheet.numbers)
     if wanted or (not first and shape.is_heading(row) and not shape.numeric):
         return max(first - 1, 0)
     return None

@@ -29,15 +29,18 @@ class CellModel(QAbstractTableModel):
     def __init__(self, theme: Theme, casting: Casting) -> None:
         super().__init__()
         self._theme, self.casting, self.columns = theme, casting, casting.grid.columns
+        self._rows = max(len(column.preview) for column in self.columns)
 
     def rowCount(self, parent: QModelIndex | None = None) -> int:
-        return len(self.columns[0].preview)
+        return self._rows
 
     def columnCount(self, parent: QModelIndex | None = None) -> int:
         return len(self.columns)
 
     def data(self, index: QModelIndex, role: int = Item.DisplayRole) -> Any:
         theme, column = self._theme, self.columns[index.column()]
+        if index.row() >= len(column.preview):  # A column that was saved by name alone has no cells.
+            return None
         part, gap = self.casting.roles[column], np.isnan(column.values[index.row()])
         if role == Item.DisplayRole:
             return column.preview[index.row()][:200]
@@ -54,6 +57,9 @@ class CellModel(QAbstractTableModel):
             return f"{self.casting.grid.row_numbers[section]}" if role == Item.DisplayRole else None
         column = self.columns[section]
         title, sentence = ROLES[self.casting.roles[column]]
+        if column.withheld:
+            tip = tooltip(f"{column.name}. Only its name was saved. To use it, open the original table.")
+            return {Item.ToolTipRole: tip, Item.DisplayRole: f"{column.name}\nNot saved"}.get(Item(role))
         if role == Item.ToolTipRole:
             why = f"Left out, because {self.casting.reasons[column]}." if column in self.casting.reasons else sentence
             return tooltip(f"{column.name}. {why} Click to change its role.")
@@ -107,12 +113,13 @@ class CellTable(QTableView):
         menu.setToolTipsVisible(True)
         for role, (title, sentence) in ROLES.items():
             # There is always a label: it changes when another column is given that role.
-            if role == now or (now != "label" and (role != "number" or column.kind == "number")):
+            may_change = now != "label" and not column.withheld
+            if role == now or (may_change and (role != "number" or column.kind == "number")):
                 add_choice(menu, title, partial(self._recast, column.position, role), sentence, role == now)
         return menu
 
     def _ask(self, section: int) -> None:
-        if self.cells:
+        if self.cells and not self.cells.columns[section].withheld:
             menu = self.role_menu(self.cells.columns[section])
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             menu.popup(

@@ -1,21 +1,20 @@
 """The preview of a table: how it is read, its cells and their roles, a scatter plot, and what was found."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
+from PyQt6.QtWidgets import QPlainTextEdit
 
-from nnviz.analysis.draft import AFRESH, Draft
+from nnviz.analysis.draft import Draft
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.gui.controller import Controller
-from nnviz.gui.controls.basics import STRETCH, button, column, explained, frame, label, row
-from nnviz.gui.controls.inputs import Picker
+from nnviz.gui.controls.basics import STRETCH, button, column, explained, row
 from nnviz.gui.controls.notice import NoticeBar
 from nnviz.gui.theme import Theme
 from nnviz.gui.views.base import Caption, Card, View
 from nnviz.gui.views.preview.cells import CellTable
+from nnviz.gui.views.preview.controls import LabelQuestion, ReadingControls
 from nnviz.gui.views.preview.scatter import ScatterCard
 from nnviz.workspace import importing
 
@@ -28,51 +27,24 @@ def revise(controller: Controller, values: Callable[[Draft], Mapping[str, Any]])
 class ReadingCard(Card):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
-        px = theme.px
         self.title, self.count = Caption(theme, heading=True), Caption(theme)
-        self.pickers: dict[str, Picker] = {}
-        self._groups: dict[str, QWidget] = {}
-        for key, name, sentence in (
-            ("label", "Label", "The column that the network learns to predict."),
-            ("task", "Task", "Whether the label's values are classes or amounts."),
-            ("header", "Header", "Whether the table has a row of column names."),
-            ("decimal", "Decimal mark", "Settles numbers such as 1,234 that could be read two ways."),
-            ("sheet", "Sheet", "Which of the spreadsheet's sheets to read."),
-        ):
-            self.pickers[key] = Picker(name, sentence, self._setter(key))
-            self._groups[key] = frame("", column(label(name, "note"), self.pickers[key], gap=px(2)))
-            self._groups[key].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.question, self.controls = LabelQuestion(theme, self._change), ReadingControls(theme, self._change)
         self.table = CellTable(
             theme, lambda position, role: revise(controller, lambda draft: draft.with_role(position, role))
         )
-        self.fill(self.title, row(*self._groups.values(), gap=px(10)), self.table, self.count, main=self.table, gap=8)
+        self.fill(self.title, self.question, self.controls, self.table, self.count, main=self.table, gap=8)
 
-    def _setter(self, key: str) -> Callable[[Any], None]:
-        others = AFRESH if key in ("header", "sheet") else {"task": "auto"} if key == "label" else {}
-        return lambda value: revise(self.controller, lambda _: {**others, key: value})
+    def _change(self, values: Mapping[str, Any]) -> None:
+        revise(self.controller, lambda _: values)
 
     def display(self, snapshot: Snapshot) -> None:
         if not (draft := snapshot.scene.draft):
             return
-        casting, grid, sheets = draft.casting, draft.casting.grid, draft.source.book().sheets
-        offers: dict[str, tuple[list[tuple[str, Any]], Any]] = {
-            "label": ([(each.name, each.position) for each in grid.columns], casting.label.position),
-            "task": (
-                [("Classification", "classification"), ("Regression", "regression")],
-                "classification" if casting.classifies else "regression",
-            ),
-            "header": ([("Has names", True), ("No names", False)], grid.has_header),
-            "decimal": (
-                [("Automatic", "auto"), ("Point: 1.5", "point"), ("Comma: 1,5", "comma")],
-                draft.source.decimal,
-            ),
-            "sheet": ([(name, name) for name in sheets], grid.sheet),
-        }
-        for key, (choices, current) in offers.items():
-            self.pickers[key].offer(choices, current)
-        self._groups["sheet"].setVisible(len(sheets) > 1)
+        casting, grid = draft.casting, draft.casting.grid
+        self.question.display(draft)
+        self.controls.display(draft)
         self.title.show_text(draft.source.name)
-        shown, rows = len(grid.columns[0].preview), len(grid.row_numbers)
+        shown, rows = max(len(each.preview) for each in grid.columns), len(grid.row_numbers)
         extent = f"The first {shown:,} of {rows:,} rows." if shown < rows else f"{rows:,} row{'s' * (rows > 1)} in all."
         self.count.show_text(f"{extent} Click a heading to change its role. Tinted cells count as missing.", extent)
         self.table.display(casting)
@@ -98,12 +70,7 @@ class FindingsCard(Card):
 
     def display(self, snapshot: Snapshot) -> None:
         if draft := snapshot.scene.draft:
-            lines = (
-                [draft.reading.summary, *draft.reading.notes]
-                if draft.reading
-                else [re.sub(r" \(data\.\w+\)|, data\.\w+,", "", draft.problem)]
-            )
-            if (text := "\n\n".join(lines)) != self.text.toPlainText():
+            if (text := "\n\n".join(draft.findings)) != self.text.toPlainText():
                 self.text.setPlainText(text)
                 self.text.setStyleSheet("" if draft.reading else f"background: {self.theme.notice}")
             self.use.setEnabled(bool(draft.reading))
