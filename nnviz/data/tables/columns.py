@@ -234,7 +234,7 @@ class _Reader:
                 gaps.add(f"{code:g}")
                 notes.append(
                     f"In {cited}, {code:g} is far from all other values, and counts as missing in "
-                    f"{listed(self.row_numbers[coded].tolist())}. If it is a value, list the true gaps (data.missing)."
+                    f"{listed(self.row_numbers[coded].tolist())}. To keep it, list the missing values (data.missing)."
                 )
         numeric = replace(bare, kind="number", values=values, notes=notes, doubt=doubt)
         return replace(numeric, gaps=_gap_list(gaps), mark=mark, unit=unit, bounds=bounds)

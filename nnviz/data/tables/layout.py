@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -201,8 +201,9 @@ def _header_before(sheet: Sheet, body: Ints, wanted: bool | None, gaps: frozense
     indices = np.union1d(np.arange(min(first, MOST_ABOVE)), np.arange(max(first - MOST_ABOVE, 0), first))
     above = zip(indices.tolist(), rows_of(sheet, indices), strict=True)
     if headings := {index: each for index, each in above if shape.is_heading(each)}:
-        without_numbers = {index: each for index, each in headings.items() if not shape.tally(each)[0]}
-        return _best_heading(shape, without_numbers or headings, sheet.numbers)
+        headings = {index: each for index, each in headings.items() if not shape.tally(each)[0]} or headings
+        together = takewhile(headings.__contains__, range(max(headings), -1, -1))
+        return _best_heading(shape, {index: headings[index] for index in together}, sheet.numbers)
     if wanted or (not first and shape.is_heading(row) and not shape.numeric):
         return max(first - 1, 0)
     return None

@@ -86,7 +86,7 @@ def fits(found: tuple[float, str] | None, unit: str) -> bool:
 
 def bound_sign(text: str) -> str:
     """The sign that makes a number a bound, as in <0.01 and 3+."""
-    match = _BOUND.fullmatch(text) if len(text) < 60 else None
+    match = _BOUND.fullmatch(text) if text.startswith(("<", ">", "≤", "≥")) or text.endswith("+") else None
     if not match or not read_number(match["number"] or match["least"]):
         return ""
     return match["sign"] or "+"

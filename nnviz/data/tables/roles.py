@@ -77,17 +77,17 @@ def is_split_flag(column: Column) -> bool:
     """Whether it says which rows its author trained on, and which were for testing."""
     if not 2 <= len(column.distinct) <= FEW_CLASSES:
         return False
-    cells = {re.sub(r"[\W_]*(set|data)$", "", column.name_of(value).lower()) for value in column.distinct}
+    cells = {re.sub(r"[\W_]*(set|data)$", "", word.lower()) for word in column.words[:FEW_CLASSES]}
     if cells <= TRAINING_PARTS | OTHER_PARTS and cells & TRAINING_PARTS and cells & OTHER_PARTS:
         return True
     words = words_of(column)
     if words in (["fold"], ["kfold"], ["cv", "fold"], ["k", "fold"]):
         return column.whole
     parts = set(words) - SPLIT_WORDS
-    if len(cells) > 3 or not parts <= {"train", "training", "istrain", "istest", *OTHER_PARTS}:
+    if len(column.distinct) > 3 or not parts <= {"train", "training", "istrain", "istest", *OTHER_PARTS}:
         return False
     if len(words) == 1 and words[0] in {"training", *OTHER_PARTS}:  # Alone, it may be a course or a medical test.
-        return cells <= {"t", "f", "true", "false"} and words[0] in ("training", "test", "holdout")
+        return cells in ({"t", "f"}, {"true", "false"}) and words[0] in ("training", "test", "holdout")
     return bool(parts) or "split" in words
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PyQt6.QtWidgets import QFrame, QSizePolicy, QStyleOptionComboBox, QWidget
 
 from nnviz.analysis.draft import Draft, changes_for
 from nnviz.data.tables.labels import MOST_CANDIDATES
@@ -38,11 +38,30 @@ MEANING = {"label": 3, "task": 3, "sheet": 4, "encoding": 4}
 CELLS = {"header": 5, "first_row": 3, "last_row": 3, "missing": 5, "decimal": 5}
 
 
+class EncodingPicker(Picker):
+    """Its list shows a line as each encoding reads it, and its box just the encoding's name."""
+
+    def initStyleOption(self, option: QStyleOptionComboBox | None) -> None:
+        super().initStyleOption(option)
+        assert option
+        option.currentText = self.currentText().partition(": ")[0]
+
+    def showPopup(self) -> None:
+        view, window = self.view(), self.window()
+        assert view
+        assert window
+        view.setMinimumWidth(min(view.sizeHintForColumn(0) + self.height(), window.width() // 2))
+        super().showPopup()
+
+
 class ReadingControls(QWidget):
     def __init__(self, theme: Theme, revise: Revise) -> None:
         super().__init__()
         px, self._revise = theme.px, revise
-        self.pickers = {key: Picker(*about, partial(self._set, key)) for key, about in PICKERS.items()}
+        self.pickers = {
+            key: (EncodingPicker if key == "encoding" else Picker)(*about, partial(self._set, key))
+            for key, about in PICKERS.items()
+        }
         self.entries = {key: explained(Entry(), *about) for key, about in ENTRIES.items()}
         for key, entry in self.entries.items():
             entry.entered.connect(partial(self._set, key))
@@ -77,10 +96,6 @@ class ReadingControls(QWidget):
         }
         for key, (choices, current) in offers.items():
             self.pickers[key].offer(choices, current)
-        if readings := self.pickers["encoding"].view():  # The list is wider than its box, so that each line shows.
-            readings.setMinimumWidth(
-                min(readings.sizeHintForColumn(0) + 2 * self.pickers["task"].height(), self.width())
-            )
         self._groups["sheet"].setVisible(source.has_cells and len(sheets) > 1)
         self._groups["encoding"].setVisible(bool(draft.encodings))
         self._groups["header"].setVisible(not draft.is_declared)
