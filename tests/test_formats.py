@@ -230,12 +230,14 @@ def test_an_arff_row_that_was_cut_short_is_skipped_and_named():
     [
         ORANGE,
         ORANGE.replace("\n", "\r"),
+        ORANGE.replace("\n", "\n \n"),
+        "Trees of the park\nMeasured by\tus\n\n" + ORANGE,
         ORANGE.replace("\t", ","),
         ORANGE.replace("\td\n", "\toak ash red\\ oak\n").replace("\t\tclass", "unit=m\t\tc"),
         "C#height\tN#girth\tcD#tree\n" + ORANGE.split("\n", 3)[3],
         xlsx(row.split("\t") for row in ORANGE.splitlines()),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_oranges_header_declares_and_is_not_data(read, content):
     book = read(content)
@@ -264,6 +266,7 @@ def test_oranges_row_of_flags_may_be_empty():
         "cap\tgill\nn\ts\nw\tc\nn\tc\n",
         "from,to\nNew York,San Jose\n\nLa Paz,San Jose\n",
         "time\tkind\ns\t\n\n1\ta\n2\tb\n",
+        "Trees of the park\nMeasured in May\n,,class\na,b,\n1,2,3\n4,5,6\n",
         "C#,C#7,D\n1,2,3\n4,5,6\n",
         "years,C#skill\n1,2\n4,5\n",
         "60,2,oak,ash\n61,3,elm,ash\n62,3,elm,oak\n",
@@ -388,6 +391,7 @@ def database():
 
 REFUSED = [
     (b"MATLAB 5.0 MAT-file, Platform: posix" + bytes(200), "MATLAB.*CSV"),
+    (b"# Created by Octave 9\n# name: X\n 1 2\n 3 4\n\n# name: y\n 0\n 1\n", "Octave or MATLAB"),
     (b"+1 1:0.5 3:-2\n-1 2:1e-3\n-1\n+1 1:4 # remark\n", "LIBSVM"),
     (b"\x89HDF\r\n\x1a\n" + bytes(99), "HDF5"),
     (b"PAR1\x15\x04" + bytes(99), "Parquet"),
@@ -410,6 +414,7 @@ REFUSED = [
     (tar(), "tar archive"),
     (b"7z\xbc\xaf\x27\x1c", "7z"),
     (b"Rar!\x1a\x07\0", "RAR"),
+    (CSV * 20 + b"1,\0,oak\n", "Line 81 has a zero byte"),
     (bytes(range(256)), "neither text nor a spreadsheet"),
     (zipped({"train.csv": CSV, "test.csv": CSV}), "2 tables: 'train.csv', 'test.csv'. Unpack"),
     (zipped({"1.png": "", "2.png": ""}), "no table"),

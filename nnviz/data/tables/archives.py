@@ -1,27 +1,21 @@
 """A table that is compressed, or that is the only one in a zip."""
 
-import bz2
-import gzip
+import importlib
 import io
-import lzma
 import re
 import zipfile
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import IO
 
 from nnviz.data.tables.foreign import check_bytes, check_members
 from nnviz.data.tables.sheet import MAX_BYTES, Report, listed
 from nnviz.errors import InputError
 
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh[1-9]1AY&SY": bz2.open,
-    rb"\xfd7zXZ\0": lzma.open,
-}
+# Each module is imported when it is needed, because Python can be built without bz2 and lzma.
+_COMPRESSED = {rb"\x1f\x8b": "gzip", rb"BZh[1-9]1AY&SY": "bz2", rb"\xfd7zXZ\0": "lzma"}
 _MOST_LAYERS = 3  # as in a zip of a compressed table
 _TABLES = {".csv", ".tsv", ".tab", ".data", ".dat", ".test", ".arff", ".xlsx", ".xlsm", ".xls", ".ods", ".npz", ".npy"}
 _PACKED = {".gz", ".bz2", ".xz", ".zip"}
@@ -37,23 +31,21 @@ _COMPANION = re.compile(
 def _refusing_damage() -> Iterator[None]:
     try:
         yield
-    except NotImplementedError:
+    except (NotImplementedError, ImportError):
         raise InputError("It is packed in a way that nnviz cannot undo. Unpack it, and open the table in it.") from None
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, OverflowError) as error:
-        if isinstance(error, InputError):
-            raise
+    except Exception:  # each kind of compression has errors of its own
         raise InputError("It is a damaged or incomplete archive. Download or save it again.") from None
 
 
 def _read(stream: IO[bytes], report: Report) -> bytes:
     """In parts, because a small file can unpack to any size, whatever it says of itself."""
     whole = io.BytesIO()
-    while part := stream.read(4_000_000):
+    while whole.tell() <= MAX_BYTES:
         report(0.0)
-        if whole.tell() + len(part) > MAX_BYTES:
-            raise _too_large()
-        whole.write(part)
-    return whole.getvalue()
+        with _refusing_damage():
+            if not whole.write(stream.read(4_000_000)):
+                return whole.getvalue()
+    raise _too_large()
 
 
 def _too_large() -> InputError:
@@ -67,13 +59,19 @@ def member_names(data: bytes) -> list[str]:
 
 
 def read_members(data: bytes, names: list[str], report: Report) -> list[bytes]:
-    with _refusing_damage(), zipfile.ZipFile(io.BytesIO(data)) as archive:
+    """Of the names that `member_names` gave."""
+    contents = []
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = list(map(archive.getinfo, names))
         if sum(member.file_size for member in members) > MAX_BYTES:
             raise _too_large()
-        if any(member.flag_bits & 1 for member in members):
-            raise InputError("It is locked with a password. Unpack it, and open the table in it.")
-        return [_read(archive.open(member), report) for member in members]
+        for member in members:
+            if member.flag_bits & 1:
+                raise InputError("It is locked with a password. Unpack it, and open the table in it.")
+            with _refusing_damage():
+                stream = archive.open(member)
+            contents.append(_read(stream, report))
+    return contents
 
 
 def holds_arrays(names: list[str]) -> bool:
@@ -104,9 +102,10 @@ def unpacked(data: bytes, report: Report) -> tuple[bytes, str]:
     member = ""
     for _ in range(_MOST_LAYERS + 1):
         check_bytes(data)
-        if opener := next((opener for start, opener in _COMPRESSED.items() if re.match(start, data)), None):
-            with _refusing_damage(), opener(io.BytesIO(data)) as stream:
-                data = _read(stream, report)
+        if module := next((module for start, module in _COMPRESSED.items() if re.match(start, data)), None):
+            with _refusing_damage():
+                stream = importlib.import_module(module).open(io.BytesIO(data))
+            data = _read(stream, report)
             continue
         if not data.startswith(ZIP):
             return data, member

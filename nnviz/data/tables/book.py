@@ -111,6 +111,7 @@ def _binary_sheets(data: bytes, report: Report) -> dict[str, Sheet]:
 def _with_text(book: Book, text: str, report: Report) -> Book:
     if book.encoding in UNICODE:
         return replace(book, sheets=_noted(_text_sheets(text, report), book.member))
+    check_text(text)  # a web page is one in any encoding, so that refusal need not wait
     note = f"It is not Unicode, and is read as {title_of(book.encoding)}. If letters look wrong, set data.encoding."
     try:
         return replace(book, sheets=_noted(_text_sheets(text, report), book.member, note))
@@ -135,7 +136,8 @@ def _noted(sheets: dict[str, Sheet], member: str, on_encoding: str = "") -> dict
 def _text_sheets(text: str, report: Report) -> dict[str, Sheet]:
     text = text.removeprefix("\ufeff").rstrip("\0\x1a").replace(BETWEEN, " ").replace(AFTER, " ")
     if "\0" in text:
-        raise InputError(_NOT_TEXT)
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{_NOT_TEXT} Line {line:,} has a zero byte, which no text has.")
     check_text(text)
     lines = _LINE.findall(text)
     return _filled({"": (arff_sheet if is_arff(lines) else text_sheet)(lines, report)})

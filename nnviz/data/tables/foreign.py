@@ -16,7 +16,7 @@ _UNPACK = "It is {}. Unpack it, and open the table that it holds."
 
 # How each begins. No table of text begins like any of them.
 _SIGNATURES = {
-    rb"MATLAB \d\.\d MAT-file|[\0-\x34]\0\0\0.{8}[\0\x01]\0\0\0[\x02-\x40]\0\0\0[A-Za-z]": (
+    rb"MATLAB \d\.\d MAT-file|Octave-1-[LB]|[\0-\x34]\0\0\0.{8}[\0\x01]\0\0\0[\x02-\x40]\0\0\0[A-Za-z]": (
         'It is a MATLAB file. In MATLAB, save it as CSV with writematrix([X y], "table.csv"), '
         "or in Octave with csvwrite."
     ),
@@ -69,6 +69,9 @@ _OPENINGS = {
     ),
     r"(?i:<!doctype|<\?xml|<svg)": "It is an XML file. Save its table as CSV or as a spreadsheet.",
     r'[\[{]\s*[\[{"]': _by_pandas("a JSON file", "read_json"),
+    r"(?s:# Created by Octave[^#]*# name: .*\n# name: )": (
+        'It holds several variables of Octave or MATLAB. Save them as CSV with csvwrite("table.csv", [X y]).'
+    ),
     r"version \S+git-lfs\S+\s+oid ": 'It is a Git LFS pointer, and not the data. Fetch the file with "git lfs pull".',
 }
 _LIBSVM_ROW = re.compile(r"[-+\d.,eE]+(?:[ \t]+(?:qid|0|[1-9]\d*):[-+\d.eE]+)+\s*(?:#.*)?", re.DOTALL)
