@@ -134,6 +134,12 @@ def test_a_wrong_encoding_is_refused_by_the_name_of_its_setting(read, content, e
         read(content, encoding)
 
 
+def test_a_refusal_that_waits_for_the_encoding_still_comes(tmp_path):
+    (tmp_path / "a").write_bytes(b"\n" * 400 + b"\xe9\n")
+    with pytest.raises(InputError, match="only one column"):
+        opening(str(tmp_path / "a")).config.data.reading()
+
+
 def test_plain_text_keeps_no_bytes_and_reads_the_same_in_any_code_page(read):
     book = read(CSV)
     assert (book.raw, book.encoding, book.digest) == (b"", "utf-8", hashlib.sha256(CSV).hexdigest())

@@ -121,7 +121,7 @@ def _with_text(book: Book, text: str, report: Report) -> Book:
 
 def _undecided(book: Book, reason: str) -> Book:
     """The right encoding may yet make a table of it, so the refusal waits until `data.encoding` is known."""
-    lines = [[ascii(line[:80])[2:-1]] for line in book.raw[:1_000_000].splitlines()[:HEAD]]
+    lines = [[ascii(line[:80])[2:-1]] for line in book.raw.lstrip()[:1_000_000].splitlines()[:HEAD]]
     sheet = sheet_of(enumerate(lines, 1), ",", len(lines), unheard)
     return replace(book, sheets={"": sheet}, refusal=f"{reason} If it is in another encoding, set data.encoding.")
 
