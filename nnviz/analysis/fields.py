@@ -8,6 +8,7 @@ from time import perf_counter
 import numpy as np
 
 from nnviz.analysis.figures import round_up
+from nnviz.analysis.outputs import output_ends
 from nnviz.analysis.plane import Plane, drawn, grid_inputs, plane_of
 from nnviz.arrays import Floats, Ints
 from nnviz.data.dataset import Dataset
@@ -77,7 +78,7 @@ def layer_fields(problem: Problem, head: Head, parameters: Floats, plane: Plane,
 def layer_values(problem: Problem, head: Head, parameters: Floats, inputs: Floats) -> list[Floats]:
     """Each layer's values for these encoded rows, inputs first, shaped (neurons, rows)."""
     forward = pushed(problem, parameters, inputs)
-    return [inputs.T[:-1], *forward.activations, in_own_units(problem.data, head.shares(forward.logits))]
+    return [inputs.T[:-1], *forward.activations, in_own_units(problem.data, head.output(forward.logits))]
 
 
 def pushed(problem: Problem, parameters: Floats, inputs: Floats) -> Forward:
@@ -161,6 +162,7 @@ def _colour_ranges(problem: Problem) -> list[tuple[float, float]]:
     # Finding the plane of a set of images is slow, and this runs while the window paints.
     shown = data.train.inputs[:64] if data.samples.picture else grid_inputs(plane_of(data), 8, 1 if data.is_line else 8)
     hidden = [(0.0, 1.0 if activation.bounded else UNBOUNDED_LIMIT) for activation in problem.network.activations]
-    low, high = (0.0, 1.0) if data.classes else (float(data.train.answers.min()), float(data.train.answers.max()))
+    answers = data.train.answers
+    low, high = output_ends(problem) if data.classes else (float(answers.min()), float(answers.max()))
     output = (0.0, round_up(max(-low, high))) if low < 0 < high else ((low + high) / 2, (high - low) / 2 or 1.0)
     return [(0.0, round_up(0.8 * (float(np.median(np.abs(shown[:, :-1]).max(axis=0))) or 1.0))), *hidden, output]

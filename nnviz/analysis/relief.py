@@ -11,6 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from nnviz.analysis import fields
+from nnviz.analysis.outputs import gives_probabilities, output_ends
 from nnviz.analysis.plane import Plane
 from nnviz.arrays import Array, Floats, Ints
 from nnviz.nn.heads import Head, per_class
@@ -89,7 +90,7 @@ class Relief:
 
 
 def terrain_of(problem: Problem, head: Head, parameters: Floats, plane: Plane, only: int | None, cells: int) -> Terrain:
-    """Class `only`'s probability, the winning class's, or a regression's value."""
+    """Class `only`'s output, the winning class's, or a regression's value."""
     data, side = problem.data, int(np.clip(math.isqrt(cells), 12, 400))
     logits = fields.logit_field(problem, parameters, plane, (side, 1 if data.is_line else side))
     logits = np.nan_to_num(np.broadcast_to(logits, (len(logits), side, side)))
@@ -99,10 +100,24 @@ def terrain_of(problem: Problem, head: Head, parameters: Floats, plane: Plane, o
         height = np.clip((fields.in_own_units(data, outputs[0]) - middle) / (2 * reach) + 0.5, 0, 1).astype(np.float32)
         return Terrain(height, height, same, (middle - reach, middle + reach), "ŷ", plane)
     outputs = np.nan_to_num(per_class(outputs))
+    ends = output_ends(problem)
     if only is not None and only < len(outputs):
-        return Terrain(outputs[only], outputs[only], same + only, (0.0, 1.0), f"P({data.classes[only]})", plane)
+        return Terrain(outputs[only], outputs[only], same + only, ends, _height_name(problem, only), plane)
     regions = fields.regions(head, logits, hard=False)
-    return Terrain(outputs.max(axis=0), np.nan_to_num(regions.strength), regions.winner, (0.0, 1.0), "P(winner)", plane)
+    # A lone tanh or step is no class's probability, so its height is ŷ itself.
+    height = outputs[1] if len(logits) == 1 and not gives_probabilities(problem) else outputs.max(axis=0)
+    return Terrain(height, np.nan_to_num(regions.strength), regions.winner, ends, _height_name(problem, None), plane)
+
+
+def _height_name(problem: Problem, only: int | None) -> str:
+    whose = "winner" if only is None else problem.data.classes[only]
+    if gives_probabilities(problem):
+        return f"P({whose})"
+    if problem.network.widths[-1] > 1:
+        return f"ŷ({whose})"
+    if only == 0:  # the first class is at the low end of ŷ
+        return "−ŷ" if output_ends(problem)[0] < 0 else "1 − ŷ"
+    return "ŷ"
 
 
 def _reach(camera: Camera) -> float:

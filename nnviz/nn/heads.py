@@ -54,13 +54,14 @@ class Head:
 
     name: ClassVar[str]
     loss_name: ClassVar[str]
+    least: ClassVar[float] = 0.0  # that an output for classes can be; the most is 1
 
     def output(self, z: Floats, out: Floats | None = None) -> Floats:
         """ŷ, written to `out` if that is given."""
         raise NotImplementedError
 
     def shares(self, z: Floats) -> Floats:
-        """ŷ as the pictures show it: for classes, from 0 to 1."""
+        """For classes, ŷ brought to the range from 0 to 1."""
         return self.output(z)
 
     def losses(self, z: Floats, y: Floats) -> Floats:
@@ -164,6 +165,7 @@ class TanhHead(SquaredError):
     """TensorFlow Playground's: two classes with the targets −1 and +1. ŷ = tanh(z), so ∂L/∂z = (ŷ − y) (1 − ŷ²)."""
 
     name = "tanh"
+    least = -1.0
 
     def output(self, z: Floats, out: Floats | None = None) -> Floats:
         answers: Floats = np.tanh(z, out=out)

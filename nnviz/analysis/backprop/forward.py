@@ -145,6 +145,12 @@ def outputs(s: Symbols, chosen: int) -> Sheet:
     else:
         equations = [equation(s.a(first), "{z}", {"z": s.z(first)})]
         sentence = "A regression's answer is the sum itself."
+        if scaling := s.point.trace.problem.data.encoding.target:
+            values = {"p": s.a(first), "mean": named("mean", scaling.mean.item())}
+            values["spread"] = named("spread", scaling.spread.item())
+            own = named("prediction", s.a(first).number * scaling.spread.item() + scaling.mean.item())
+            equations.append(equation(own, "{p} × {spread} + {mean}", values, "in the label's own units"))
+            sentence = "A regression's answer is the sum itself, on the scale of the standardized label."
     return Sheet(sentence, formula(f"ŷ = {head.name}(z^({depth}))"), f"{len(neurons)}×1", equations)
 
 

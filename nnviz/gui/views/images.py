@@ -9,15 +9,17 @@ from PyQt6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 from nnviz.analysis.figures import percent
 from nnviz.analysis.images import judged
+from nnviz.analysis.outputs import class_shares, gives_probabilities
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.arrays import Floats
+from nnviz.data.source import FEW_CLASSES
 from nnviz.gui import colours
 from nnviz.gui.controller import Controller
 from nnviz.gui.controls.basics import button, column, row
 from nnviz.gui.painting import CENTRE, RIGHT, draw_curve, draw_text, fill_round, pen
 from nnviz.gui.theme import SMALL, Theme, tabular
 from nnviz.gui.views.base import Canvas, Caption, View, fitting
-from nnviz.nn.heads import per_class
+from nnviz.training.problem import Problem
 
 CELL, CAPTION = 84, 22
 
@@ -82,7 +84,8 @@ class GalleryCanvas(Canvas):
             painter.drawRoundedRect(cell, px(7), px(7))
             painter.setPen(QColor(theme.muted if answer == truth else theme.ink))
             said = data.classes[answer]
-            text = f"{said}  {sure:.0%}" if answer == truth else f"{said}, not {data.classes[truth]}"
+            right = f"{said}  {sure:.0%}" if gives_probabilities(snapshot.run.problem) else said
+            text = right if answer == truth else f"{said}, not {data.classes[truth]}"
             draw_text(
                 painter,
                 cell.center().x(),
@@ -156,23 +159,26 @@ class PadCanvas(Canvas):
             points = np.array([*stroke, np.add(stroke[-1], 1e-4)]) * pad.width() + (pad.left(), pad.top())
             draw_curve(painter, points, pen(theme.ink, pad.width() / 22), Qt.PenCapStyle.RoundCap)
         if self.snapshot and (sight := self.snapshot.sight) and sight.row is None:
-            self._draw_answer(
-                painter, self.snapshot.run.problem.data.classes, per_class(sight.layers[-1]) * bool(strokes)
-            )
+            problem = self.snapshot.run.problem
+            self._draw_answer(painter, problem, np.nan_to_num(class_shares(problem, sight.layers[-1])) * bool(strokes))
 
-    def _draw_answer(self, painter: QPainter, classes: tuple[str, ...], shares: Floats) -> None:
+    def _draw_answer(self, painter: QPainter, problem: Problem, shares: Floats) -> None:
+        """Of many classes, the likeliest have a bar."""
         theme, px, pad = self.theme, self.theme.px, self.pad
-        step, left, right = pad.height() / len(classes), pad.right() + px(40), self.width() - px(62)
+        listed = sorted(np.argsort(-shares, kind="stable")[:FEW_CLASSES].tolist())
+        step, left, right = pad.height() / len(listed), pad.right() + px(40), self.width() - px(62)
         painter.setFont(tabular(theme.font(SMALL)))
-        for number, (name, share) in enumerate(zip(classes, np.nan_to_num(shares).tolist(), strict=True)):
-            y, thick = pad.top() + (number + 0.5) * step, min(step * 0.6, px(20))
+        for row_number, number in enumerate(listed):
+            name, share = fitting(painter.font(), px(28), problem.data.classes[number]), float(shares[number])
+            y, thick = pad.top() + (row_number + 0.5) * step, min(step * 0.6, px(20))
             fill_round(painter, QRectF(left, y - thick / 2, right - left, thick), px(4), theme.page)
             fill_round(
                 painter, QRectF(left, y - thick / 2, (right - left) * share, thick), px(4), theme.class_colour(number)
             )
             painter.setPen(QColor(theme.ink if share == shares.max() > 0 else theme.muted))
             draw_text(painter, left - px(10), y, name, RIGHT)
-            draw_text(painter, self.width(), y, percent(share) if shares.any() else "", RIGHT)
+            if shares.any() and gives_probabilities(problem):
+                draw_text(painter, self.width(), y, percent(share), RIGHT)
 
     def _point(self, at: QPointF) -> tuple[float, float]:
         x, y = np.clip(

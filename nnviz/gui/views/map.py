@@ -9,7 +9,8 @@ from PyQt6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPixmap
 
 from nnviz.analysis.edges import neuron_name
 from nnviz.analysis.fields import Regions
-from nnviz.analysis.figures import figure, percent
+from nnviz.analysis.figures import figure
+from nnviz.analysis.outputs import answer_lines
 from nnviz.analysis.pictures import Map
 from nnviz.analysis.plane import Plane, drawn, shown_points
 from nnviz.analysis.snapshot import Snapshot
@@ -31,7 +32,6 @@ from nnviz.gui.theme import SMALL, Theme, mix
 from nnviz.gui.views.axes import draw_axes, draw_edge
 from nnviz.gui.views.base import Canvas, fitting
 from nnviz.gui.views.network.tiles import GRAPH_REACH, layer_pixels, layer_scale
-from nnviz.nn.heads import per_class
 from nnviz.training.problem import Problem
 
 FIELD_DEPTH = 0.62  # paler than a tile, so that the points stand out
@@ -88,7 +88,7 @@ class MapCanvas(Canvas):
             self._draw_mistakes(painter, problem.data, shown, snapshot.options.test_points)
         self._draw_key(painter, problem, shown)
         if snapshot.probe and snapshot.options.probe:
-            self._draw_probe(painter, problem.data, shown.plane, snapshot.options.probe, snapshot.probe[-1])
+            self._draw_probe(painter, problem, shown.plane, snapshot.options.probe, snapshot.probe[-1])
 
     def _draw_hatching(self, painter: QPainter, regions: Regions, classes: int) -> None:
         """Each class's region has dashes at an angle of its own, for those who cannot tell its colour."""
@@ -101,15 +101,11 @@ class MapCanvas(Canvas):
         draw_lines(painter, np.hstack([centres - reach, centres + reach]), np.zeros(len(centres), int), [ink])
 
     def _draw_probe(
-        self, painter: QPainter, data: Dataset, plane: Plane, place: tuple[float, float], outputs: Floats
+        self, painter: QPainter, problem: Problem, plane: Plane, place: tuple[float, float], outputs: Floats
     ) -> None:
-        named = zip(plane.names[: 2 - data.is_line], place, strict=False)
+        named = zip(plane.names[: 2 - problem.data.is_line], place, strict=False)
         lines = ["   ".join(f"{name} = {figure(value, 3, zeros=True)}" for name, value in named)]
-        if data.classes:
-            shares = sorted(zip(per_class(outputs).tolist(), data.classes, strict=True), reverse=True)
-            lines += [f"{name}  {percent(share)}" for share, name in shares[:4]]
-        else:
-            lines.append(f"ŷ = {figure(float(outputs[0]), 4, zeros=True)}")
+        lines += answer_lines(problem, outputs)
         at = QPointF(*plane.to_pixels(np.array(place), self.width(), self.height()).tolist())
         draw_callout(painter, self.theme, at, lines, self.area)
 

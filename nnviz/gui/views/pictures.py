@@ -19,7 +19,7 @@ class SurfaceView(View):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.canvas, self.hint = SurfaceCanvas(theme, controller), Caption(theme)
-        self.which = Picker("Class", "Whose probability is the height.", lambda k: controller.look(relief_class=k))
+        self.which = Picker("Class", "Whose output is the height.", lambda k: controller.look(relief_class=k))
         self.hint.show_text("Drag to turn, and scroll to zoom.", "Drag to turn.")
         self.which.setFixedWidth(theme.px(150))
         self.setLayout(column(row(self.which, self.hint, gap=theme.px(12)), self.canvas, gap=theme.px(4)))

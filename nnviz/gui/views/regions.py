@@ -7,6 +7,7 @@ from PyQt6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from nnviz.analysis.figures import loss_text, percent
 from nnviz.analysis.options import Options
+from nnviz.analysis.outputs import gives_probabilities
 from nnviz.analysis.pictures import shows_mistakes
 from nnviz.analysis.plane import plane_of
 from nnviz.analysis.snapshot import Snapshot
@@ -20,6 +21,7 @@ from nnviz.gui.views.base import Caption, Card, Readout, View
 from nnviz.gui.views.images import GalleryView, PadView
 from nnviz.gui.views.pen import DrawableMap, PenBar
 from nnviz.gui.views.pictures import SpaceView, SurfaceView
+from nnviz.training.problem import Problem
 
 HIDDEN = ("Hidden space", "The points as a hidden layer sees them.")
 PICTURES = {
@@ -125,7 +127,7 @@ class RegionsCard(Card):
         self._stage = column(self.axes, self.canvas, gap=theme.px(5))
         self.fill(row(self.title, self.draw, *self._pickers, gap=theme.px(4)), self._stage, footer, main=self._stage)
         self._arranged: object = None
-        self._arrange(controller.run.problem.data)
+        self._arrange(controller.run.problem)
 
     def _switch(self, name: str) -> QCheckBox:
         return check_box(*SWITCHES[name], False, lambda on: self.controller.look(**{name: on}), "option")
@@ -136,15 +138,15 @@ class RegionsCard(Card):
 
     def _choose(self, option: str, picture: str) -> None:
         self.controller.look(**{option: picture}, image=None)
-        self._arrange(self.controller.run.problem.data)
+        self._arrange(self.controller.run.problem)
         if isinstance(view := self.others.get(picture), SpaceView):
             view.animation.start()
 
-    def _arrange(self, data: Dataset) -> None:
-        options, hidden = self.controller.options, self.controller.scene.tape.hidden
+    def _arrange(self, problem: Problem) -> None:
+        data, options, hidden = problem.data, self.controller.options, self.controller.scene.tape.hidden
         picture, images = _picture(data, options), bool(data.samples.picture)
         values = (options.test_points, shows_mistakes(data, options), options.hard)
-        if self._arranged == (state := (data.plain or data, picture, options.pen, hidden, values)):
+        if self._arranged == (state := (problem.origin, picture, options.pen, hidden, values)):
             return
         self._arranged = state
         if picture in OTHERS and picture not in self.others:
@@ -169,8 +171,9 @@ class RegionsCard(Card):
             switch.setChecked(on)
             switch.setVisible(shown and name not in hidden)
         fit = "Decision regions" if data.classes else "Fitted curve" if data.is_line else "Fitted surface"
+        heights = "Probabilities" if gives_probabilities(problem) else "Outputs"
         titles = {
-            "surface": "Probabilities" if data.classes else fit,
+            "surface": heights if data.classes else fit,
             "hidden": "A layer's view",
             "gallery": "Answers",
             "pad": "Your digit",
@@ -178,7 +181,7 @@ class RegionsCard(Card):
         self.title.show_text(titles.get(picture, fit), "Regions" * (picture == "map" and bool(data.classes)), "")
 
     def display(self, snapshot: Snapshot) -> None:
-        self._arrange(snapshot.run.problem.data)
+        self._arrange(snapshot.run.problem)
         self._show_numbers(snapshot)
         for bar in (self.axes, self.pen_bar):
             if bar and bar.isVisible():

@@ -11,6 +11,7 @@ from PyQt6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
 from nnviz.analysis.edges import Target, input_labels
 from nnviz.analysis.fields import Neuron
 from nnviz.analysis.figures import short
+from nnviz.analysis.outputs import class_shares, gives_probabilities
 from nnviz.arrays import Array, Floats, Ints
 from nnviz.gui import colours, markers
 from nnviz.gui.painting import CENTRE, RIGHT, Stamps, draw_cells, draw_lines, draw_text, pen
@@ -21,6 +22,7 @@ from nnviz.gui.views.network.tiles import layer_pixels, weight_pixels
 from nnviz.training.problem import Problem
 
 EDGE_LEVELS = 14
+ANSWER_DEPTH = 0.55  # pale enough to write a number on
 SMALLEST_FRAMED = 17  # on a smaller tile, outlines would hide the picture
 TALLEST_SHEET = 30_000  # Qt's painter cannot reach further into a pixmap
 
@@ -138,9 +140,11 @@ class Drawing:
     ) -> None:
         """A layer's neurons, each with its value as a colour and, where there is room, as a number."""
         theme, place = self.theme, self.geometry.layers[layer]
-        table, shares = colours.signed_table(theme, 0.5), answer and bool(self.problem.data.classes)
+        table, of_classes = colours.signed_table(theme, 0.5), answer and bool(self.problem.data.classes)
         known = np.zeros(len(place.centres)) if values is None else values
         shades = table.take(colours.levels(known, middle - reach, middle + reach, len(table)))
+        if of_classes:
+            shades = self._answer_shades(known)
         if layer == 0 and (picture := self.problem.data.samples.picture):
             self.image(painter, shades.reshape(picture.side, -1))
             return
@@ -150,17 +154,11 @@ class Drawing:
             self._draw_framed(painter, place, shades[:, None, None])
             return
         painter.setFont(tabular(theme.font(int(size))))
+        shares = of_classes and gives_probabilities(self.problem)
         for index, (value, shade) in enumerate(zip(known.tolist(), shades.tolist(), strict=True)):
-            box, fill = self.geometry.box(Neuron(layer, index), -0.5), QColor(shade)
-            if shares:
-                likely = index if len(known) > 1 else int(value > 0.5)
-                fill = mix(
-                    theme.card,
-                    theme.class_colour(likely),
-                    0.55 * np.nan_to_num(value if len(known) > 1 else abs(2 * value - 1)),
-                )
+            box = self.geometry.box(Neuron(layer, index), -0.5)
             painter.setPen(pen(theme.line if values is None else theme.muted))
-            painter.setBrush(fill)
+            painter.setBrush(QColor(shade))
             painter.drawRoundedRect(box, place.tile / 7, place.tile / 7)
             if values is not None and size >= 9:
                 painter.setPen(QColor(theme.ink))
@@ -171,6 +169,13 @@ class Drawing:
                     f"{value:.0%}" if shares else short(value, digits),
                     CENTRE,
                 )
+
+    def _answer_shades(self, outputs: Floats) -> Array:
+        """Each output has its class's colour. A lone one has the winner's, as deep as its lead."""
+        if len(outputs) > 1:
+            return colours.class_pixels(self.theme, np.arange(len(outputs)), outputs, ANSWER_DEPTH)
+        lead = np.diff(class_shares(self.problem, outputs))
+        return colours.class_pixels(self.theme, lead > 0, np.abs(lead), ANSWER_DEPTH)
 
     def highlight(self, painter: QPainter, targets: Iterable[Target]) -> None:
         geometry = self.geometry
@@ -214,7 +219,7 @@ class Drawing:
         if not self.problem.data.classes:
             draw_text(painter, last.right + px(12), last.ports[0], self._outputs[0])
             return
-        # One output tells two classes apart: near 1 is the upper, near 0 the lower.
+        # One output tells two classes apart: its high end is the upper, and its low end the lower.
         heights = last.ports if len(last.ports) > 1 else last.ports[0] + np.array([px(12), -px(12)])
         centres = np.column_stack([np.full(len(heights), last.right + px(18)), heights])
         markers.class_stamps(self.theme, 6.5 * self.theme.scale, self.ratio).stamp(

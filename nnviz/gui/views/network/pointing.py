@@ -42,7 +42,11 @@ def describe(snapshot: Snapshot, target: Target) -> list[str]:
     else:
         assert snapshot.tiles
         what, values = "values", snapshot.tiles[target.layer][target.index]
-    return [*lines, f"{what}  {figure(float(values.min()), zeros=True)} to {figure(float(values.max()), zeros=True)}"]
+    lines.append(f"{what}  {figure(float(values.min()), zeros=True)} to {figure(float(values.max()), zeros=True)}")
+    if target.layer == len(problem.network.shapes) and (scaling := problem.data.encoding.target):
+        mean, spread = scaling.mean.item(), scaling.spread.item()
+        lines.append(f"in own units: sum × {figure(spread, 6)} {'+' if mean >= 0 else '−'} {figure(abs(mean), 6)}")
+    return lines
 
 
 def moved_by_key(network: Network, target: Target, event: QKeyEvent) -> Target | None:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from nnviz.analysis.fields import colour_ranges
+from nnviz.analysis.outputs import output_ends
 from nnviz.arrays import Array, Floats
 from nnviz.gui import colours
 from nnviz.gui.theme import Theme
@@ -26,7 +27,7 @@ def layer_scale(
             middle + reach,
         )
     if network.widths[-1] == 1:
-        return colours.diverging(theme, theme.classes[0], theme.classes[1], depth), (0.0, 1.0)
+        return colours.diverging(theme, theme.classes[0], theme.classes[1], depth), output_ends(problem)
     return colours.ramp(theme, theme.class_colour(neuron), depth), (0.0, 1.0)
 
 
