@@ -12,6 +12,7 @@ from nnviz.analysis.outputs import output_ends
 from nnviz.analysis.plane import Plane, drawn, grid_inputs, plane_of
 from nnviz.arrays import Floats, Ints
 from nnviz.data.dataset import Dataset
+from nnviz.data.source import FEW_CLASSES
 from nnviz.nn.activations import Activation
 from nnviz.nn.heads import Head, StepHead, winners
 from nnviz.nn.network import Network
@@ -21,6 +22,7 @@ from nnviz.training.problem import Problem
 
 UNBOUNDED_LIMIT = 3.0
 NEURON_NANOSECONDS = 0.8
+OUTPUT_NANOSECONDS = 2.5  # for softmax and for finding the winner, which count only among many classes
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ def affordable_cells(network: Network, seconds: float, live: bool = False) -> in
     A `live` picture must keep up on this very processor. Any other is the same on all of them.
     """
     nanoseconds = 20 + NEURON_NANOSECONDS * sum(network.widths) + network.size / 35
+    nanoseconds += OUTPUT_NANOSECONDS * max(network.widths[-1] - FEW_CLASSES, 0)
     if live:
         nanoseconds += sum(width * _delay(f) for width, f in zip(network.widths[1:], network.activations, strict=False))
     return int(seconds * 1e9 / nanoseconds)

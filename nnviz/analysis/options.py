@@ -40,6 +40,7 @@ class Options:
     selected: Neuron | None = None  # clicked, and so in the inspector
     silenced: bool = False  # the pictures leave the selected neuron out
     probe: tuple[float, float] | None = None  # the place on the map that is pointed at
+    lit_class: int | None = None  # one of many, pointed at in any view
 
     # The card beside it.
     picture: str = "map"
@@ -102,4 +103,4 @@ NEEDS = (
     *("tile_pixels", "map_pixels", "relief_pixels", "hidden_space", "weight_spread", "gradient_spread", "confusion"),
     *("walking", "spectrum", "image_count", "grid_pixels", "land_pixels", "spot_pixels"),
 )
-POINTED = ("inspecting", "focus", "probe", "lit", "land_probe", "pen", "filled")
+POINTED = ("inspecting", "focus", "probe", "lit", "lit_class", "land_probe", "pen", "filled")

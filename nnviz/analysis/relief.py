@@ -89,6 +89,17 @@ class Relief:
         return hidden
 
 
+def classes_of(codes: Array) -> Ints:
+    """The class that each pixel's code stands for. The background's is −1."""
+    classes: Ints = (codes - 1) // (TONES * LIGHTS)
+    return classes
+
+
+def tones_of(codes: Array) -> Ints:
+    tones: Ints = (codes - 1) // LIGHTS % TONES
+    return tones
+
+
 def terrain_of(problem: Problem, head: Head, parameters: Floats, plane: Plane, only: int | None, cells: int) -> Terrain:
     """Class `only`'s output, the winning class's, or a regression's value."""
     data, side = problem.data, int(np.clip(math.isqrt(cells), 12, 400))

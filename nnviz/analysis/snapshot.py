@@ -21,6 +21,7 @@ from nnviz.analysis.scene import Scene
 from nnviz.analysis.spectrum import Spectrum, spectrum_of
 from nnviz.analysis.spreads import Spreads, spreads_of
 from nnviz.arrays import Floats, Ints
+from nnviz.data.source import FEW_CLASSES
 from nnviz.training.metrics import Interrupt, Metrics, computing, measure, never
 from nnviz.training.run import Run
 
@@ -76,6 +77,12 @@ class Snapshot:
     def run(self) -> Run:
         """The open run, at the moment on view."""
         return self.scene.tape.now
+
+    @property
+    def lit_class(self) -> int | None:
+        """The class to light up. The data may have changed since it was pointed at."""
+        lit, classes = self.options.lit_class, len(self.run.problem.data.classes)
+        return lit if lit is not None and classes > max(lit, FEW_CLASSES) else None
 
     @property
     def unfinished(self) -> bool:

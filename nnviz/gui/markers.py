@@ -11,7 +11,7 @@ from nnviz.arrays import Array, Floats
 from nnviz.data.source import MAX_CLASSES
 from nnviz.gui.colours import levels, signed_table, size_table
 from nnviz.gui.painting import Stamps, pen
-from nnviz.gui.theme import Theme
+from nnviz.gui.theme import DIMMED, Theme
 from nnviz.gui.views.base import Surface
 from nnviz.training.problem import Problem
 
@@ -104,6 +104,17 @@ def point_radius(canvas: Surface, count: int, side: float = 0) -> float:
     return round(crowd * math.sqrt(canvas.theme.scale * (side or min(canvas.width(), canvas.height())) / 550), 1) or 0.1
 
 
+def stamp_classes(painter: QPainter, stamps: Stamps, pixels: Floats, classes: Array, lit: int | None) -> None:
+    """The `lit` class lies on top, and the others are dimmed."""
+    if lit is not None:
+        others = classes != lit
+        painter.setOpacity(DIMMED)
+        stamps.stamp(painter, pixels[others], classes[others])
+        painter.setOpacity(1.0)
+        pixels, classes = pixels[~others], classes[~others]
+    stamps.stamp(painter, pixels, classes)
+
+
 def draw_points(
     painter: QPainter,
     canvas: Surface,
@@ -112,11 +123,14 @@ def draw_points(
     answers: Array,
     radius: float,
     test: bool = False,
+    lit: int | None = None,
 ) -> None:
     """By class, or on a regression's surface by value."""
     theme, ratio, data = canvas.theme, canvas.devicePixelRatioF(), problem.data
     if data.classes or data.is_line:
-        class_stamps(theme, radius, ratio, hollow=test).stamp(painter, pixels, answers * bool(data.classes))
+        stamp_classes(
+            painter, class_stamps(theme, radius, ratio, hollow=test), pixels, answers * bool(data.classes), lit
+        )
         return
     middle, reach = colour_ranges(problem)[-1]
     stamps = value_stamps(theme, radius, ratio, theme.ink if test else theme.muted, square=test)

@@ -17,6 +17,7 @@ from nnviz.data.source import FEW_CLASSES
 # The Okabe-Ito colours, which colour-blind people can tell apart, and three more for ten classes.
 CLASSES = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A900", "#767676", "#8C564B", "#6B9A1E")
 TEXT, SMALL, TITLE, LARGE = 16, 15, 18, 31  # font sizes at scale 1
+DIMMED = 0.2  # what is left of the other classes while one is pointed at
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Theme:
         if number < FEW_CLASSES:
             return self.classes[number]
         lightness = self.class_lightness + 0.09 * (number % 3 - 1)
-        red, green, blue = colorsys.hls_to_rgb((0.76 + 0.382 * (number - FEW_CLASSES)) % 1, lightness, 0.62)
+        red, green, blue = colorsys.hls_to_rgb((0.76 - 0.437 * (number - FEW_CLASSES)) % 1, lightness, 0.62)
         return QColor.fromRgbF(red, green, blue).name()
 
     def run_colour(self, number: int, shade: float = 0.0) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nnviz.analysis.backprop.forward import mean, through_activation
+from nnviz.analysis.backprop.forward import mean, over_outputs, through_activation
 from nnviz.analysis.backprop.notation import (
     Equation,
     Sheet,
@@ -43,7 +43,8 @@ def output_error(s: Symbols, chosen: int) -> Sheet:
         shared = {"C": named("C", float(p @ (p - s.point.targets)))}
         values = {f"{name}{n.index}": of(n) for n in neurons for name, of in (("p", s.a), ("y", s.y))}
         terms = [f"{{p{k}}} × ({{p{k}}} − {{y{k}}})" for k in range(len(neurons))]
-        equations.append(equation(shared["C"], " + ".join(terms), values))
+        total, rest = over_outputs(terms, p * (p - s.point.targets))
+        equations.append(equation(shared["C"], total, values | rest))
     equations += [equation(s.delta(n), template, shared | {"p": s.a(n), "y": s.y(n)}) for n in s.outputs_shown(chosen)]
     return Sheet(
         sentence, formula(f"δ^({depth}) = ∂ℓ/∂z^({depth}) = {headline}"), f"{len(s.neurons(depth))}×1", equations

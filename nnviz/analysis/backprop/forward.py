@@ -17,6 +17,7 @@ from nnviz.analysis.backprop.notation import (
 from nnviz.analysis.backprop.symbols import Symbols
 from nnviz.analysis.fields import Neuron
 from nnviz.arrays import Floats
+from nnviz.data.source import FEW_CLASSES
 from nnviz.nn import heads
 
 SAFE_EXPONENT = 30  # past this, exp and ln are rearranged so that a calculator can follow
@@ -111,12 +112,22 @@ def activations(s: Symbols, layer: int, chosen: int) -> Sheet:
     )
 
 
-def _exponentials(s: Symbols) -> tuple[list[str], dict[str, Value]]:
-    """Each output's exp(z), with the largest z taken off where they would overflow."""
+def over_outputs(terms: list[str], numbers: Floats) -> tuple[str, dict[str, Value]]:
+    """A sum with a term for each output. Of many, the largest are written out, and the rest as one."""
+    if len(terms) <= FEW_CLASSES:
+        return " + ".join(terms), {}
+    kept = largest(numbers.tolist())
+    template, rest = sum_template([], len(terms) - len(kept), np.delete(numbers, kept).sum(dtype=float))
+    return " + ".join([*(terms[k] for k in kept), template]), rest
+
+
+def _exponentials(s: Symbols) -> tuple[list[str], Floats, dict[str, Value]]:
+    """Each output's exp(z), written and worked out, with the largest z taken off where they would overflow."""
     logits = s.point.sums[-1]
     values = {f"z{n.index}": s.z(n) for n in s.neurons(s.point.depth)} | {"max": named("max", logits.max())}
     shift = " − {max}" if np.abs(logits).max() > SAFE_EXPONENT else ""
-    return [f"exp({{z{k}}}{shift})" for k in range(len(logits))], values
+    numbers = np.exp(logits - (logits.max() if shift else 0))
+    return [f"exp({{z{k}}}{shift})" for k in range(len(logits))], numbers, values
 
 
 def outputs(s: Symbols, chosen: int) -> Sheet:
@@ -124,10 +135,9 @@ def outputs(s: Symbols, chosen: int) -> Sheet:
     neurons, classes = s.neurons(depth), s.point.trace.problem.data.classes
     first = neurons[0]
     if isinstance(head, heads.SoftmaxHead):
-        powers, values = _exponentials(s)
-        logits = s.point.sums[-1]
-        total = named("S", np.exp(logits - (logits.max() if "max" in powers[0] else 0)).sum())
-        equations = [equation(total, " + ".join(powers), values)] + [
+        powers, numbers, values = _exponentials(s)
+        total, (template, rest) = named("S", numbers.sum()), over_outputs(powers, numbers)
+        equations = [equation(total, template, values | rest)] + [
             equation(s.a(n), powers[n.index] + " / {S}", values | {"S": total}, f"class {classes[n.index]}")
             for n in s.outputs_shown(chosen)
         ]
@@ -139,7 +149,9 @@ def outputs(s: Symbols, chosen: int) -> Sheet:
         equations = [equation(s.a(first), "tanh({z})", {"z": s.z(first)})]
         sentence = f"tanh turns the sum into an answer from −1, for class {classes[0]}, to +1, for class {classes[1]}."
     elif isinstance(head, heads.StepHead):
-        equations = [Equation(s.a(n), remark=f"as z = {s.z(n).text}") for n in neurons]
+        winner = neurons[int(s.point.activations[-1].argmax())]
+        listed = [n for n in neurons if len(neurons) <= FEW_CLASSES or n in (winner, *s.outputs_shown(chosen))]
+        equations = [Equation(s.a(n), remark=f"as z = {s.z(n).text}") for n in listed]
         when = "if the sum is above zero" if len(neurons) == 1 else "for the largest sum"
         sentence = f"The step answers 1 {when}, and 0 otherwise."
     else:
@@ -167,17 +179,22 @@ def loss(s: Symbols) -> Sheet:
     values = {f"{name}{n.index}": of(n) for n in neurons for name, of in (("p", s.a), ("y", s.y), ("z", s.z))}
     own = named("ℓ", trace.losses[point.column], places=tuple(neurons))
     misses = [f"({{p{k}}} − {{y{k}}})" for k in range(len(neurons))]
+    missed_by = point.activations[-1] - point.targets
     if isinstance(head, heads.SquaredError):
-        headline, template = "ℓ = ½ Σ (ŷ − y)²", "0.5 × (" + " + ".join(f"{miss}^2" for miss in misses) + ")"
+        squares, rest = over_outputs([f"{miss}^2" for miss in misses], missed_by**2)
+        headline, template, values = "ℓ = ½ Σ (ŷ − y)²", f"0.5 × ({squares})", values | rest
     elif isinstance(head, heads.StepHead):
-        headline, template = "ℓ = Σ (ŷ − y) z", " + ".join(f"{miss} × {{z{k}}}" for k, miss in enumerate(misses))
+        terms = [f"{miss} × {{z{k}}}" for k, miss in enumerate(misses)]
+        template, rest = over_outputs(terms, missed_by * point.sums[-1])
+        headline, values = "ℓ = Σ (ŷ − y) z", values | rest
     else:
         headline, true = "ℓ = −ln(the probability given to the true class)", int(point.targets.argmax())
         template = f"−ln({{p{true}}})" if point.targets[true] else "−ln(1 − {p0})"
         if own.number > 12:  # that probability has all but rounded to zero
-            powers, more = _exponentials(s)
-            values |= more
-            template = f"ln({' + '.join(powers)}){' + {max}' * ('max' in powers[0])} − {{z{true}}}"
+            powers, numbers, more = _exponentials(s)
+            total, rest = over_outputs(powers, numbers)
+            values |= more | rest
+            template = f"ln({total}){' + {max}' * ('max' in powers[0])} − {{z{true}}}"
             if len(neurons) == 1:
                 template = "−{z0} + ln(1 + exp({z0}))" if point.targets[0] else "{z0} + ln(1 + exp(−{z0}))"
     equations = [equation(own, template, values, "this point")]

@@ -3,17 +3,22 @@
 from typing import Any
 
 import numpy as np
-from PyQt6.QtGui import QColor, QPainter
+from PyQt6.QtCore import QEvent
+from PyQt6.QtGui import QColor, QMouseEvent, QPainter
 
 from nnviz.analysis.figures import calm_limit, figure, ticks
 from nnviz.analysis.hidden_space import ALONG, Space
 from nnviz.analysis.plane import Plane
 from nnviz.analysis.snapshot import Snapshot
+from nnviz.arrays import Floats
+from nnviz.data.source import FEW_CLASSES
 from nnviz.gui import markers
 from nnviz.gui.controller import Controller
 from nnviz.gui.painting import CENTRE, RIGHT, draw_lines, draw_text, fill_round, pen
 from nnviz.gui.theme import SMALL, Theme, mix
 from nnviz.gui.views.base import Canvas, fitting
+from nnviz.gui.views.class_names import cloud_places, draw_names
+from nnviz.gui.views.class_pointer import ClassPointer
 
 
 class SpaceCanvas(Canvas):
@@ -22,14 +27,15 @@ class SpaceCanvas(Canvas):
         self.setAccessibleName("Hidden space")
         self.space: Space | None = None
         self.morph = 1.0  # 0 is the input plane, and 1 the layer
-        self._reach = 0.0
+        self._reach, self._pointing = 0.0, ClassPointer(self)
+        self._lit: int | None = None
 
     def wants(self, visible: bool) -> dict[str, Any]:
         return {"hidden_space": visible}
 
     def display(self, snapshot: Snapshot) -> None:
         if space := snapshot.space:
-            old, self.space = self.space, space
+            old, self.space, self._lit = self.space, space, snapshot.lit_class
             same = old and (old.problem.origin, old.layer, old.neurons) == (
                 space.problem.origin,
                 space.layer,
@@ -58,10 +64,29 @@ class SpaceCanvas(Canvas):
         ends = np.concatenate([lines[:, :-1], lines[:, 1:]], axis=2).reshape(-1, 4)
         pens = [pen(mix(theme.page, colour, 0.42)) for colour in (theme.muted, theme.accent)]
         draw_lines(painter, ends, np.arange(len(ends)) * 2 // len(ends), pens)
-        markers.draw_points(
-            painter, self, space.problem, pixels[:count], space.answers, markers.point_radius(self, count)
-        )
+        self._draw_points(painter, space, pixels[:count])
         self._draw_axes(painter, space, view)
+        self._pointing.paint(painter)
+
+    def _draw_points(self, painter: QPainter, space: Space, pixels: Floats) -> None:
+        """Names are written only at rest, since they would come and go as the clouds pass through each other."""
+        theme, names, radius = self.theme, space.problem.data.classes, markers.point_radius(self, len(pixels))
+        markers.draw_points(painter, self, space.problem, pixels, space.answers, radius, lit=self._lit)
+        self._pointing.forget(names)
+        self._pointing.watch(pixels, space.answers)
+        if (
+            len(names) > FEW_CLASSES
+            and self.morph == 1
+            and not (self.controller.playing or self.controller.options.filming)
+        ):
+            places = cloud_places(theme, names, pixels, space.answers, self.area)
+            draw_names(painter, theme, self.devicePixelRatioF(), names, places, self._lit)
+
+    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
+        self.controller.look(lit_class=self._pointing.move(event.position() if event else None))
+
+    def leaveEvent(self, event: QEvent | None) -> None:
+        self.mouseMoveEvent(None)
 
     def _draw_axes(self, painter: QPainter, space: Space, view: Plane) -> None:
         px, width, height = self.theme.px, self.width(), self.height()

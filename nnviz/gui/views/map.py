@@ -10,12 +10,14 @@ from PyQt6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPixmap
 from nnviz.analysis.edges import neuron_name
 from nnviz.analysis.fields import Regions
 from nnviz.analysis.figures import figure
+from nnviz.analysis.naming import NO_CLASS
 from nnviz.analysis.outputs import answer_lines
 from nnviz.analysis.pictures import Map
 from nnviz.analysis.plane import Plane, drawn, shown_points
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.arrays import Array, Floats
 from nnviz.data.dataset import MAX_POINTS, Dataset, Split
+from nnviz.data.source import FEW_CLASSES
 from nnviz.gui import colours, markers
 from nnviz.gui.controller import Controller
 from nnviz.gui.painting import (
@@ -28,13 +30,16 @@ from nnviz.gui.painting import (
     fill_round,
     pen,
 )
-from nnviz.gui.theme import SMALL, Theme, mix
+from nnviz.gui.theme import DIMMED, SMALL, Theme, mix
 from nnviz.gui.views.axes import draw_axes, draw_edge
 from nnviz.gui.views.base import Canvas, fitting
+from nnviz.gui.views.class_names import RegionNames, clear_of_axes, draw_names
+from nnviz.gui.views.class_pointer import ClassPointer, cell_at
 from nnviz.gui.views.network.tiles import GRAPH_REACH, layer_pixels, layer_scale
 from nnviz.training.problem import Problem
 
 FIELD_DEPTH = 0.62  # paler than a tile, so that the points stand out
+PALEST_NAMED = 0.02
 
 
 class MapCanvas(Canvas):
@@ -42,6 +47,8 @@ class MapCanvas(Canvas):
         super().__init__(theme, controller)
         self.snapshot: Snapshot | None = None
         self._picture, self._overlay = QPixmap(), Overlay(self)
+        self._pointing, self._names = ClassPointer(self), RegionNames(self)
+        self.name_places: dict[int, Floats] = {}
         self.setCursor(Qt.CursorShape.CrossCursor)
 
     def wants(self, visible: bool) -> dict[str, Any]:
@@ -49,14 +56,26 @@ class MapCanvas(Canvas):
 
     def display(self, snapshot: Snapshot) -> None:
         old, self.snapshot = self.snapshot, snapshot if snapshot.map else self.snapshot
-        if snapshot.map and not (old and old.map is snapshot.map):
-            pixels = self._pixels(snapshot.run.problem, snapshot.map)
+        if snapshot.map and not (old and old.map is snapshot.map and old.lit_class == snapshot.lit_class):
+            pixels = self._pixels(snapshot.run.problem, snapshot.map, snapshot.lit_class)
             self._picture = QPixmap() if pixels is None else colours.as_pixmap(pixels)
+            self.name_places = self._place_names(snapshot.run.problem.data.classes, snapshot.map)
         self.update()
 
-    def _pixels(self, problem: Problem, shown: Map) -> Array | None:
+    def _place_names(self, classes: tuple[str, ...], shown: Map) -> dict[int, Floats]:
+        """They keep clear of the axes, and of places that are too pale to show a region."""
+        if len(classes) <= FEW_CLASSES or not isinstance(shown.field, Regions):
+            return {}
+        names, within = self._names, clear_of_axes(self.theme, self.area)
+        seen = names.sample(shown.field.strength, within) > PALEST_NAMED
+        return names.places(classes, np.where(seen, names.sample(shown.field.winner, within), NO_CLASS), within)
+
+    def _pixels(self, problem: Problem, shown: Map, lit: int | None) -> Array | None:
         if isinstance(shown.field, Regions):
-            return colours.class_pixels(self.theme, shown.field.winner, shown.field.strength, self.theme.region)
+            winner, strength = shown.field.winner, shown.field.strength
+            if lit is not None:
+                strength = np.where(winner == lit, np.sqrt(strength), DIMMED * strength)
+            return colours.class_pixels(self.theme, winner, strength, self.theme.region)
         if self._is_curve(problem, shown):
             return None
         layer = shown.focus.layer if shown.focus else len(problem.network.shapes)
@@ -80,22 +99,28 @@ class MapCanvas(Canvas):
             self._draw_hatching(painter, shown.field, len(problem.data.classes))
         # A neuron's curve has a scale of its own, on which the points have no place.
         with_points = not (shown.focus and problem.data.is_line)
-        still = (problem, shown.plane, snapshot.options.test_points, with_points)
+        still = (problem, shown.plane, snapshot.options.test_points, with_points, snapshot.lit_class)
         self._overlay.paint(painter, still, partial(self._draw_overlay, *still))
         if self._is_curve(problem, shown) and not isinstance(shown.field, Regions):
             self._draw_curve(painter, shown.plane, shown.field[0])
         if shown.wrong and with_points:
-            self._draw_mistakes(painter, problem.data, shown, snapshot.options.test_points)
+            self._draw_mistakes(painter, problem.data, shown, snapshot.options.test_points, snapshot.lit_class)
+        if self.name_places:
+            ratio = self.devicePixelRatioF()
+            draw_names(painter, self.theme, ratio, problem.data.classes, self.name_places, snapshot.lit_class)
         self._draw_key(painter, problem, shown)
         if snapshot.probe and snapshot.options.probe:
             self._draw_probe(painter, problem, shown.plane, snapshot.options.probe, snapshot.probe[-1])
 
     def _draw_hatching(self, painter: QPainter, regions: Regions, classes: int) -> None:
-        """Each class's region has dashes at an angle of its own, for those who cannot tell its colour."""
+        """Each class's region has dashes at an angle of its own, for those who cannot tell its colour.
+
+        Past ten classes the angles come round again, since finer ones would look alike.
+        """
         gap, (rows, columns) = self.theme.px(24), regions.winner.shape
         centres = np.mgrid[gap / 2 : self.width() : gap, gap / 2 : self.height() : gap].reshape(2, -1).T
         column, row = (centres * (columns / self.width(), rows / self.height())).astype(int).T
-        angles = regions.winner[row, column] * (np.pi / classes)
+        angles = regions.winner[row, column] * (np.pi / min(classes, FEW_CLASSES))
         reach = np.column_stack([np.cos(angles), np.sin(angles)]) * (gap / 4 * regions.strength[row, column])[:, None]
         ink = pen(mix(self.theme.card, self.theme.ink, 0.55), 1.0 if self.theme.scale < 1.3 else 2.0)
         draw_lines(painter, np.hstack([centres - reach, centres + reach]), np.zeros(len(centres), int), [ink])
@@ -105,7 +130,7 @@ class MapCanvas(Canvas):
     ) -> None:
         named = zip(plane.names[: 2 - problem.data.is_line], place, strict=False)
         lines = ["   ".join(f"{name} = {figure(value, 3, zeros=True)}" for name, value in named)]
-        lines += answer_lines(problem, outputs)
+        lines += answer_lines(problem, outputs) + self._pointing.point_lines()
         at = QPointF(*plane.to_pixels(np.array(place), self.width(), self.height()).tolist())
         draw_callout(painter, self.theme, at, lines, self.area)
 
@@ -113,21 +138,28 @@ class MapCanvas(Canvas):
         assert event
         if self.snapshot and self.snapshot.map:
             at = event.position()
-            self.controller.look(probe=self.snapshot.map.plane.at_pixel(at.x(), at.y(), self.width(), self.height()))
+            place = self.snapshot.map.plane.at_pixel(at.x(), at.y(), self.width(), self.height())
+            self.controller.look(probe=place, lit_class=self._class_at(at))
+
+    def _class_at(self, at: QPointF) -> int | None:
+        field = self.snapshot.map.field if self.snapshot and self.snapshot.map else None
+        return self._pointing.move(at, cell_at(field.winner, self.area, at) if isinstance(field, Regions) else NO_CLASS)
 
     def leaveEvent(self, event: QEvent | None) -> None:
-        self.controller.look(probe=None)
+        self.controller.look(probe=None, lit_class=self._pointing.move(None))
 
     def _pixels_of(self, data: Dataset, split: Split, plane: Plane) -> Floats:
         return plane.to_pixels(plane.places(split, shown_points(split, data)), self.width(), self.height())
 
     def _draw_overlay(
-        self, problem: Problem, plane: Plane, test_points: bool, with_points: bool, painter: QPainter
+        self, problem: Problem, plane: Plane, test_points: bool, with_points: bool, lit: int | None, painter: QPainter
     ) -> None:
         data, theme, radius = problem.data, self.theme, markers.point_radius(self, len(problem.data.train))
+        self._pointing.forget(data.classes)
         for split in ([data.test] * test_points + [data.train]) * with_points:
             pixels, answers = self._pixels_of(data, split, plane), split.answers[shown_points(split, data)]
-            markers.draw_points(painter, self, problem, pixels, answers, radius, split is data.test)
+            markers.draw_points(painter, self, problem, pixels, answers, radius, split is data.test, lit)
+            self._pointing.watch(pixels, answers)
         draw_axes(painter, theme, self.area, plane, plane.names[: 1 + with_points])
         draw_edge(painter, theme, self.area, theme.px(8))
 
@@ -138,13 +170,14 @@ class MapCanvas(Canvas):
         points = plane.to_pixels(curve, self.width(), self.height())
         draw_curve(painter, points, pen(self.theme.ink, 3.2 * self.theme.scale))
 
-    def _draw_mistakes(self, painter: QPainter, data: Dataset, shown: Map, test_points: bool) -> None:
+    def _draw_mistakes(self, painter: QPainter, data: Dataset, shown: Map, test_points: bool, lit: int | None) -> None:
         assert shown.wrong
         ring = markers.ring_stamp(
             self.theme, markers.point_radius(self, len(data.train)) * 1.4 + 2.5, self.devicePixelRatioF()
         )
         for split, wrong in zip([data.train] + [data.test] * test_points, shown.wrong, strict=False):
-            ring.stamp(painter, self._pixels_of(data, split, shown.plane)[wrong], np.zeros(wrong.sum()))
+            ringed = wrong if lit is None else wrong & (split.answers[shown_points(split, data)] == lit)
+            ring.stamp(painter, self._pixels_of(data, split, shown.plane)[ringed], np.zeros(ringed.sum()))
 
     def _draw_key(self, painter: QPainter, problem: Problem, shown: Map) -> None:
         """Says what the picture is when it is not the plain regions, with a scale for its colours."""

@@ -4,6 +4,7 @@ from PyQt6.QtGui import QHideEvent
 
 from nnviz.analysis.edges import layer_name
 from nnviz.analysis.snapshot import Snapshot
+from nnviz.data.source import FEW_CLASSES
 from nnviz.gui.controller import Controller
 from nnviz.gui.controls.basics import column, explained, icon_button, row
 from nnviz.gui.controls.inputs import Picker, Slider
@@ -21,12 +22,12 @@ class SurfaceView(View):
         self.canvas, self.hint = SurfaceCanvas(theme, controller), Caption(theme)
         self.which = Picker("Class", "Whose output is the height.", lambda k: controller.look(relief_class=k))
         self.hint.show_text("Drag to turn, and scroll to zoom.", "Drag to turn.")
-        self.which.setFixedWidth(theme.px(150))
         self.setLayout(column(row(self.which, self.hint, gap=theme.px(12)), self.canvas, gap=theme.px(4)))
 
     def display(self, snapshot: Snapshot) -> None:
         data = snapshot.run.problem.data
         self.which.setVisible(bool(data.classes))
+        self.which.setFixedWidth(self.theme.px(250 if len(data.classes) > FEW_CLASSES else 150))
         self.which.offer(
             [("All classes", None), *((f"Class {name}", k) for k, name in enumerate(data.classes))],
             snapshot.options.relief_class,

@@ -12,12 +12,14 @@ from nnviz.analysis.pictures import shows_mistakes
 from nnviz.analysis.plane import plane_of
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.data.dataset import Dataset
+from nnviz.data.source import FEW_CLASSES
 from nnviz.gui.controller import Controller
 from nnviz.gui.controls.basics import STRETCH, check_box, column, explained, icon_button, row
 from nnviz.gui.controls.inputs import Picker
 from nnviz.gui.controls.looks import option_segments
 from nnviz.gui.theme import SMALL, Theme
 from nnviz.gui.views.base import Caption, Card, Readout, View
+from nnviz.gui.views.class_names import ClassKey
 from nnviz.gui.views.images import GalleryView, PadView
 from nnviz.gui.views.pen import DrawableMap, PenBar
 from nnviz.gui.views.pictures import SpaceView, SurfaceView
@@ -125,7 +127,9 @@ class RegionsCard(Card):
         )
         footer.addStrut(3 * self.switches["hard"].sizeHint().height() + 4)
         self._stage = column(self.axes, self.canvas, gap=theme.px(5))
-        self.fill(row(self.title, self.draw, *self._pickers, gap=theme.px(4)), self._stage, footer, main=self._stage)
+        self.key = ClassKey(theme)
+        header = row(self.title, self.draw, *self._pickers, gap=theme.px(4))
+        self.fill(header, self._stage, self.key, footer, main=self._stage)
         self._arranged: object = None
         self._arrange(controller.run.problem)
 
@@ -158,6 +162,9 @@ class RegionsCard(Card):
             self._stage.insertWidget(0, self.pen_bar)
         if self.pen_bar:
             self.pen_bar.setVisible(drawable and bool(options.pen))
+        # In the window, the diagram's outputs serve as the key. Many classes are named in the picture itself.
+        keyed = self.theme.figure and len(data.classes) <= FEW_CLASSES and picture in PICTURES
+        self.key.show_names(data.classes if keyed else ())
         self.draw.setVisible(drawable)
         self.draw.setChecked(bool(options.pen))
         self.axes.setVisible(len(data.samples.columns) > 2 and not images)

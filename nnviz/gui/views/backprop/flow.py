@@ -50,7 +50,7 @@ class FlowDiagram(DiagramCanvas):
         return np.append(wiring.edges, self._travel.edges) if self._travel else wiring.edges
 
     def pointed(self) -> None:
-        self.controller.look(lit=(self.target,) if self.target else ())
+        self.controller.look(lit=(self.target,) if self.target else (), lit_class=self.pointed_class)
 
     def activate(self) -> None:
         if self.target:
@@ -78,11 +78,16 @@ class FlowDiagram(DiagramCanvas):
             )
             drawing.cells(painter, layer, values, reach or 1.0)
         drawing.biases(painter, wiring.values, self.limit)
-        drawing.labels(painter)
+        drawing.labels(painter, snapshot.lit_class, numbered=True)
         if moving:
             self._draw_travel(painter, drawing, moving)
         if isinstance(self.target, Parameter):
             draw_callout(painter, self.theme, self.anchor, describe(snapshot, self.target), self.area)
+        elif (number := self.pointed_class) is not None:
+            lines, (letter, outputs) = [f"Output {drawing.problem.data.classes[number]}"], layer_contents(worked)[-1]
+            if outputs is not None:
+                lines.append(f"{letter}  {figure(float(outputs[number]), 6)}")
+            draw_callout(painter, self.theme, self.anchor, lines, self.area)
 
     def _draw_travel(self, painter: QPainter, drawing: Drawing, moving: Travel) -> None:
         """Each dot is the term that its edge adds to a sum. Those that are written out keep their number."""

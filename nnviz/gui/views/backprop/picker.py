@@ -40,6 +40,7 @@ class PointPicker(MapCanvas):
         painter.setPen(pen(self.theme.accent, 4 * self.theme.scale))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawEllipse(QPointF(*pixels[-1].tolist()), radius * 1.3 + 8, radius * 1.3 + 8)
+        self._pointing.paint(painter)
 
     def _draw_line(self, painter: QPainter, plane: Plane, line: Floats, longest: float, faint: bool) -> None:
         """The boundary, and the weight vector standing on it. `line` is a, b, c of a x + b y + c = 0."""
@@ -79,6 +80,8 @@ class PointPicker(MapCanvas):
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
         """Here the pointer picks a point, and probes nothing."""
+        assert event
+        self.controller.look(lit_class=self._class_at(event.position()))
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         assert event

@@ -12,14 +12,17 @@ from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPixmap
 from nnviz.analysis.compare.board import Board
 from nnviz.analysis.compare.entries import Lineup
 from nnviz.analysis.compare.standings import has_diverged, measure_text, row_at
+from nnviz.analysis.fields import Regions
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.analysis.thumbnails import Thumbnail
+from nnviz.data.source import FEW_CLASSES
 from nnviz.gui import markers
 from nnviz.gui.controller import Controller
 from nnviz.gui.controls.basics import label, row
 from nnviz.gui.painting import CENTRE, Overlay, draw_callout, draw_text, fill_round, pen
 from nnviz.gui.theme import SMALL, Theme
 from nnviz.gui.views.base import Caption, Card, PointedCanvas, fitting
+from nnviz.gui.views.class_pointer import cell_at
 from nnviz.gui.views.thumbnail import draw_over_thumbnail, thumbnail_pixmap
 from nnviz.workspace import comparing
 
@@ -169,6 +172,9 @@ class GridCanvas(PointedCanvas):
         lines = [f"{board.lineup.entry_of(number).name} · seed {run.config.seed}"]
         if has_diverged(run, epoch):
             return [*lines, f"diverged in epoch {run.epoch + 1:,}"]
+        tile, classes = board.tiles[number], run.problem.data.classes
+        if len(classes) > FEW_CLASSES and self.pointer and tile and isinstance(field := tile.picture.field, Regions):
+            lines.append(f"region of class {classes[cell_at(field.winner, self.boxes[number], self.pointer)]}")
         for measure in [f"{board.split}_loss"] + [f"{board.split}_accuracy"] * bool(run.problem.data.classes):
             value = run.history[measure][row_at(run, epoch)]
             lines.append(f"{measure.replace('_', ' ')}  {measure_text(measure, value)}")

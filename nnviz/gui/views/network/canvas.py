@@ -54,6 +54,14 @@ class DiagramCanvas(Canvas):
         """While something is being edited, the pointer does not change the target."""
         return False
 
+    @property
+    def pointed_class(self) -> int | None:
+        """One of many, if its output is the target."""
+        drawing, target = self.drawing, self.target
+        if drawing and drawing.many and isinstance(target, Neuron) and target.layer == len(drawing.geometry.layers) - 1:
+            return target.index
+        return None
+
     def lay_out(self) -> Drawing:
         problem = (self.snapshot.run if self.snapshot else self.controller.run).problem.origin
         size, ratio = self.size() - QSize(0, self.theme.px(FOOTER + 4)), self.devicePixelRatioF()

@@ -13,11 +13,13 @@ from nnviz.analysis.fields import Neuron
 from nnviz.analysis.figures import short
 from nnviz.analysis.outputs import class_shares, gives_probabilities
 from nnviz.arrays import Array, Floats, Ints
+from nnviz.data.source import FEW_CLASSES
 from nnviz.gui import colours, markers
 from nnviz.gui.painting import CENTRE, RIGHT, Stamps, draw_cells, draw_lines, draw_text, pen
 from nnviz.gui.theme import SMALL, TITLE, Theme, mix, tabular
 from nnviz.gui.views.base import fitting
 from nnviz.gui.views.network.geometry import Geometry, Layer
+from nnviz.gui.views.network.outputs import ManyOutputs
 from nnviz.gui.views.network.tiles import layer_pixels, weight_pixels
 from nnviz.training.problem import Problem
 
@@ -73,8 +75,11 @@ class Drawing:
         )
         classes = problem.data.classes
         self._outputs = [fitting(self._font, longest, name) for name in classes] or ["ŷ"]
+        self.many = ManyOutputs(theme, classes, size, ratio) if len(classes) > FEW_CLASSES else None
         left = max(map(metrics.horizontalAdvance, self._inputs), default=0) + px(14)
         right = max(map(metrics.horizontalAdvance, self._outputs)) + px(36 if classes else 14)
+        if self.many:
+            right = self.many.width
         spare = max(size.width() / (3.5 * len(network.widths)) - px(30), 0) * (not picture and left < px(100))
         self.geometry = Geometry(
             network,
@@ -210,7 +215,8 @@ class Drawing:
             stamps = markers.value_stamps(self.theme, layer.bias_radius, self.ratio, rim, sizes=True)
             stamps.stamp(painter, layer.biases, colours.levels(biases, -limit, limit, markers.VALUE_LEVELS))
 
-    def labels(self, painter: QPainter) -> None:
+    def labels(self, painter: QPainter, lit: int | None, numbered: bool) -> None:
+        """`numbered` neurons hold their values, and so have no room for a name."""
         px, first, last = self.theme.px, self.geometry.layers[0], self.geometry.layers[-1]
         painter.setFont(self._font)
         painter.setPen(QColor(self.theme.ink))
@@ -218,6 +224,9 @@ class Drawing:
             draw_text(painter, first.left - px(12), y, name, RIGHT)
         if not self.problem.data.classes:
             draw_text(painter, last.right + px(12), last.ports[0], self._outputs[0])
+            return
+        if self.many:
+            self.many.paint(painter, last, lit, numbered)
             return
         # One output tells two classes apart: its high end is the upper, and its low end the lower.
         heights = last.ports if len(last.ports) > 1 else last.ports[0] + np.array([px(12), -px(12)])

@@ -8,11 +8,13 @@ from PyQt6.QtCore import QRectF
 from nnviz.analysis.edges import Parameter
 from nnviz.analysis.fields import Neuron
 from nnviz.arrays import Floats, Ints
+from nnviz.data.source import FEW_CLASSES
 from nnviz.nn.network import Network
 
 LARGEST_TILE = 58
 WIDE_CELL = 100  # a neuron that holds a number rather than a picture
 SMALLEST_ROW = 20  # below this, a layer becomes a block of several columns
+SMALLEST_NAMED_ROW = 15  # the outputs stay in one column for longer, to keep their names beside them
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,14 +43,22 @@ class Layer:
         return dots
 
 
+def is_named_column(outputs: int, height: float, scale: float) -> bool:
+    return height / outputs >= SMALLEST_NAMED_ROW * scale
+
+
+def _column(neurons: int, room: float, height: float, scale: float) -> tuple[int, float, float]:
+    largest = min(LARGEST_TILE * scale, room * 0.9)
+    pitch = min(height / neurons, 2.1 * LARGEST_TILE * scale)
+    return 1, pitch, max(int(min(largest, pitch * 0.86)), 1)
+
+
 def _arrangement(
     neurons: int, room: float, height: float, scale: float, roomy: bool = False
 ) -> tuple[int, float, float]:
     """Columns, the distance between rows, and the tile's size. A `roomy` layer makes its tiles as large as it can."""
     if neurons < 8 or (height / neurons >= SMALLEST_ROW * scale and not roomy):
-        largest = min(LARGEST_TILE * scale, room * 0.9)
-        pitch = min(height / neurons, 2.1 * LARGEST_TILE * scale)
-        return 1, pitch, max(int(min(largest, pitch * 0.86)), 1)
+        return _column(neurons, room, height, scale)
     options = np.arange(1, neurons + 1)
     pitches = np.minimum(np.minimum(height / np.ceil(neurons / options), room / options), (76 if roomy else 30) * scale)
     pitch = float(pitches.max())
@@ -72,6 +82,9 @@ class Geometry:
             plans[1:] = [
                 _arrangement(n, room if k else 0.34 * span, height, scale, not k) for k, n in enumerate(widths[1:])
             ]
+        if widths[-1] > FEW_CLASSES:
+            arrange = _column if is_named_column(widths[-1], height, scale) else _arrangement
+            plans[-1] = arrange(widths[-1], 0.9 * span / len(widths), height, scale)
         cell = int(min(WIDE_CELL * scale, 0.5 * span / len(widths))) if wide else 0
         breadths = [max(tile, cell) if columns == 1 else (columns - 1) * pitch + tile for columns, pitch, tile in plans]
         gap = (span - sum(breadths)) / (len(widths) - 1)

@@ -3,19 +3,23 @@
 from functools import partial
 
 import numpy as np
-from PyQt6.QtGui import QPainter
+from PyQt6.QtCore import QEvent
+from PyQt6.QtGui import QMouseEvent, QPainter
 
 from nnviz.analysis.plane import framing
 from nnviz.analysis.snapshot import Snapshot
-from nnviz.data.source import Samples
+from nnviz.arrays import Array, Floats
+from nnviz.data.source import FEW_CLASSES, Samples
 from nnviz.gui import colours, markers
 from nnviz.gui.controller import Controller
 from nnviz.gui.controls.basics import label, row
 from nnviz.gui.controls.inputs import Picker
 from nnviz.gui.painting import fill_round
-from nnviz.gui.theme import Theme
+from nnviz.gui.theme import SMALL, Theme
 from nnviz.gui.views.axes import draw_axes
-from nnviz.gui.views.base import Canvas, Card
+from nnviz.gui.views.base import Canvas, Caption, Card
+from nnviz.gui.views.class_names import cloud_places, draw_names
+from nnviz.gui.views.class_pointer import ClassPointer
 from nnviz.gui.views.plots.card import Legend, Series
 
 MOST_POINTS = 1500
@@ -26,11 +30,22 @@ class ScatterCanvas(Canvas):
     samples: Samples | None = None
     axes = (0, 1)
 
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.pointing = ClassPointer(self)
+
+    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
+        self.pointing.move(event.position() if event else None)
+
+    def leaveEvent(self, event: QEvent | None) -> None:
+        self.mouseMoveEvent(None)
+
     def paint(self, painter: QPainter) -> None:
         theme = self.theme
         fill_round(painter, self.area, theme.px(8), theme.page)
         if not (samples := self.samples):
             return
+        self.pointing.forget(samples.classes)
         rows = slice(None, None, -(-len(samples.points) // MOST_POINTS))
         answers = samples.answers[rows]
         places = np.column_stack([answers if axis == ANSWER else samples.points[rows, axis] for axis in self.axes])
@@ -42,12 +57,22 @@ class ScatterCanvas(Canvas):
             markers.point_radius(self, len(places)),
         )
         if samples.classes:
-            markers.class_stamps(theme, radius, ratio).stamp(painter, pixels, answers[known])
+            self._draw_classes(painter, samples.classes, pixels, answers[known], radius)
         else:
             shades = colours.levels(answers[known], answers.min(), answers.max() + 1e-12, markers.VALUE_LEVELS)
             markers.value_stamps(theme, radius, ratio, theme.muted).stamp(painter, pixels, shades)
         names = [samples.answer_name if axis == ANSWER else samples.columns[axis] for axis in self.axes]
         draw_axes(painter, theme, self.area, plane, names)
+        self.pointing.paint(painter)
+
+    def _draw_classes(
+        self, painter: QPainter, names: tuple[str, ...], pixels: Floats, classes: Array, radius: float
+    ) -> None:
+        theme, ratio, lit = self.theme, self.devicePixelRatioF(), self.pointing.number
+        markers.stamp_classes(painter, markers.class_stamps(theme, radius, ratio), pixels, classes, lit)
+        self.pointing.watch(pixels, classes)
+        if len(names) > FEW_CLASSES:
+            draw_names(painter, theme, ratio, names, cloud_places(theme, names, pixels, classes, self.area), lit)
 
 
 class ScatterCard(Card):
@@ -64,7 +89,9 @@ class ScatterCard(Card):
         header = row(self.pickers[1], label("against", "label"), self.pickers[0], gap=theme.px(8))
         header.setStretch(0, 1)
         header.setStretch(2, 1)
-        self.fill(header, self.canvas, self.legend, main=self.canvas)
+        self.count = Caption(theme, size=SMALL)  # in place of a legend that would be too long
+        self.count.hide()
+        self.fill(header, self.canvas, self.legend, self.count, main=self.canvas)
 
     def _choose(self, axis: int, index: int) -> None:
         self.canvas.axes = (self.canvas.axes[0], index) if axis else (index, self.canvas.axes[1])
@@ -80,6 +107,10 @@ class ScatterCard(Card):
             canvas.axes = (0, 1 if samples.classes and len(samples.columns) > 1 else ANSWER)
             ends = [Series(f"low {samples.answer_name}", theme.negative), Series("high", theme.positive)]
             self.legend.series = list(map(Series, samples.classes, theme.classes)) or ends
+        classes = len(samples.classes) if samples else 0
+        self.count.show_text(f"{classes} classes. Point at a point for its class.", f"{classes} classes")
+        self.count.setVisible(classes > FEW_CLASSES)
+        self.legend.setVisible(classes <= FEW_CLASSES)
         choices = (
             [*zip(samples.columns, range(len(samples.columns)), strict=True), (samples.answer_name, ANSWER)]
             if samples
