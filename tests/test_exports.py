@@ -64,6 +64,8 @@ def test_the_script_prints_the_runs_loss(tmp_path, capsys, activation, optimizer
         lambda: Run.start(read_link("#regularization=L1&regularizationRate=0.03&batchSize=12").config).trained(20),
         lambda: rich_scene().tapes[0].whole,
         lambda: rich_scene().tapes[2].now,
+        lambda: start({"data.classes": 100}).trained(3),
+        lambda: start({"data.classes": 100, "network.output": "step"}).trained(3),
         start,
     ],
 )

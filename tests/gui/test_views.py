@@ -23,6 +23,12 @@ CASES = {
     "no hidden layer": lambda: start({"network.hidden": []}).trained(3),
     "one neuron": lambda: start({"network.hidden": [1], "network.features": ["x1"], "data.kind": "xor"}).trained(3),
     "ten classes": lambda: start({"data.classes": 10, "training.schedule": "cosine"}).trained(300),
+    "eleven classes": lambda: start({"data.kind": "blobs", "data.classes": 11}).trained(9),
+    "100 classes": lambda: start({"data.kind": "blobs", "data.classes": 100, "data.noise": 0.03}).trained(30),
+    "26 long names": lambda: nnviz.train(
+        RANDOM.normal(size=(78, 5)), [f"<i>Quercus robur, variety {n % 26}" for n in range(78)], epochs=9
+    ),
+    "one input, 12 classes": lambda: nnviz.train(np.arange(48.0)[:, None], np.arange(48) // 4, epochs=9),
     "curve": lambda: start({"data.kind": "curve", "training.dropout": 0.2}).trained(3),
     "surface": lambda: start({"data.kind": "surface", "data.test_share": 0}).trained(3),
     "diverged": lambda: start(DIVERGING | {"training.batch_size": "full"}).trained(99),

@@ -62,9 +62,9 @@ def _plate_pixmap(theme: Theme, name: str, ratio: float) -> QPixmap:
 def draw_names(
     painter: QPainter, theme: Theme, ratio: float, names: tuple[str, ...], places: Mapping[int, Floats], lit: int | None
 ) -> None:
-    """Each name is centred on its class's place, unless it would overlap an earlier one."""
-    numbers, vector = list(places), is_vector(painter)
-    centres, sizes = np.array(list(places.values())).reshape(-1, 2), plate_sizes(theme, names)[numbers]
+    """Each name is centred on its class's place, unless it would overlap the lit one or an earlier one."""
+    numbers, vector = sorted(places, key=lambda number: number != lit), is_vector(painter)
+    centres, sizes = np.array([places[number] for number in numbers]).reshape(-1, 2), plate_sizes(theme, names)[numbers]
     corners = np.round(centres - sizes / 2).tolist()
     for row in apart(centres, sizes):
         name, corner = names[numbers[row]], QPointF(*corners[row])
@@ -104,7 +104,8 @@ class RegionNames:
         """A picture that fills the canvas, at evenly spaced places in a part of it."""
         canvas, (xs, ys) = self._canvas, self._lattice(within)
         rows, columns = ys * len(picture) // canvas.height(), xs * picture.shape[1] // canvas.width()
-        return picture.take(rows, 0).take(columns, 1)
+        sampled: Array = picture[rows[:, None], columns]
+        return sampled
 
     def _lattice(self, within: QRectF) -> tuple[Ints, Ints]:
         step, box = self._canvas.theme.px(SAMPLING), within.toRect()

@@ -78,7 +78,7 @@ class FlowDiagram(DiagramCanvas):
             )
             drawing.cells(painter, layer, values, reach or 1.0)
         drawing.biases(painter, wiring.values, self.limit)
-        drawing.labels(painter, snapshot.lit_class, numbered=True)
+        drawing.labels(painter, snapshot.lit_class)
         if moving:
             self._draw_travel(painter, drawing, moving)
         if isinstance(self.target, Parameter):

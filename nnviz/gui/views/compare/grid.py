@@ -132,7 +132,7 @@ class GridCanvas(PointedCanvas):
             painter.setPen(pen(theme.ink, 2 * theme.scale))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(self.boxes[number].adjusted(1, 1, -1, -1), px(4), px(4))
-            draw_callout(painter, theme, self.pointer, self._describe(board, number), self.area)
+            draw_callout(painter, theme, self.pointer, self.describe(board, number), self.area)
 
     def _draw_diverged(self, painter: QPainter, box: QRectF) -> None:
         theme, veil = self.theme, QColor(self.theme.card)
@@ -167,7 +167,7 @@ class GridCanvas(PointedCanvas):
                 name = fitting(painter.font(), box.width() - px(15), entry.name if roomy else entry.short)
                 draw_text(painter, box.left() + px(15), y, name)
 
-    def _describe(self, board: Board, number: int) -> list[str]:
+    def describe(self, board: Board, number: int) -> list[str]:
         run, epoch = board.comparison.runs[number], board.comparison.cursor
         lines = [f"{board.lineup.entry_of(number).name} · seed {run.config.seed}"]
         if has_diverged(run, epoch):

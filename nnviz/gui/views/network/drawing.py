@@ -215,8 +215,7 @@ class Drawing:
             stamps = markers.value_stamps(self.theme, layer.bias_radius, self.ratio, rim, sizes=True)
             stamps.stamp(painter, layer.biases, colours.levels(biases, -limit, limit, markers.VALUE_LEVELS))
 
-    def labels(self, painter: QPainter, lit: int | None, numbered: bool) -> None:
-        """`numbered` neurons hold their values, and so have no room for a name."""
+    def labels(self, painter: QPainter, lit: int | None) -> None:
         px, first, last = self.theme.px, self.geometry.layers[0], self.geometry.layers[-1]
         painter.setFont(self._font)
         painter.setPen(QColor(self.theme.ink))
@@ -226,7 +225,7 @@ class Drawing:
             draw_text(painter, last.right + px(12), last.ports[0], self._outputs[0])
             return
         if self.many:
-            self.many.paint(painter, last, lit, numbered)
+            self.many.paint(painter, last, lit)
             return
         # One output tells two classes apart: its high end is the upper, and its low end the lower.
         heights = last.ports if len(last.ports) > 1 else last.ports[0] + np.array([px(12), -px(12)])

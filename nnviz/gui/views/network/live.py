@@ -86,7 +86,7 @@ class LiveDiagram(DiagramCanvas):
             drawing.cross_out(painter, selected)
         drawing.highlight(painter, [target for target in (selected, self.target) if target])
         drawing.biases(painter, wiring.values, self.limit)
-        drawing.labels(painter, snapshot.lit_class, numbered=bool(snapshot.probe or snapshot.sight))
+        drawing.labels(painter, snapshot.lit_class)
         if self.target and not self.frozen:
             draw_callout(painter, self.theme, self.anchor, describe(snapshot, self.target), self.area)
             if snapshot.sight and isinstance(self.target, Neuron) and self.target.layer == 1:

@@ -40,11 +40,11 @@ class ManyOutputs:
         if not is_named_column(len(names), size.height(), theme.scale):
             self.width = max(self.width, metrics.horizontalAdvance(self._count) + theme.px(12))
 
-    def paint(self, painter: QPainter, layer: Layer, lit: int | None, numbered: bool) -> None:
+    def paint(self, painter: QPainter, layer: Layer, lit: int | None) -> None:
         theme, px = self._theme, self._theme.px
         numbers, heights = np.arange(len(self._names)), layer.centres[:, 1]
         if layer.block:
-            if not numbered and (stamps := _name_stamps(theme, self._names, layer.tile, self._ratio)):
+            if stamps := _name_stamps(theme, self._names, layer.tile, self._ratio):
                 stamps.stamp(painter, layer.centres, numbers)
             numbers = numbers[numbers == lit]
         if lit is not None:
