@@ -140,6 +140,11 @@ def test_a_refusal_that_waits_for_the_encoding_still_comes(tmp_path):
         opening(str(tmp_path / "a")).config.data.reading()
 
 
+@pytest.mark.parametrize("odd", "\v\f\x1c\x1d\x85\u2028\u2029")
+def test_only_a_line_feed_or_a_return_ends_a_row(odd):
+    assert cells(pasted_book(f"a,b\r\n1,x{odd}y\r2,z\n")) == [["a", "b"], ["1", f"x{odd}y"], ["2", "z"]]
+
+
 def test_plain_text_keeps_no_bytes_and_reads_the_same_in_any_code_page(read):
     book = read(CSV)
     assert (book.raw, book.encoding, book.digest) == (b"", "utf-8", hashlib.sha256(CSV).hexdigest())

@@ -15,7 +15,6 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 # A quotation mark that is never closed takes the rest of its line with it.
 _TOKEN = re.compile(rf"""{_QUOTED}|[^\s,{{}}%'"][^\s,{{}}%]*|[{{}}]|[%'"].*""")
 _TOKEN_OR_COMMA = re.compile(rf"{_TOKEN.pattern}|,")
-_SPECIAL = re.compile(r"""['"%{]""")
 _CLOSED = re.compile(_QUOTED)
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _KINDS: dict[str, Kind] = {
@@ -97,17 +96,21 @@ class _Data:
     misfits: list[tuple[int, int]] = field(default_factory=list)  # each one's number, and how many values it has
 
     def rows(self, lines: Iterator[tuple[int, str]]) -> Rows:
+        width = len(self.zeros)
         for number, line in lines:
-            row = self._row(line, number)
-            if len(row) == len(self.zeros):
-                self.blank += not any(row)
+            # Most rows are bare values between commas, which are far quicker to split than to scan.
+            if "'" in line or '"' in line or "%" in line or "{" in line or len(row := line.split(",")) != width:
+                row = self._scanned(line, number)
+            elif "?" in line:
+                row = [_GAP if "?" in cell and cell.strip() == "?" else cell for cell in row]
+            if len(row) == width:
                 yield number, row
             elif row:
                 self.misfits.append((number, len(row)))
+            if row and not row[0] and not any(row):
+                self.blank += 1
 
-    def _row(self, line: str, number: int) -> list[str]:
-        if not _SPECIAL.search(line) and len(cells := line.split(",")) == len(self.zeros):
-            return [_GAP if cell.strip() == "?" else cell for cell in cells] if "?" in line else cells
+    def _scanned(self, line: str, number: int) -> list[str]:
         tokens = _tokens(line)
         if tokens and tokens[-1].startswith(("'", '"')) and not _CLOSED.fullmatch(tokens[-1]):
             raise InputError(f"Row {number:,} opens a quotation mark ({tokens[-1][0]}) that is never closed.")

@@ -133,13 +133,20 @@ def _noted(sheets: dict[str, Sheet], member: str, on_encoding: str = "") -> dict
     return {title: replace(sheet, notes=(*notes, *sheet.notes)) for title, sheet in sheets.items()}
 
 
+def _lines(text: str) -> list[str]:
+    """With their ends. `splitlines` is far quicker, but it also splits at some characters that a cell may hold."""
+    if any(odd in text for odd in ("\r\r", *"\v\f\x1c\x1d\x85\u2028\u2029")):
+        return _LINE.findall(text)
+    return text.splitlines(keepends=True)
+
+
 def _text_sheets(text: str, report: Report) -> dict[str, Sheet]:
     text = text.removeprefix("\ufeff").rstrip("\0\x1a").replace(BETWEEN, " ").replace(AFTER, " ")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{_NOT_TEXT} Line {line:,} has a zero byte, which no text has.")
     check_text(text)
-    lines = _LINE.findall(text)
+    lines = _lines(text)
     return _filled({"": (arff_sheet if is_arff(lines) else text_sheet)(lines, report)})
 
 
