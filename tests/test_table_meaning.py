@@ -60,6 +60,7 @@ LABELS = {
         [3, 2, 1],
     ),
     "a price after a subclass": (["SubClass", "area", "SalePrice"], [wholes(0, 5), *map(amounts, (1, 2))], [3]),
+    "a profit after a category": (["u", "state", "profit"], [amounts(0), drawn(1, *"uvw"), amounts(2)], [3, 1, 2]),
     "a flag last": (["u", "v", "w", "train"], [*map(amounts, range(3)), drawn(3, *"TTF")], [3]),
     "two targets": (["u", "target 1", "target 2"], [*map(amounts, range(3))], [3, 2, 1]),
 }
@@ -217,6 +218,14 @@ def test_the_missing_values_can_be_listed(typed, gaps):
 def test_na_among_amounts_stays_a_gap_when_it_is_not_listed():
     found = with_feature(["NA"] * 70 + amounts(0)[70:], missing=[])
     assert np.isnan(found.samples.points[:, 0]).sum() == 70
+
+
+@pytest.mark.parametrize("row", [0, -1])
+def test_a_row_at_either_end_is_data_though_its_only_number_is_a_word(row):
+    values = amounts(0)
+    values[row] = "#DIV/0!"
+    found = reading(table_of(["tree", "b", "class"], drawn(0, "oak", "elm"), values, drawn(2, "p", "q")))
+    assert (len(found.samples.points), np.isnan(found.samples.points[row, 0])) == (COUNT, True)
 
 
 OTHER = [["site", "rain", "wind", "sun"], *([f"s{n}", n * 1.5, n % 4, n % 7] for n in range(400))]

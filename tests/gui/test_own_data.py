@@ -1,8 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PyQt6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PyQt6.QtGui import QDropEvent, QGuiApplication
 
+from nnviz.data.tables.book import Book, pasted_book
+from nnviz.data.tables.columns import Column
+from nnviz.data.tables.source import Table
 from nnviz.training.adjusting import adjusted
 from nnviz.training.config import Config
 from nnviz.training.run import Run
@@ -102,6 +107,26 @@ def test_the_preview_offers_each_encoding_with_the_header_as_it_reads(user, tmp_
     )
     user.click("Use this table")
     assert user.run.problem.data.samples.columns == (word, "mass")
+
+
+def test_a_table_that_was_saved_without_its_cells_offers_only_roles(open_window):
+    grid = Table(file=pasted_book(PLAIN)).grid()
+    grid.columns.insert(0, Column("mail", True, 1, "empty", np.full(30, np.nan), withheld=True))
+    grid.columns[:] = [replace(column, position=place) for place, column in enumerate(grid.columns, 1)]
+
+    class Saved(Table, frozen=True):
+        has_cells = False
+
+        def grid(self, report=None):
+            return grid
+
+    user = open_window(Run.start(Config(data=Saved(file=Book("saved", {})))))
+    user.click("Columns")
+    card = user.window.body.pages["table"].reading
+    controls = card.controls.pickers | card.controls.entries
+    assert [key for key, control in controls.items() if control.isVisible()] == ["label", "task"]
+    assert (controls["label"].findText("mail"), card.table.cells.rowCount(), card.grab().isNull()) == (-1, 30, False)
+    assert [action.text() for action in card.table.role_menu(grid.columns[0]).actions()] == ["Left out"]
 
 
 def test_a_dropped_file_that_is_bad_cancelled_or_declined_leaves_the_run(open_window, tmp_path):

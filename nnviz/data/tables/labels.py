@@ -21,6 +21,7 @@ OUTCOME_WORDS = {
     *"value cost charges salary wage income profit revenue tip score rating strength mpg medv".split(),  # noqa: SIM905
     *"status default fraud spam admit admitted survival died death disease attrition purchase".split(),  # noqa: SIM905
 }
+PERSON_WORDS = {"sex", "gender", "age"}  # These are more often features, wherever they stand.
 KIND_WORDS = {"type", "category", "group", "kind", "cluster"}
 CLASS_WORDS = LABEL_WORDS[1] | KIND_WORDS | {"label", "labels", "letter", "digit"}
 SERIES = 8  # So many columns of one sort are measurements, and a column that differs from them stands out.
@@ -92,7 +93,7 @@ def label_candidates(columns: list[Column]) -> list[Column]:
         guess, is_sure = fit[-1], _last_classes_decide(fit, classes, hinted)
     else:
         guess, is_sure = _before_amounts(fit, classes, hinted)
-    if is_sure:
+    if is_sure and (len(fit) < 3 or named or not PERSON_WORDS & set(words_of(guess))):
         return [guess]
     suggested = sorted(dict.fromkeys([*named, *hinted]), key=lambda column: len(words_of(column)))
     suggested = [column for column in suggested if column is not guess]
@@ -178,9 +179,9 @@ def _before_amounts(fit: list[Column], classes: list[Column], hinted: list[Colum
     few = [column for column in classes if len(column.distinct) <= FEW_CLASSES]
     rivals = [c for c in classes if c is first or c.kind == "text" or KIND_WORDS & set(words_of(c))]
     if len(few) == 1 and len(fit) > 2 and few[0] in rivals:
-        return few[0], False
+        return last if last in hinted and few[0] is not first else few[0], False
     if hinted:
-        return last, hinted == [last]
+        return last, hinted == [last] and first not in rivals
     return last, len(fit) == 2 or (not rivals and _is_plain(fit))
 
 

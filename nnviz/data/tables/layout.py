@@ -90,12 +90,17 @@ class _Shape:
         numbers = sum(read_number(cell) is not None for cell in cells)
         return numbers, len(cells) - numbers
 
+    def _has_usual_categories(self, row: list[str]) -> bool:
+        """Then it is data, though a stray word stands in place of its only number."""
+        worded = [k for k in range(self.length) if k not in self.numeric]
+        full = [each for each in self.sample if len(each) == len(row) == self.length]
+        return bool(worded and full) and all(row[k] and sum(each[k] == row[k] for each in full) > 2 for k in worded)
+
     def is_remark(self, row: list[str]) -> bool:
         numbers, words = self.tally(row)
         captioned = 0 in self.numeric and re.match(r"[^\W\d]+: ", row[0])  # as in "Source: a survey, 2020"
-        return (
-            bool((words and not numbers) or captioned) or row[0].startswith(("# ", "% ", "//")) or row[0] in ("#", "%")
-        )
+        is_wordy = words and not numbers and not (words == 1 and self._has_usual_categories(row))
+        return bool(is_wordy or captioned) or row[0].startswith(("# ", "% ", "//")) or row[0] in ("#", "%")
 
     def is_heading(self, row: list[str]) -> bool:
         if (

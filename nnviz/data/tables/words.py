@@ -58,7 +58,7 @@ def usual_gaps(cells: set[str]) -> frozenset[str]:
     """The cells that mean a gap among these. Among codes such as EU and AS, NA is one more code."""
     words = cells - MISSING
     codes = [word for word in words if _CODE.fullmatch(word) and word.casefold() not in ANSWERS]
-    if len(codes) <= len(words) / 2:
+    if not codes or len(codes) < len(words) / 2:
         return MISSING
     return MISSING - {"na" if all(map(str.islower, codes)) else "NA"}
 
