@@ -1,13 +1,22 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from nnviz.analysis.diagnoses import diagnose, unlike_the_first
+from nnviz.settings import assign
+from nnviz.training.config import Config
 from nnviz.training.metrics import never
+from nnviz.training.run import Run
 from nnviz.workspace.commands import change
-from tests.runs import start
-from tests.studies import HEALTHY, SICK
+from nnviz.workspace.opening import opening
+from tests.studies import HEALTHY, HELD_BACK, SICK
 
 SEEDS = range(10)
+
+
+def start(settings, seed=0):
+    return Run.start(assign(settings if isinstance(settings, Config) else assign(Config(), settings), {"seed": seed}))
 
 
 def kinds(run):
@@ -17,7 +26,7 @@ def kinds(run):
 @pytest.mark.parametrize("study", SICK)
 def test_each_fault_is_found_in_nine_seeds_of_ten(study):
     kind, settings, epochs = SICK[study]
-    assert sum(kind in kinds(start(settings | {"seed": seed}).trained(epochs)) for seed in SEEDS) >= 9
+    assert sum(kind in kinds(start(settings, seed).trained(epochs)) for seed in SEEDS) >= 9
 
 
 @pytest.mark.parametrize("study", SICK)
@@ -32,11 +41,44 @@ def test_the_offered_mend_cures_it(study):
 def test_a_healthy_run_is_left_alone_all_the_way(study):
     settings, epochs = HEALTHY[study]
     for seed in SEEDS:
-        run = start(settings | {"seed": seed})
+        run = start(settings, seed)
         while run.epoch < epochs:
             assert kinds(run) == [], (seed, run.epoch)
             run = run.trained(min(1 + run.epoch // 3, epochs - run.epoch))
         assert kinds(run) == [], seed
+
+
+@pytest.mark.parametrize("study", HELD_BACK)
+def test_too_strong_a_penalty_is_named_and_its_mend_helps(study):
+    key, words, settings, epochs = HELD_BACK[study]
+    for seed in range(3):
+        run = start(settings, seed).trained(epochs)
+        (found,) = diagnose(run)
+        assert found.kind == ("underfitting" if run.status == "ok" else "diverged")
+        assert words in found.message
+        assert found.mend == {key: 0}
+    mended = change(found.mend, restart=True)(run, never).trained(epochs)
+    assert mended.metrics().train_loss < run.metrics().train_loss
+
+
+@pytest.mark.parametrize("study", ["zeros", "dying ReLU", "large weights"])
+def test_a_mild_penalty_is_not_blamed_for_another_fault(study):
+    kind, settings, epochs = SICK[study]
+    assert kinds(start(settings | {"training.l2": 1e-4}).trained(epochs))[0] == kind
+
+
+def test_neurons_that_have_grown_sure_of_what_they_learned_are_no_fault():
+    run = start(HEALTHY["a survey"][0]).trained(300)
+    inputs, (weights, biases) = run.problem.data.train.inputs[:, :-1], run.weights()[0]
+    assert np.mean(np.abs(np.tanh(inputs @ weights.T + biases)) > 0.975) > 0.8
+    assert kinds(run) == []
+
+
+@pytest.mark.parametrize(("name", "epochs"), [("cases/noisy_categories.csv", 100), ("tables/winequality-red.csv", 200)])
+def test_a_noisy_table_is_left_alone(name, epochs):
+    if not (path := Path(__file__).parents[2] / "shared" / name).exists():
+        pytest.skip("the shared files are absent")
+    assert kinds(Run.start(opening(str(path)).config).trained(epochs)) == []
 
 
 def test_the_neurons_marked_as_dead_are_those_that_never_fire():

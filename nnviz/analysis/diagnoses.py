@@ -1,26 +1,27 @@
 """What is going wrong with a run, the evidence for it, and what to try.
 
-Dead or saturated neurons are common in networks that learn well, so they count only while learning is poor.
+Dead or saturated neurons are common in networks that learn well, so they count only while learning is poor, and
+poorer than the noise in the points explains.
 """
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
-from nnviz.analysis.fields import Neuron, activity
+from nnviz.analysis.baselines import baselines
+from nnviz.analysis.evidence import DECAY, DROPOUT, L1, L2, Case, Layers, part
+from nnviz.analysis.fields import Neuron
 from nnviz.analysis.figures import figure, round_up
-from nnviz.analysis.plane import drawn
 from nnviz.arrays import Array, Floats
 from nnviz.nn import activations, heads
 from nnviz.nn.optimizers import SGD, Momentum
 from nnviz.training.config import MAX_WIDTH
 from nnviz.training.metrics import computing
-from nnviz.training.problem import Problem
 from nnviz.training.run import Run
 
+PENALTY_NAMES = {L1: "L1 penalty", L2: "L2 penalty", DROPOUT: "dropout", DECAY: "weight decay"}
 ADAM = {"training.optimizer": "adam", "training.learning_rate": 0.01}
 
 
@@ -40,74 +41,24 @@ def diagnose(run: Run) -> list[Diagnosis]:
     if run.problem.empty or not math.isfinite(run.recorded_metrics.train_loss):
         return []
     with computing():
-        case = _Case(run)
-        found = [_symmetric(case), _dead(case), _saturated(case)] if case.poor else []
-        if case.poor and not any(found):
-            found = [_vanishing(case) or _underfitting(case)]
+        case = Case(run)
+        found = _why_poor(case) if case.poor else []
         # Points that were drawn or erased on the way change the losses by themselves.
         steady = not run.problem.earlier or run.changes[-1].position < run.epoch / 3
-        found = [each for each in found if steady or (each and each.kind != "underfitting")]
+        found = [each for each in found if steady or each.kind != "underfitting"]
         return [each for each in (*found, None if run.problem.earlier else _overfitting(case)) if each]
 
 
-class _Case:
-    def __init__(self, run: Run) -> None:
-        self.run, self.network, self.training = run, run.problem.network, run.latest.training
-        low, high = (0.03, 1) if isinstance(self.training.optimizer, SGD) else (0.001, 0.1)
-        rate = math.nan if self.training.optimizer.second_order else self.training.learning_rate
-        self.rate_is_low, self.rate_is_high = rate < low, rate > high
-
-    @property
-    def held_back(self) -> bool:
-        return self.training.l1 > 0.003 or self.training.l2 > 0.01 or self.training.dropout > 0.5
-
-    @cached_property
-    def guess(self) -> float:
-        """The badness of a network that ignores its inputs."""
-        targets, head = self.run.problem.train_targets, self.run.head
-        shares = targets.mean(axis=1, dtype=float)
-        if isinstance(head, heads.SquaredError):
-            return float(targets.var(axis=1, dtype=float).sum() / 2) or 1.0
-        shares = np.append(shares, 1 - shares) if len(shares) == 1 else shares
-        shares = shares[shares > 0]
-        return float(1 - shares.max() if isinstance(head, heads.StepHead) else -shares @ np.log(shares)) or 1.0
-
-    def badness(self, start: float, stop: float, split: str = "train") -> float:
-        """The median loss over a part of the run, given as shares of its length. A step's loss says little,
-        so there it is the share of mistakes."""
-        history, step = self.run.history, isinstance(self.run.head, heads.StepHead)
-        values = _part(history[f"{split}_accuracy" if step else f"{split}_loss"], start, stop)
-        return float(1 - np.median(values) if step else np.median(values))
-
-    @cached_property
-    def poor(self) -> bool:
-        return self.badness(0.95, 1) > 0.3 * self.guess
-
-    @cached_property
-    def layers(self) -> list[tuple[int, activations.Activation, Floats]]:
-        """Each hidden layer's number, function and values on the training points."""
-        values = activity(self.run.problem, self.run.latest.parameters).activations
-        return [(layer + 1, f, values[layer]) for layer, f in enumerate(self.network.activations)]
-
-
-def _part(values: Floats, start: float, stop: float) -> Floats:
-    part = values[min(int(start * len(values)), len(values) - 1) : math.ceil(stop * len(values))]
-    return part[:: max(1, len(part) // 200)]
-
-
-@lru_cache(maxsize=2)
-def _noise_floor(problem: Problem) -> float:
-    """How wrong a vote of each point's five nearest neighbours is. No network can do much better than that."""
-    train, rows = problem.data.train, drawn(problem.data.train, 800)
-    if len(train) < 20:
-        return 0.0
-    inputs, targets = train.inputs[rows].astype(float), problem.train_targets[:, rows]
-    distances = np.square(inputs).sum(axis=1) - 2 * inputs @ inputs.T  # squared, less a constant in each row
-    np.fill_diagonal(distances, np.inf)
-    votes = targets[:, np.argpartition(distances, 5, axis=1)[:, :5]].mean(axis=2)
-    if problem.data.classes:
-        return float(np.mean(heads.winners(votes - (targets.min() + 1) / 2) != train.answers[rows]))
-    return float(np.square(votes - targets).mean() / 2)
+def _why_poor(case: Case) -> list[Diagnosis]:
+    if case.overshoots and L2 in case.heavy and case.run.epoch and case.failing:
+        return [_held_back(case)]
+    symmetric, dead = _symmetric(case), _dead(case)
+    # A penalty that crushes the weights also kills neurons, so it comes before them.
+    crushed = case.heavy.keys() - {DROPOUT} and case.growth < 0.5
+    if crushed and not symmetric and (dead or (case.run.epoch >= 20 and case.stalled)) and case.failing:
+        return [_held_back(case)]
+    found = [each for each in (symmetric, dead, _saturated(case)) if each]
+    return found or [each for each in [_vanishing(case) or _underfitting(case)] if each]
 
 
 def _neurons(layer: int, marked: Array) -> tuple[Neuron, ...]:
@@ -121,7 +72,13 @@ def _diverged(run: Run) -> Diagnosis:
             "nearly flat, and nothing checks that a jump leads down. The run rests on its last finite state."
         )
         return Diagnosis("diverged", message, "Restart with damping", {"training.optimizer.damped": True})
-    rate = run.config.training.learning_rate
+    rate, l2 = run.config.training.learning_rate, run.config.training.l2
+    if Case(run).overshoots:
+        message = (
+            f"Training diverged in epoch {run.epoch + 1:,}: at a learning rate of {figure(rate)}, the L2 penalty of "
+            f"{figure(l2)} is so strong that it throws each weight past zero. The run rests on its last finite state."
+        )
+        return Diagnosis("diverged", message, "Restart without it", {L2: 0})
     lower = float(f"{min(rate / 10, 0.1):.3g}")
     raw = "" if run.config.data.standardize else ", or standardize the data"
     message = (
@@ -141,9 +98,12 @@ def unlike_the_first(matrix: Floats) -> Floats:
     return np.compress(~alike, others, axis=0)
 
 
-def _symmetric(case: _Case) -> Diagnosis | None:
-    for layer, matrix in enumerate(case.network.matrices(case.run.latest.parameters)[:-1], 1):
-        if len(matrix) > 1 and not len(unlike_the_first(matrix)):
+def _symmetric(case: Case) -> Diagnosis | None:
+    # A heavy penalty draws neurons together that began apart, and other start weights would not help then.
+    moments = [case.run.latest, case.run.checkpoints[0]] if case.heavy else [case.run.latest]
+    for layer in range(1, len(case.network.activations) + 1):
+        matrices = [case.network.matrices(moment.parameters)[layer - 1] for moment in moments]
+        if len(matrix := matrices[0]) > 1 and not any(len(unlike_the_first(each)) for each in matrices):
             message = (
                 f"All {len(matrix)} neurons of hidden {layer} have the same weights, so they get the same "
                 "gradients and do the work of one."
@@ -153,11 +113,11 @@ def _symmetric(case: _Case) -> Diagnosis | None:
     return None
 
 
-def _dead(case: _Case) -> Diagnosis | None:
+def _dead(case: Case) -> Diagnosis | None:
     rectified = [(layer, np.abs(a).max(axis=1) == 0) for layer, f, a in case.layers if isinstance(f, activations.ReLU)]
     dead = tuple(neuron for layer, silent in rectified for neuron in _neurons(layer, silent))
     total = sum(len(silent) for _, silent in rectified)
-    if not dead or not (len(dead) >= 0.6 * total or any(silent.all() for _, silent in rectified)):
+    if not dead or not (len(dead) >= 0.6 * total or any(silent.all() for _, silent in rectified)) or not case.failing:
         return None
     message = (
         f"{len(dead):,} of {total:,} ReLU neurons are dead: they give 0 for every point, so no gradient reaches them."
@@ -169,33 +129,43 @@ def _dead(case: _Case) -> Diagnosis | None:
     return Diagnosis("dead_units", message, "Restart with leaky ReLU", leaky, dead)
 
 
-def _saturated(case: _Case) -> Diagnosis | None:
-    flat = {  # under 5% of the steepest slope
+def _on_flat_ends(layers: Layers) -> dict[int, Array]:
+    """For each layer that has such ends, the values at which the slope is under 5% of the steepest."""
+    return {
         layer: np.abs(a if isinstance(f, activations.Tanh) else 2 * a - 1) > 0.975
-        for layer, f, a in case.layers
+        for layer, f, a in layers
         if isinstance(f, activations.Tanh | activations.Sigmoid)
     }
+
+
+def _saturated(case: Case) -> Diagnosis | None:
+    flat = _on_flat_ends(case.layers)
     if not flat or (share := flat[worst := max(flat, key=lambda layer: float(flat[layer].mean()))].mean()) < 0.8:
+        return None
+    # Neurons also get there by growing sure of what they have learned, and that is no fault.
+    from_the_start = _on_flat_ends(case.layers_with(case.run.checkpoints[0].parameters))[worst].mean() > 0.5
+    if not (case.clueless or ((from_the_start or case.rate_is_high) and case.behind)):
         return None
     message = (
         f"Hidden {worst} is saturated: {share:.0%} of its values lie on the flat ends of "
         f"{case.network.activations[worst - 1].title}, where almost no gradient passes."
     )
-    title = "Restart at rate 0.01" if case.rate_is_high else "Restart with small weights"
+    too_fast = case.rate_is_high or (not from_the_start and case.training.learning_rate > 0.01)
+    title = "Restart at rate 0.01" if too_fast else "Restart with small weights"
     mend: dict[str, Any] = {"network.init": "auto", "network.start_bias": 0, "data.standardize": True}
-    if case.rate_is_high:
+    if too_fast:
         mend["training.learning_rate"] = 0.01
     neurons = tuple(neuron for layer in flat for neuron in _neurons(layer, flat[layer].mean(axis=1) >= 0.8))
     return Diagnosis("saturated", message, title, mend, neurons)
 
 
-def _vanishing(case: _Case) -> Diagnosis | None:
+def _vanishing(case: Case) -> Diagnosis | None:
     # The adaptive optimizers divide a gradient's size out again, so they get time to prove themselves.
     patience = 5 if isinstance(case.training.optimizer, SGD | Momentum) else 100
-    if len(case.network.activations) < 2 or case.run.epoch < patience or case.held_back:
+    if len(case.network.activations) < 2 or case.run.epoch < patience or case.heavy:
         return None
-    sizes = np.median(_part(case.run.history["gradient_size"][1:], 0.8, 1), axis=0)
-    if not 0 < sizes[0] < 0.003 * sizes[-1]:
+    sizes = np.median(part(case.run.history["gradient_size"][1:], 0.8, 1), axis=0)
+    if not 0 < sizes[0] < 0.003 * sizes[-1] or not case.failing:
         return None
     message = (
         f"The gradient fades on its way back: at hidden 1 it is {figure(sizes[-1] / sizes[0], 2)} times smaller "
@@ -212,45 +182,60 @@ def _vanishing(case: _Case) -> Diagnosis | None:
     )
 
 
-def _underfitting(case: _Case) -> Diagnosis | None:
-    run, step = case.run, isinstance(case.run.head, heads.StepHead)
+def _underfitting(case: Case) -> Diagnosis | None:
+    run, shape = case.run, case.run.config.network
     straight = all(isinstance(f, activations.Linear) for f in case.network.activations)
     # A network that can bend often idles before it learns, so it gets more time.
-    if run.epoch < 50 or (not straight and (run.epoch < 150 or run.latest.step < 500)):
+    if run.epoch < (50 if straight else 150) or not (straight or case.heavy or run.latest.step >= 500):
         return None
-    now = case.badness(0.9, 1)
-    stalled = now > 0.93 * case.badness(0.45, 0.55) and now > (0.45 if step else 0.6) * case.guess
-    creeping = now > 0.75 * case.guess and case.rate_is_low
-    wrong = 1 - float(np.median(_part(run.history["train_accuracy"], 0.9, 1))) if run.problem.data.classes else now
-    if not (stalled or creeping) or _noise_floor(run.problem) > 0.6 * wrong:
+    left = case.badness(0.9, 1) / case.guess
+    creeping = left > 0.75 and case.rate_is_low
+    if case.heavy and case.stalled and case.failing and not (creeping and case.growth > 0.9):
+        return _held_back(case)
+    # Without a setting to suspect, it takes a worse loss to speak up.
+    stuck = case.stalled and (case.rate_is_high or left > (0.45 if isinstance(run.head, heads.StepHead) else 0.6))
+    if not (stuck or creeping) or not case.behind:
         return None
-    evidence = f"the training loss is still about {figure(now, 2)}, where blind guessing gets {figure(case.guess, 2)}"
-    if step:
-        evidence = f"{now:.0%} of the training points stay wrong"
-    shape = run.config.network
-    if straight:
-        cause, title = "Without a bent hidden layer it can only draw straight lines", "Restart with tanh layers"
+    simple = baselines(run.problem)
+    if straight and (simple.neighbours < 0.8 * simple.linear or not case.is_behind(simple.linear)):
         mend = {"network.hidden": [8, 8], "network.activation": "tanh", "network.output": "auto"} | ADAM
-    elif case.held_back:
-        cause, title = "The regularization may be too strong", "Restart without it"
-        mend = {"training.l1": 0, "training.l2": 0, "training.dropout": 0}
-    elif case.rate_is_high or case.rate_is_low:
-        cause, title, mend = (
-            f"The learning rate may be too {'high' if case.rate_is_high else 'low'}",
-            "Restart with Adam at 0.01",
-            dict(ADAM),
-        )
-    else:
-        width = min(max(2 * max(shape.hidden), 16), MAX_WIDTH)
-        cause, title = "The network may be too small", "Restart with more neurons"
-        mend = {
-            "network.hidden": [width] * max(len(shape.hidden), 3),
-            "network.activation": shape.activations[0],
-        } | ADAM
-    return Diagnosis("underfitting", f"Underfitting: {evidence}. {cause}.", title, mend)
+        cause = "Without a bent hidden layer it can only draw straight lines"
+        return _underfit(case, cause, "Restart with tanh layers", mend)
+    if case.rate_is_high or case.rate_is_low:
+        cause = f"The learning rate may be too {'high' if case.rate_is_high else 'low'}"
+        return _underfit(case, cause, "Restart with Adam at 0.01", dict(ADAM))
+    if case.felt:
+        return _held_back(case)
+    if straight:  # a line would do, and nothing shows why this one has not found it
+        return None
+    cause = "The network may be too small"
+    if isinstance(case.training.optimizer, SGD):  # it can take hundreds of epochs to cross flat ground
+        cause = "Plain gradient descent may be too slow here, or the network too small"
+    width = min(max(2 * max(shape.hidden), 16), MAX_WIDTH)
+    mend = {"network.hidden": [width] * max(len(shape.hidden), 3), "network.activation": shape.activations[0]} | ADAM
+    return _underfit(case, cause, "Restart with more neurons", mend)
 
 
-def _overfitting(case: _Case) -> Diagnosis | None:
+def _held_back(case: Case) -> Diagnosis:
+    named = " and ".join(f"the {PENALTY_NAMES[key]} of {figure(value)}" for key, value in case.felt.items())
+    several = len(case.felt) > 1
+    verb = "may be" if not case.heavy else "are" if several else "is"
+    cause = f"T{named[1:]} {verb} too strong"
+    if case.growth < 0.5:
+        size = f"{case.growth:.0%}" if case.growth >= 0.01 else "under 1%"
+        cause += f": the weights have shrunk to {size} of their first size"
+    return _underfit(case, cause, f"Restart without {'them' if several else 'it'}", dict.fromkeys(case.felt, 0))
+
+
+def _underfit(case: Case, cause: str, mend_title: str, mend: dict[str, Any]) -> Diagnosis:
+    now = case.badness(0.9, 1)
+    evidence = f"the training loss is still about {figure(now, 2)}, where blind guessing gets {figure(case.guess, 2)}"
+    if isinstance(case.run.head, heads.StepHead):
+        evidence = f"{now:.0%} of the training points stay wrong"
+    return Diagnosis("underfitting", f"Underfitting: {evidence}. {cause}.", mend_title, mend)
+
+
+def _overfitting(case: Case) -> Diagnosis | None:
     run = case.run
     if run.epoch < 10 or not len(run.problem.data.test) or isinstance(run.head, heads.StepHead):
         return None
@@ -268,6 +253,6 @@ def _overfitting(case: _Case) -> Diagnosis | None:
         f"{figure(lowest, 2)} to about "
         f"{figure(test, 2)}, while the training loss kept falling. The network is learning the noise."
     )
-    fitting = round_up(min(3 / len(run.problem.data.train), 0.1), (1, 2, 5, 10))  # the fewer points, the more
+    fitting = round_up(min(1 / len(run.problem.data.train), 0.1), (1, 2, 5, 10))  # the fewer points, the more
     l2 = max(0.01, fitting, 3 * case.training.l2)
     return Diagnosis("overfitting", message, f"Restart with L2 {figure(l2)}", {"training.l2": l2})
