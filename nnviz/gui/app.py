@@ -19,8 +19,9 @@ from nnviz.gui.desk import preferences
 from nnviz.gui.desk.recovery import Recovery
 from nnviz.gui.faults import Faults
 from nnviz.gui.importing import open_file
-from nnviz.gui.interruption import Interruption, putting_off_stops
+from nnviz.gui.interruption import Interruption
 from nnviz.gui.launch import Start
+from nnviz.gui.stops import putting_off_stops
 from nnviz.gui.theme import load_fonts
 from nnviz.gui.window import Window
 from nnviz.training.blas import ONE_BLAS_THREAD
@@ -95,7 +96,7 @@ def _close(window: Window, interruption: Interruption) -> None:
     while popup := QApplication.activePopupWidget():
         popup.close()
     if not window.close():  # the user would rather go on
-        interruption.number = 0
+        interruption.noted.clear()
         interruption.blockSignals(False)
 
 
@@ -113,8 +114,8 @@ def _greet(controller: Controller, recovery: Recovery, progress: Progress | None
 @contextmanager
 def in_charge(*arguments: str) -> Iterator[tuple[QApplication, Interruption]]:
     """What must hold for as long as Qt's events are being handled. Views multiply matrices too."""
-    with putting_off_stops() as interruption, ONE_BLAS_THREAD:
-        app = application(*arguments)
+    with putting_off_stops() as noted, ONE_BLAS_THREAD:
+        app, interruption = application(*arguments), Interruption(noted)
         with interruption.waking(), collecting_on_this_thread():
             yield app, interruption
 

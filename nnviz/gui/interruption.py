@@ -2,29 +2,28 @@
 
 import signal
 import socket
-import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 
 from PyQt6.QtCore import QObject, QSocketNotifier, pyqtSignal
 
-from nnviz.gui.stops import handling_stops
+from nnviz.gui.stops import gets_signals
 
 
 class Interruption(QObject):
     """A wish to stop. An error raised at once would land in some slot, halfway through its work, and end nothing."""
 
     arrived = pyqtSignal()  # from the event loop
-    number = 0  # of the signal, until it is acted on
 
-    def note(self, number: int, _: object) -> None:
-        self.number = self.number or number
+    def __init__(self, noted: list[int]) -> None:
+        super().__init__()
+        self.noted = noted  # the signals that have been put off
 
     @contextmanager
     def waking(self) -> Iterator[None]:
         """Python runs no handler while Qt sleeps. But it writes to a socket, and that wakes Qt without any polling."""
         with ExitStack() as cleanup:
-            if _gets_signals():
+            if gets_signals():
                 alarm, bell = map(cleanup.enter_context, socket.socketpair())
                 bell.setblocking(False)
                 cleanup.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(bell.fileno()))
@@ -36,21 +35,5 @@ class Interruption(QObject):
 
     def _wake(self, alarm: socket.socket) -> None:
         alarm.recv(1024)
-        if self.number:
+        if self.noted:
             self.arrived.emit()
-
-
-def _gets_signals() -> bool:
-    return threading.current_thread() is threading.main_thread()
-
-
-@contextmanager
-def putting_off_stops() -> Iterator[Interruption]:
-    """A signal takes effect only at the end, when the caller's own handlers are back."""
-    interruption = Interruption()
-    with handling_stops(interruption.note) if _gets_signals() else nullcontext():
-        yield interruption
-    if interruption.number == signal.SIGINT:
-        raise KeyboardInterrupt
-    if interruption.number:
-        signal.raise_signal(interruption.number)

@@ -1,8 +1,9 @@
 """The signals that ask a program to stop: Ctrl+C, `kill`, and the closing of its terminal."""
 
 import signal
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 
 STOPS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]  # Windows has no SIGHUP
 
@@ -15,3 +16,19 @@ def handling_stops(handler: Callable[[int, object], None]) -> Iterator[None]:
             if signal.getsignal(number) not in (signal.SIG_IGN, None):
                 cleanup.callback(signal.signal, number, signal.signal(number, handler))
         yield
+
+
+def gets_signals() -> bool:
+    return threading.current_thread() is threading.main_thread()
+
+
+@contextmanager
+def putting_off_stops() -> Iterator[list[int]]:
+    """Lists the signals that come. The first takes effect only at the end, when the caller's own handlers are back."""
+    noted: list[int] = []
+    with handling_stops(lambda number, _: noted.append(number)) if gets_signals() else nullcontext():
+        yield noted
+    if noted and noted[0] == signal.SIGINT:
+        raise KeyboardInterrupt
+    if noted:
+        signal.raise_signal(noted[0])

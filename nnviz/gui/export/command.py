@@ -55,7 +55,7 @@ def _carry_out(make: Callable[[], Shoot | Handout], report: Callable[[int], None
         work.progressed.connect(lambda done, _: report(done) if report else None)
         work.finished.connect(failures.append)
         try:
-            while not (failures or interruption.number):
+            while not (failures or interruption.noted):
                 loop.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         finally:
             work.cancel()
