@@ -122,6 +122,8 @@ def regions(head: Head, logits: Floats, hard: bool) -> Regions:
     if not hard and not isinstance(head, StepHead):
         outputs = head.shares(flat)
         soft = _lead(outputs, 0.5) * (2 if len(outputs) == 1 else 1)
+        if len(outputs) > FEW_CLASSES:  # leads are small among so many, and would leave the map blank
+            soft = np.sqrt(soft)
         strength = np.minimum(strength, soft.reshape(shape))
     return Regions(winners(flat).reshape(shape), strength)
 

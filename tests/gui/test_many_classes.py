@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PyQt6.QtCore import QPointF
+from PyQt6.QtCore import QPointF, Qt
 from PyQt6.QtGui import QColor
 
 import nnviz
@@ -59,6 +59,15 @@ def test_pointing_at_a_region_lights_its_class_and_dims_the_others(open_window):
     assert colourfulness(canvas, other) < before / 2
     user.point(user.window, (5, 5))
     assert (user.controller.snapshot.lit_class, colourfulness(canvas, other)) == (None, before)
+
+
+def test_a_class_stops_being_lit_when_its_region_leaves_a_still_pointer(open_window):
+    user = open_window(blobs(26))
+    user.point(canvas := user.find("Decision regions"), (70, 70))
+    pointed = user.run.problem.data.classes[user.controller.snapshot.lit_class]
+    user.press(Qt.Key.Key_Home)
+    assert answer_at(user, canvas, (70, 70)) != pointed
+    assert user.controller.snapshot.lit_class is None
 
 
 def test_a_point_is_named_by_its_own_class_whatever_region_it_lies_in(open_window):
@@ -130,11 +139,15 @@ def test_a_comparison_and_a_landscape_show_100_classes(open_window):
     assert grid.describe(grid.board, 0)[1].startswith("region of class ")
 
 
-@pytest.mark.parametrize(("classes", "view"), [(3, "regions"), (3, "surface"), (12, "regions")])
+@pytest.mark.parametrize(
+    ("classes", "view"), [(3, "regions"), (3, "surface"), (12, "regions"), (3, "compare"), (12, "compare")]
+)
 def test_an_exported_picture_names_its_classes(tmp_path, classes, view):
     numbers = np.arange(10 * classes) % classes
     points = np.column_stack([numbers % 4, numbers // 4]) + np.random.default_rng(0).normal(0, 0.1, (len(numbers), 2))
     nnviz.train(points, [f"oak{number}" for number in numbers], epochs=200).save(tmp_path / "oaks.nnviz")
-    assert command("render", tmp_path / "oaks.nnviz", "--view", view, "-o", tmp_path / "oaks.svg").returncode == 0
+    varied = ["--vary", "training.l2=0,0.0001", "--epochs", 200] if view == "compare" else []
+    done = command("render", tmp_path / "oaks.nnviz", "--view", view, *varied, "-o", tmp_path / "oaks.svg")
+    assert done.returncode == 0
     picture = (tmp_path / "oaks.svg").read_text()
     assert [number for number in range(classes) if f">oak{number}<" not in picture] == []

@@ -25,6 +25,9 @@ CASES = {
     "ten classes": lambda: start({"data.classes": 10, "training.schedule": "cosine"}).trained(300),
     "eleven classes": lambda: start({"data.kind": "blobs", "data.classes": 11}).trained(9),
     "100 classes": lambda: start({"data.kind": "blobs", "data.classes": 100, "data.noise": 0.03}).trained(30),
+    "12 classes, diverged": lambda: start(
+        {"data.classes": 12, "network.activation": "linear", "training": {"optimizer": "sgd", "learning_rate": 100}}
+    ).trained(99),
     "26 long names": lambda: nnviz.train(
         RANDOM.normal(size=(78, 5)), [f"<i>Quercus robur, variety {n % 26}" for n in range(78)], epochs=9
     ),

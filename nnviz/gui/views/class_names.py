@@ -9,14 +9,17 @@ from PyQt6.QtCore import QPointF, QRectF, QSize, Qt
 from PyQt6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap, QResizeEvent
 from PyQt6.QtWidgets import QSizePolicy
 
-from nnviz.analysis.naming import apart, cloud_centres, region_cells
+from nnviz.analysis.fields import Regions
+from nnviz.analysis.naming import NO_CLASS, apart, cloud_centres, region_cells
 from nnviz.arrays import Array, Floats, Ints
+from nnviz.data.source import FEW_CLASSES
 from nnviz.gui import markers
-from nnviz.gui.painting import CENTRE, blank, draw_text, fill_round, is_vector, smooth
+from nnviz.gui.painting import CENTRE, blank, draw_text, is_vector, pen, smooth
 from nnviz.gui.theme import DIMMED, SMALL, Theme
 from nnviz.gui.views.base import Surface
 
 NAME_SIZE, LONGEST_NAME, PLATE_HEIGHT = 14, 150, 17
+PALEST_NAMED = 0.1
 SAMPLING = 6  # pixels between the places at which a picture's classes are looked up
 
 
@@ -40,22 +43,25 @@ def plate_sizes(theme: Theme, names: tuple[str, ...]) -> Floats:
     return np.array([(size.width(), size.height()) for _, size in (_plate(theme, name) for name in names)], float)
 
 
-def _draw_plate(painter: QPainter, theme: Theme, name: str, corner: QPointF) -> None:
+def _draw_plate(painter: QPainter, theme: Theme, name: str, number: int, corner: QPointF) -> None:
+    """Its rim has the class's colour, so that it is not taken for a neighbour's."""
     (text, size), veil = _plate(theme, name), QColor(theme.card)
     box = QRectF(corner, size.toSizeF())
     veil.setAlphaF(0.72)
-    fill_round(painter, box, theme.px(4), veil)
+    painter.setPen(pen(theme.class_colour(number)))
+    painter.setBrush(veil)
+    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), theme.px(4), theme.px(4))
     painter.setFont(theme.font(NAME_SIZE))
     painter.setPen(QColor(theme.ink))
     draw_text(painter, box.center().x(), box.center().y(), text, CENTRE)
 
 
 @lru_cache(maxsize=512)
-def _plate_pixmap(theme: Theme, name: str, ratio: float) -> QPixmap:
+def _plate_pixmap(theme: Theme, name: str, number: int, ratio: float) -> QPixmap:
     pixmap = blank(_plate(theme, name)[1], ratio)
     with QPainter(pixmap) as painter:
         smooth(painter)
-        _draw_plate(painter, theme, name, QPointF())
+        _draw_plate(painter, theme, name, number, QPointF())
     return pixmap
 
 
@@ -70,9 +76,9 @@ def draw_names(
         name, corner = names[numbers[row]], QPointF(*corners[row])
         painter.setOpacity(1.0 if lit in (None, numbers[row]) else 2 * DIMMED)
         if vector:
-            _draw_plate(painter, theme, name, corner)
+            _draw_plate(painter, theme, name, numbers[row], corner)
         else:
-            painter.drawPixmap(corner, _plate_pixmap(theme, name, ratio))
+            painter.drawPixmap(corner, _plate_pixmap(theme, name, numbers[row], ratio))
     painter.setOpacity(1.0)
 
 
@@ -96,24 +102,32 @@ def cloud_places(
 class RegionNames:
     """Finds a place for each name inside its class's region, and remembers it so that the name stands still."""
 
-    def __init__(self, canvas: Surface) -> None:
-        self._canvas, self._cells = canvas, dict[int, int]()
+    def __init__(self, theme: Theme) -> None:
+        self._theme, self._cells = theme, dict[int, int]()
         self._setting: object = None
 
-    def sample(self, picture: Array, within: QRectF) -> Array:
-        """A picture that fills the canvas, at evenly spaced places in a part of it."""
-        canvas, (xs, ys) = self._canvas, self._lattice(within)
-        rows, columns = ys * len(picture) // canvas.height(), xs * picture.shape[1] // canvas.width()
+    def on_map(self, names: tuple[str, ...], field: Regions | Floats, box: QRectF, within: QRectF) -> dict[int, Floats]:
+        """A few classes need no names, and a place that is too pale to show a region gets none."""
+        if len(names) <= FEW_CLASSES or not isinstance(field, Regions):
+            return {}
+        seen = self.sample(field.strength, box, within) > PALEST_NAMED
+        return self.places(names, np.where(seen, self.sample(field.winner, box, within), NO_CLASS), within)
+
+    def sample(self, picture: Array, box: QRectF, within: QRectF) -> Array:
+        """A picture that fills the box, at evenly spaced places in a part of it."""
+        (xs, ys), whole = self._lattice(within), box.toRect()
+        rows = (ys - whole.top()) * len(picture) // whole.height()
+        columns = (xs - whole.left()) * picture.shape[1] // whole.width()
         sampled: Array = picture[rows[:, None], columns]
         return sampled
 
     def _lattice(self, within: QRectF) -> tuple[Ints, Ints]:
-        step, box = self._canvas.theme.px(SAMPLING), within.toRect()
+        step, box = self._theme.px(SAMPLING), within.toRect()
         return np.arange(box.left(), box.right(), step), np.arange(box.top(), box.bottom(), step)
 
     def places(self, names: tuple[str, ...], classes: Ints, within: QRectF) -> dict[int, Floats]:
-        """`classes` are sampled in that part of the canvas."""
-        theme, (xs, ys) = self._canvas.theme, self._lattice(within)
+        """`classes` are sampled in that part of the picture."""
+        theme, (xs, ys) = self._theme, self._lattice(within)
         if not classes.size:
             return {}
         earlier = self._cells if self._setting == (names, within) else {}
@@ -132,12 +146,15 @@ class ClassKey(Surface):
         self._metrics = QFontMetricsF(theme.font(SMALL))
         self.setAccessibleName("Classes' key")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.hide()
 
     def show_names(self, names: tuple[str, ...]) -> None:
-        self.names = names
-        self.setVisible(bool(names))
-        self.setFixedHeight(math.ceil(len(names) / self._columns()[0]) * self.theme.px(22))
-        self.update()
+        """Only in a figure. In the window, the diagram is the key, and many classes are named in the picture."""
+        if self.theme.figure:
+            self.names = names if len(names) <= FEW_CLASSES else ()
+            self.setVisible(bool(self.names))
+            self.setFixedHeight(math.ceil(len(self.names) / self._columns()[0]) * self.theme.px(22))
+            self.update()
 
     def _columns(self) -> tuple[int, float]:
         """How many there are, and how wide."""

@@ -43,6 +43,8 @@ class SpaceCanvas(Canvas):
             )
             needed = float(np.abs(space.after[: len(space.answers)]).max()) or 1.0
             self._reach = calm_limit(self._reach if same and needed > self._reach / 2 else 0.0, needed)
+            if self._pointing.lets_go():
+                self.controller.look(lit_class=None)
             self.update()
         elif snapshot.run.problem.empty:
             self.space = None

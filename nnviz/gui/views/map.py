@@ -39,7 +39,6 @@ from nnviz.gui.views.network.tiles import GRAPH_REACH, layer_pixels, layer_scale
 from nnviz.training.problem import Problem
 
 FIELD_DEPTH = 0.62  # paler than a tile, so that the points stand out
-PALEST_NAMED = 0.02
 
 
 class MapCanvas(Canvas):
@@ -47,7 +46,7 @@ class MapCanvas(Canvas):
         super().__init__(theme, controller)
         self.snapshot: Snapshot | None = None
         self._picture, self._overlay = QPixmap(), Overlay(self)
-        self._pointing, self._names = ClassPointer(self), RegionNames(self)
+        self._pointing, self._names = ClassPointer(self, self._region_at), RegionNames(theme)
         self.name_places: dict[int, Floats] = {}
         self.setCursor(Qt.CursorShape.CrossCursor)
 
@@ -59,16 +58,11 @@ class MapCanvas(Canvas):
         if snapshot.map and not (old and old.map is snapshot.map and old.lit_class == snapshot.lit_class):
             pixels = self._pixels(snapshot.run.problem, snapshot.map, snapshot.lit_class)
             self._picture = QPixmap() if pixels is None else colours.as_pixmap(pixels)
-            self.name_places = self._place_names(snapshot.run.problem.data.classes, snapshot.map)
+            classes, within = snapshot.run.problem.data.classes, clear_of_axes(self.theme, self.area)
+            self.name_places = self._names.on_map(classes, snapshot.map.field, self.area, within)
+        if self._pointing.lets_go():
+            self.controller.look(lit_class=None)
         self.update()
-
-    def _place_names(self, classes: tuple[str, ...], shown: Map) -> dict[int, Floats]:
-        """They keep clear of the axes, and of places that are too pale to show a region."""
-        if len(classes) <= FEW_CLASSES or not isinstance(shown.field, Regions):
-            return {}
-        names, within = self._names, clear_of_axes(self.theme, self.area)
-        seen = names.sample(shown.field.strength, within) > PALEST_NAMED
-        return names.places(classes, np.where(seen, names.sample(shown.field.winner, within), NO_CLASS), within)
 
     def _pixels(self, problem: Problem, shown: Map, lit: int | None) -> Array | None:
         if isinstance(shown.field, Regions):
@@ -139,11 +133,11 @@ class MapCanvas(Canvas):
         if self.snapshot and self.snapshot.map:
             at = event.position()
             place = self.snapshot.map.plane.at_pixel(at.x(), at.y(), self.width(), self.height())
-            self.controller.look(probe=place, lit_class=self._class_at(at))
+            self.controller.look(probe=place, lit_class=self._pointing.move(at))
 
-    def _class_at(self, at: QPointF) -> int | None:
+    def _region_at(self, at: QPointF) -> int:
         field = self.snapshot.map.field if self.snapshot and self.snapshot.map else None
-        return self._pointing.move(at, cell_at(field.winner, self.area, at) if isinstance(field, Regions) else NO_CLASS)
+        return cell_at(field.winner, self.area, at) if isinstance(field, Regions) else NO_CLASS
 
     def leaveEvent(self, event: QEvent | None) -> None:
         self.controller.look(probe=None, lit_class=self._pointing.move(None))

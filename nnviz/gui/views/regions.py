@@ -12,7 +12,6 @@ from nnviz.analysis.pictures import shows_mistakes
 from nnviz.analysis.plane import plane_of
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.data.dataset import Dataset
-from nnviz.data.source import FEW_CLASSES
 from nnviz.gui.controller import Controller
 from nnviz.gui.controls.basics import STRETCH, check_box, column, explained, icon_button, row
 from nnviz.gui.controls.inputs import Picker
@@ -138,7 +137,7 @@ class RegionsCard(Card):
 
     def toggle_pen(self) -> None:
         if self.draw.isVisible():
-            self.controller.look(pen="" if self.controller.options.pen else "point", probe=None)
+            self.controller.look(pen="" if self.controller.options.pen else "point", probe=None, lit_class=None)
 
     def _choose(self, option: str, picture: str) -> None:
         self.controller.look(**{option: picture}, image=None)
@@ -162,9 +161,7 @@ class RegionsCard(Card):
             self._stage.insertWidget(0, self.pen_bar)
         if self.pen_bar:
             self.pen_bar.setVisible(drawable and bool(options.pen))
-        # In the window, the diagram's outputs serve as the key. Many classes are named in the picture itself.
-        keyed = self.theme.figure and len(data.classes) <= FEW_CLASSES and picture in PICTURES
-        self.key.show_names(data.classes if keyed else ())
+        self.key.show_names(data.classes if picture in PICTURES else ())
         self.draw.setVisible(drawable)
         self.draw.setChecked(bool(options.pen))
         self.axes.setVisible(len(data.samples.columns) > 2 and not images)

@@ -5,19 +5,19 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PyQt6.QtCore import QEvent, QRectF
+from PyQt6.QtCore import QEvent, QPointF, QRectF
 from PyQt6.QtGui import QMouseEvent, QPainter, QPixmap
 
 from nnviz.analysis.naming import NO_CLASS
 from nnviz.analysis.plane import drawn
-from nnviz.analysis.relief import Relief, classes_of, tones_of
+from nnviz.analysis.relief import TONES, Relief, classes_of, tones_of
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.arrays import Array, Floats
 from nnviz.data.source import FEW_CLASSES
 from nnviz.gui import colours, markers
 from nnviz.gui.controller import Controller
 from nnviz.gui.theme import DIMMED, LIGHT, Theme
-from nnviz.gui.views.class_names import RegionNames, draw_names
+from nnviz.gui.views.class_names import PALEST_NAMED, RegionNames, draw_names
 from nnviz.gui.views.class_pointer import ClassPointer, cell_at
 from nnviz.gui.views.relief import ReliefCanvas, lit_table
 
@@ -44,7 +44,7 @@ class SurfaceCanvas(ReliefCanvas):
         super().__init__(theme, controller)
         self.setAccessibleName("3D surface")
         self.snapshot: Snapshot | None = None
-        self._picture, self._pointing, self._names = QPixmap(), ClassPointer(self), RegionNames(self)
+        self._picture, self._pointing, self._names = QPixmap(), ClassPointer(self, self._region_at), RegionNames(theme)
         self.name_places: dict[int, Floats] = {}
 
     def wants(self, visible: bool) -> dict[str, Any]:
@@ -57,6 +57,8 @@ class SurfaceCanvas(ReliefCanvas):
                 lit = snapshot.lit_class if self._shows_regions(snapshot) else None
                 self._picture = colours.as_pixmap(_pixels(self.theme, snapshot.relief, len(classes), lit))
                 self.name_places = self._place_names(classes, snapshot.relief) if self._shows_regions(snapshot) else {}
+            if self._pointing.lets_go():
+                self.controller.look(lit_class=None)
             self.update()
 
     @staticmethod
@@ -66,16 +68,20 @@ class SurfaceCanvas(ReliefCanvas):
         return classes > FEW_CLASSES and snapshot.options.relief_class not in range(classes)
 
     def _place_names(self, classes: tuple[str, ...], relief: Relief) -> dict[int, Floats]:
-        codes = self._names.sample(relief.codes, self.area)
-        return self._names.places(classes, np.where(tones_of(codes) > 0, classes_of(codes), NO_CLASS), self.area)
+        codes = self._names.sample(relief.codes, self.area, self.area)
+        return self._names.places(
+            classes, np.where(tones_of(codes) > PALEST_NAMED * TONES, classes_of(codes), NO_CLASS), self.area
+        )
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
         assert event
         super().mouseMoveEvent(event)
-        at, region = event.position(), NO_CLASS
+        self.controller.look(lit_class=self._pointing.move(None if event.buttons() else event.position()))
+
+    def _region_at(self, at: QPointF) -> int:
         if self.snapshot and self.snapshot.relief and self._shows_regions(self.snapshot):
-            region = int(classes_of(np.array(cell_at(self.snapshot.relief.codes, self.area, at))))
-        self.controller.look(lit_class=self._pointing.move(None if event.buttons() else at, region))
+            return int(classes_of(np.array(cell_at(self.snapshot.relief.codes, self.area, at))))
+        return NO_CLASS
 
     def leaveEvent(self, event: QEvent | None) -> None:
         self.controller.look(lit_class=self._pointing.move(None))

@@ -1,7 +1,7 @@
 """Painting a small picture of a network's answers."""
 
 import numpy as np
-from PyQt6.QtCore import QRectF
+from PyQt6.QtCore import QRectF, Qt
 from PyQt6.QtGui import QPainter, QPixmap
 
 from nnviz.analysis.fields import Regions
@@ -11,10 +11,12 @@ from nnviz.gui import colours, markers
 from nnviz.gui.theme import Theme
 from nnviz.gui.views.axes import draw_edge
 from nnviz.gui.views.base import Surface
+from nnviz.gui.views.class_names import RegionNames, draw_names
 from nnviz.gui.views.map import FIELD_DEPTH
 from nnviz.gui.views.network.tiles import layer_pixels
 
 SMALLEST_WITH_POINTS = 56
+SMALLEST_WITH_NAMES = 180
 CURVE_ROWS = 200
 
 
@@ -32,6 +34,16 @@ def thumbnail_pixmap(theme: Theme, picture: Thumbnail) -> QPixmap:
     distance = np.abs(np.arange(CURVE_ROWS)[:, None] + 0.5 - rows)
     ink = 2.0 - distance / np.hypot(1, np.gradient(rows) * len(rows) / CURVE_ROWS)
     return colours.as_pixmap(colours.ramp(theme, theme.ink, 1.0).take(colours.levels(ink, 0, 1, colours.SHADES)))
+
+
+def name_regions(painter: QPainter, canvas: Surface, box: QRectF, picture: Thumbnail, names: RegionNames) -> None:
+    """Of many classes, if the picture is large enough."""
+    theme, classes = canvas.theme, picture.problem.data.classes
+    if box.width() >= theme.px(SMALLEST_WITH_NAMES) and (places := names.on_map(classes, picture.field, box, box)):
+        painter.save()
+        painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
+        draw_names(painter, theme, canvas.devicePixelRatioF(), classes, places, None)
+        painter.restore()
 
 
 def draw_over_thumbnail(painter: QPainter, canvas: Surface, box: QRectF, picture: Thumbnail) -> None:

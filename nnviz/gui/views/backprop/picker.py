@@ -81,7 +81,7 @@ class PointPicker(MapCanvas):
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
         """Here the pointer picks a point, and probes nothing."""
         assert event
-        self.controller.look(lit_class=self._class_at(event.position()))
+        self.controller.look(lit_class=self._pointing.move(event.position()))
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         assert event

@@ -1,6 +1,7 @@
 """Every compared run's decision regions, grouped by entry."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -22,8 +23,9 @@ from nnviz.gui.controls.basics import label, row
 from nnviz.gui.painting import CENTRE, Overlay, draw_callout, draw_text, fill_round, pen
 from nnviz.gui.theme import SMALL, Theme
 from nnviz.gui.views.base import Caption, Card, PointedCanvas, fitting
+from nnviz.gui.views.class_names import ClassKey, RegionNames
 from nnviz.gui.views.class_pointer import cell_at
-from nnviz.gui.views.thumbnail import draw_over_thumbnail, thumbnail_pixmap
+from nnviz.gui.views.thumbnail import draw_over_thumbnail, name_regions, thumbnail_pixmap
 from nnviz.workspace import comparing
 
 
@@ -69,6 +71,7 @@ class GridCanvas(PointedCanvas):
         self._headings: list[QRectF] = []
         self._pictures: dict[Thumbnail, QPixmap] = {}
         self._overlay = Overlay(self)
+        self._names = defaultdict[int, RegionNames](partial(RegionNames, theme))  # for each run
         self._laid_out: object = None
 
     def wants(self, visible: bool) -> dict[str, Any]:
@@ -126,6 +129,9 @@ class GridCanvas(PointedCanvas):
                 painter.drawPixmap(box, picture, QRectF(picture.rect()))
         data = [tile and tile.picture.problem.data for tile in board.tiles]
         self._overlay.paint(painter, (self._laid_out, data), partial(self._draw_overlay, board))
+        for number, (box, tile) in enumerate(zip(self.boxes, board.tiles, strict=False)):
+            if tile:
+                name_regions(painter, self, box, tile.picture, self._names[number])
         for number in self._diverged(board):
             self._draw_diverged(painter, self.boxes[number])
         if self.pointer and (number := self._run_at(self.pointer)) >= 0:
@@ -196,10 +202,13 @@ class GridCard(Card):
         super().__init__(theme, controller)
         self.title, hint, self.canvas = label("", "title"), Caption(theme), GridCanvas(theme, controller)
         hint.show_text("Click one to open it on the Train page.", "Click to open.", "")
-        self.fill(row(self.title, hint, gap=theme.px(10)), self.canvas, main=self.canvas)
+        self.key = ClassKey(theme)
+        self.fill(row(self.title, hint, gap=theme.px(10)), self.canvas, self.key, main=self.canvas)
 
     def display(self, snapshot: Snapshot) -> None:
         if snapshot.board:
             sliced = any(len(run.problem.data.samples.columns) > 2 for run in snapshot.board.comparison.runs)
             self.title.setText(("Decision regions" if snapshot.board.has_classes else "Fits") + ", projected" * sliced)
+            classes = {run.problem.data.classes for run in snapshot.board.comparison.runs}
+            self.key.show_names(classes.pop() if len(classes) == 1 else ())
             self.canvas.display(snapshot.board)

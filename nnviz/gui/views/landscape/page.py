@@ -21,11 +21,12 @@ from nnviz.gui.controls.looks import following, option_segments
 from nnviz.gui.controls.notice import NoticeBar
 from nnviz.gui.theme import Theme
 from nnviz.gui.views.base import Canvas, Caption, Card, Readout, Surface, View
+from nnviz.gui.views.class_names import ClassKey, RegionNames
 from nnviz.gui.views.landscape.canvas import LandCanvas, height_table
 from nnviz.gui.views.plots.card import Legend, Series
 from nnviz.gui.views.plots.plot import Plot, Scale, Stroke
 from nnviz.gui.views.table import LiveTable
-from nnviz.gui.views.thumbnail import draw_over_thumbnail, thumbnail_pixmap
+from nnviz.gui.views.thumbnail import draw_over_thumbnail, name_regions, thumbnail_pixmap
 from nnviz.nn.surfaces import SURFACES
 from nnviz.workspace import racing
 
@@ -140,7 +141,10 @@ class RacersCard(Card):
 
 
 class SpotCanvas(Canvas):
-    spot: Spot | None = None
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.spot: Spot | None = None
+        self._names = RegionNames(theme)
 
     def wants(self, visible: bool) -> dict[str, Any]:
         return {"spot_pixels": min(self.pixels) if visible else 0}
@@ -151,6 +155,7 @@ class SpotCanvas(Canvas):
             box = QRectF((self.width() - side) // 2, (self.height() - side) // 2, side, side)
             painter.drawPixmap(box, picture, QRectF(picture.rect()))
             draw_over_thumbnail(painter, self, box, self.spot.picture)
+            name_regions(painter, self, box, self.spot.picture, self._names)
 
 
 class SpotCard(Card):
@@ -164,7 +169,8 @@ class SpotCard(Card):
         self.loss = explained(Readout(theme, "0.0000"), "", sentence)
         sentence = "The share of the paths' movement that lies along the plane. The rest leaves it, unseen."
         self.captured = explained(Readout(theme, "100.0%"), "", sentence)
-        self.fill(self.title, self.canvas, row(self.loss, self.captured), main=self.canvas)
+        self.key = ClassKey(theme)
+        self.fill(self.title, self.canvas, self.key, row(self.loss, self.captured), main=self.canvas)
 
     def display(self, snapshot: Snapshot) -> None:
         if (land := snapshot.land) and (spot := land.pointed):
@@ -176,6 +182,7 @@ class SpotCard(Card):
             self.captured.show_number(percent(land.captured), "plane captures")
             if spot is not self.canvas.spot:
                 self.canvas.spot = spot
+                self.key.show_names(spot.picture.problem.data.classes)
                 self.canvas.update()
 
 

@@ -3,11 +3,11 @@
 from functools import lru_cache
 
 import numpy as np
-from PyQt6.QtCore import QPointF, QRectF, QSize
+from PyQt6.QtCore import QPointF, QRectF, QSize, Qt
 from PyQt6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
 
 from nnviz.gui import markers
-from nnviz.gui.painting import CENTRE, Stamps, draw_text
+from nnviz.gui.painting import CENTRE, Stamps, draw_text, pen
 from nnviz.gui.theme import DIMMED, Theme
 from nnviz.gui.views.class_names import NAME_SIZE, shortened
 from nnviz.gui.views.network.geometry import Layer, is_named_column
@@ -69,3 +69,7 @@ class ManyOutputs:
             around.addRect(QRectF(*(QPointF(*corner.tolist()) for corner in corners)))
         veil.setAlphaF(1 - 2 * DIMMED)
         painter.fillPath(around, veil)
+        painter.setPen(pen(self._theme.ink, 1.5 * self._theme.scale))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        own = QRectF(*(layer.centres[lit] - half + 1).tolist(), *(2 * half - 2).tolist())
+        painter.drawRoundedRect(own, layer.tile / 7, layer.tile / 7)
