@@ -26,7 +26,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 LOCK = ROOT / "requirements.lock"
 TASKS = {"--test": ("-m", "pytest"), "--bundle": ("resources/desktop/build.py",)}
-WITHOUT_QT = ("train", "sweep", "table", "lessons", "unregister", "--help", "-h", "--version")
+WITHOUT_QT = ("train", "sweep", "table", "lessons", "unregister", "forget", "--help", "-h", "--version")
 
 
 def say(text: str) -> None:

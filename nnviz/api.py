@@ -1,13 +1,15 @@
 """The Python interface."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from nnviz.data.given import Given, Task, samples_from
+from nnviz.data.given import TABLE_SETTINGS, Given, Task, samples_from
+from nnviz.data.tables.source import Tabular
 from nnviz.errors import InputError
-from nnviz.settings import assign
+from nnviz.settings import assign, flatten
 from nnviz.training.config import Config
 from nnviz.training.run import Run, train_for
 
@@ -31,12 +33,13 @@ def train(
     epochs: int = 500,
     seed: int = 0,
     test_share: float = 0.0,
-    standardize: bool = False,
+    standardize: bool = True,
     task: Task = "auto",
     settings: Mapping[str, Any] | None = None,
 ) -> Run:
-    """Trains a network on `X`, shaped (samples, features), to give `y`: class labels, or numbers to fit.
+    """Trains a network on `X` to give `y`: class labels, numbers to fit, or the name of one of the columns.
 
+    `X` is an array shaped (samples, features), or a table with names, categories and gaps, such as a DataFrame.
     `settings` takes any other setting by its dotted key, such as `{"training.optimizer.beta1": 0.8}`.
     """
     keywords = {
@@ -53,8 +56,12 @@ def train(
             "dropout": dropout,
         },
     }
-    config = assign(Config(data=Given(given=samples_from(X, y, task))), keywords)
-    return train_for(assign(config, settings or {}), epochs)
+    others = flatten(settings or {})
+    choices = {name: others.pop(f"data.{name}") for name in TABLE_SETTINGS if f"data.{name}" in others}
+    samples, notes = samples_from(X, y, task, assign(Tabular(), choices, "data."))
+    for note in notes:  # what was left out or filled in is never left unsaid
+        logging.getLogger("nnviz").warning("nnviz: %s", note)
+    return train_for(assign(assign(Config(data=Given(given=samples)), keywords), others), epochs)
 
 
 def load(path: str | PathLike[str]) -> Run:

@@ -13,7 +13,7 @@ def test_history_weights_and_predictions_agree_with_plain_numpy():
 
     def probabilities(epoch):
         (w1, b1), (w2, b2) = run.weights(epoch)
-        scores = np.exp(np.maximum(X @ w1.T + b1, 0) @ w2.T + b2)
+        scores = np.exp(np.maximum((X - X.mean(axis=0)) / X.std(axis=0) @ w1.T + b1, 0) @ w2.T + b2)
         return scores / scores.sum(axis=1, keepdims=True)
 
     assert len(run.history["train_loss"]) == 151
@@ -60,11 +60,11 @@ def test_a_schedule_spans_the_epochs_asked_for():
     [
         (lambda: nnviz.train(X[:, 0], SIDES), "reshape"),
         (lambda: nnviz.train(X, SIDES[:5]), "120 rows but y has 5"),
-        (lambda: nnviz.train(np.where(X > 2, np.nan, X), SIDES), r"X\[\d+, \d\] is missing"),
-        (lambda: nnviz.train(X, [None, *"ab" * 59, "a"]), r"y\[0\] is missing"),
-        (lambda: nnviz.train([["a", "b"]], [1]), "table of numbers"),
+        (lambda: nnviz.train(np.where(X > 2, np.inf, X), SIDES), r"X\[\d+, \d\] is infinite"),
+        (lambda: nnviz.train(X, [None] * 120), "no value that is not missing"),
+        (lambda: nnviz.train([[1, 2], [3]], [0, 1]), "not all equally long"),
         (lambda: nnviz.train(X, np.eye(3)[SIDES * 1]), "one-hot"),
-        (lambda: nnviz.train(X, np.arange(120)), 'task="regression"'),
+        (lambda: nnviz.train(X, np.arange(120), task="classification"), 'task="regression"'),
         (lambda: nnviz.train(X, np.ones(120)), "1 distinct value,"),
         (lambda: nnviz.train(X, SIDES, activation="relo"), "Did you mean relu"),
         (lambda: nnviz.train(X, SIDES, epochs=2.5), "whole number"),

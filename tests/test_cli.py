@@ -16,7 +16,8 @@ NO_DISPLAY = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLA
 
 def nnviz(*arguments, python=()):
     command = [sys.executable, *python, "-m", "nnviz", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", env=NO_DISPLAY, timeout=60)
+    env = NO_DISPLAY | {"XDG_DATA_HOME": os.environ["XDG_DATA_HOME"]}
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=env, timeout=60)
 
 
 def strict_json(text):
@@ -118,7 +119,13 @@ def test_a_sweeps_table_counts_solved_seeds():
 def test_a_tables_guess_is_told_and_can_be_overridden(tmp_path):
     rows = [f"{n};{n * n % 13},5;{n * 5 % 7};{['no', 'yes'][n % 2]}" for n in range(1, 31)]
     (file := tmp_path / "a.csv").write_text("\n".join(["Id;Größe;Alter;krank", *rows, "31;1,5;2;"]), "cp1252")
-    assert strict_json(nnviz("table", file, "--json").stdout) == {
+    result = strict_json(nnviz("table", file, "--json").stdout)
+    encoding, *notes = result.pop("notes")
+    assert ("1252" in encoding, notes) == (
+        True,
+        ["Left out: Id (it identifies the rows).", "Skipped for having no label: row 32."],
+    )
+    assert result == {
         "rows": 30,
         "skipped": 1,
         "label": "krank",
@@ -126,7 +133,8 @@ def test_a_tables_guess_is_told_and_can_be_overridden(tmp_path):
         "task": "classification",
         "classes": ["no", "yes"],
         "features": ["Größe", "Alter"],
-        "notes": ["Left out: Id (it identifies the rows).", "Skipped for having no label: row 32."],
+        "encoding": "cp1252",
+        "label_candidates": [4],
     }
     done = nnviz("train", file, "--set", "data.label=größe", "--epochs", 2, "--json")
     assert (strict_json(done.stdout)["layers"], "column 2 (Größe): a regression" in done.stderr) == ([3, 8, 8, 1], True)

@@ -14,9 +14,9 @@ from nnviz.analysis.options import Options
 from nnviz.analysis.scene import Scene
 from nnviz.errors import InputError
 from nnviz.settings import assign
+from nnviz.settings.typed import parse_values
 from nnviz.training.comparison import Comparison, Pin
 from nnviz.training.config import Config
-from nnviz.training.experiment import parse_values
 from nnviz.training.metrics import never
 from nnviz.training.plan import Axis, Plan
 from nnviz.training.run import train_for

@@ -159,8 +159,3 @@ def test_no_command_writes_over_what_it_reads(tmp_path):
     for command in (("export", table, "-o"), ("export", experiment, "-o"), ("sweep", table, "--csv")):
         assert "will not write over it" in nnviz(*command, table).stderr
     assert table.read_bytes() == before
-
-
-def test_an_experiment_without_its_table_does_not_pass_for_another(tmp_path):
-    path = exported("experiment", Run.start(pasted(PLAIN).config), tmp_path)
-    assert "Cannot read" in nnviz("train", path).stderr

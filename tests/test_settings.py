@@ -7,8 +7,8 @@ from nnviz.errors import InputError
 from nnviz.nn.activations import LeakyReLU, Tanh
 from nnviz.nn.optimizers import Adam, AdamW
 from nnviz.settings import assign
+from nnviz.settings.typed import parse_assignments
 from nnviz.training.config import Config
-from nnviz.training.experiment import parse_assignments
 from nnviz.workspace.opening import opening
 from tests.docs import every_setting
 
@@ -64,7 +64,7 @@ def test_numpy_values_are_welcome():
         ("network.hidden=[8,513]", "from 1 to 512"),
         ("network.hidden=[1,1,1,1,1,1,1,1,1,1,1,1,1]", "13 layers.*0 to 12"),
         ("network.activation=[relu]", "one activation per hidden layer"),
-        ("data.classes=11", "from 2 to 10"),
+        ("data.classes=101", "from 2 to 100"),
         ("seed=true", "whole number"),
         ("training=3", "group of settings"),
         ("seed", "KEY=VALUE"),

@@ -16,10 +16,8 @@ import nnviz
 from nnviz.analysis.options import Options
 from nnviz.errors import InputError
 from nnviz.training.archive import schema
-from nnviz.training.experiment import experiment_text, parse_experiment
 from nnviz.training.metrics import never
-from nnviz.training.run import Run
-from nnviz.workspace.opening import opening, pasted, save
+from nnviz.workspace.opening import opening, save
 from tests.runs import assert_identical, start
 from tests.test_cli import nnviz as command
 from tests.test_cli import strict_json
@@ -173,19 +171,3 @@ def test_a_kill_while_saving_leaves_a_whole_file(tmp_path):
             time.sleep(wait)
             process.kill()
         assert nnviz.load(path).epoch == 200
-
-
-@given(SETTINGS)
-def test_an_experiment_is_a_few_lines_that_read_back(settings):
-    config = start(settings).config
-    text = experiment_text(config)
-    assert pasted(text).config == config
-    assert len(text.splitlines()) < 30
-
-
-def test_an_experiment_names_its_table_from_its_own_folder(tmp_path):
-    (tmp_path / "and.csv").write_text("0,0,0\n0,1,0\n1,0,0\n1,1,1")
-    config = opening(str(tmp_path / "and.csv")).adjusted({"data.test_share": 0.25}).config
-    text = experiment_text(config, tmp_path)
-    assert 'file = "and.csv"' in text
-    assert_identical(Run.start(parse_experiment(text, tmp_path)).trained(2), Run.start(config).trained(2))

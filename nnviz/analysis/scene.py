@@ -29,6 +29,7 @@ class Scene:
     draft: Draft | None = None  # a table that is being looked over
     shelved: Source | None = None  # the user's own data that a run last gave up, to go back to
     path: Path | None = None  # that Save writes to
+    filed: tuple[Tape, ...] = ()  # the runs as that file has them, but for those that the user has closed
     sitting: Sitting = field(default_factory=Sitting)
 
     @classmethod

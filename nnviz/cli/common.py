@@ -2,22 +2,27 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
+from nnviz.analysis.options import Options
 from nnviz.analysis.scene import Scene
 from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.lessons.reading import of_course
+from nnviz.settings.typed import parse_assignments
 from nnviz.training.comparison import Comparison
 from nnviz.training.config import Config
-from nnviz.training.experiment import parse_assignments
 from nnviz.training.links import is_link
 from nnviz.training.plan import DEFAULT_EPOCHS, default_epochs
 from nnviz.training.run import planned
-from nnviz.workspace.opening import Opening, of_lesson, opening
+from nnviz.workspace import asides
+from nnviz.workspace.keeping import has_work, is_same_file, saved_over
+from nnviz.workspace.opening import Opening, of_lesson, opening, save
+from nnviz.workspace.own_data import check_is_no_source, saved_line, sources_of
 from nnviz.workspace.state import Workspace
 
 Function = Callable[..., None]
@@ -67,14 +72,26 @@ def opened(source: str | None, settings: tuple[str, ...] = (), quietly: bool = F
     found = (of_lesson(found.lesson, step - 1) if found.lesson else found).adjusted(parse_assignments(settings))
     if not quietly and not found.saved:
         tell_of_table(found.config)
+    if not quietly and found.restarted and has_work(found.restarted):
+        click.echo(
+            f"With these settings the run restarts from epoch 0. It was at epoch {found.restarted.epoch:,}.", err=True
+        )
     return found
 
 
-def check_is_no_input(output: Path, source: str | None, config: Config) -> None:
-    table = config.data.file.path if isinstance(config.data, Table) else None
-    for path in filter(None, (Path(source) if source and not is_link(source) else None, table)):
-        if output.exists() and path.exists() and output.samefile(path):
-            raise InputError(f"{output} is what nnviz reads from, so it will not write over it. Choose another name.")
+def check_is_no_input(output: Path, source: str | None, found: Opening) -> None:
+    if source and not is_link(source) and is_same_file(output, Path(source)):
+        raise InputError(f"{output} is what nnviz reads from, so it will not write over it. Choose another name.")
+    check_is_no_source(output, [found.config.data, *(sources_of(found.saved) if found.saved else ())])
+
+
+def save_workspace(scene: Scene, found: Opening, path: Path) -> None:
+    """No trained run is lost with the file that was there: it stays in that file, or a copy of the file is kept."""
+    whole = saved_over(scene, path)
+    replaces_another = path.is_file() and not (scene.path and is_same_file(scene.path, path))
+    with asides.keeping_copy(path) if replaces_another else nullcontext("") as said:
+        save(whole, Options(**found.looks), path)
+    click.echo(f"{saved_line(whole, path, whole.tapes[len(scene.tapes) :])} {said}".strip(), err=True)
 
 
 def tell_of_table(config: Config) -> None:
@@ -97,11 +114,23 @@ def progress(total: int, unit: str = "Epoch") -> Iterator[Callable[[int], None] 
 
 
 def usual_epochs(found: Opening) -> int:
+    if found.end:
+        return found.end.epoch + (found.end.step is not None)
     left = default_epochs(found.config) - (found.saved.tape.now.epoch if found.saved else 0)
     return left if left > 0 and found.config.training.stop_epoch != "never" else DEFAULT_EPOCHS
 
 
-def trained(found: Opening, epochs: int) -> Scene:
+def catching_up(found: Opening) -> int:
+    """A saved run that other settings have restarted is trained as far as it had been."""
+    epochs = found.restarted.epoch if found.restarted else 0
+    if epochs:
+        click.echo(f"It is trained to epoch {epochs:,} again.", err=True)
+    return epochs
+
+
+def trained(found: Opening, asked: int | None, usual: Callable[[Opening], int] = usual_epochs) -> Scene:
+    """For the epochs asked for, which override an experiment's own end, or else for the usual number."""
+    epochs, found = (usual(found), found) if asked is None else (asked, replace(found, end=None))
     planned(found.config, epochs)
     scene = found.scene(epochs)
     with progress(epochs) as report:

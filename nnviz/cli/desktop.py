@@ -1,16 +1,20 @@
-"""The commands that open the window, and that put it in the system's menu."""
+"""The commands that open the window, that put it in the system's menu, and that delete what it has kept."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from nnviz import registration
+from nnviz.analysis.draft import Draft
 from nnviz.analysis.options import Options
 from nnviz.cli import common
+from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.gui import launch
 from nnviz.training.links import is_link
+from nnviz.workspace import asides
 from nnviz.workspace.exports.catalogue import size_of
 from nnviz.workspace.opening import Opening
 from nnviz.workspace.pace import DEFAULT_SPEED
@@ -24,6 +28,11 @@ def _speed(text: str | float) -> float:
     if not speed >= 1:
         raise click.BadParameter(f"{text!r} is not max or a number of epochs per second from 1 up.")
     return speed
+
+
+def _is_in_doubt(table: Table) -> bool:
+    """Whether the preview has something to ask: which column is the label, or which encoding is right."""
+    return bool(table.casting().rivals or (table.encoding == "auto" and table.file.other_readings()))
 
 
 @click.command("open")
@@ -55,6 +64,8 @@ def open_window(
         raise InputError("A lesson has its own settings. Change them in the window, or in its file.")
     path = Path(source) if source and not is_link(source) and (desktop or Path(source).is_file()) else None
     scene = (Opening() if found.lesson else found).scene()
+    if found.bare_table and not play and isinstance(table := found.config.data, Table) and _is_in_doubt(table):
+        scene = replace(scene, draft=Draft.of(table))
     start = launch.Start(
         scene,
         Options(**found.looks),
@@ -83,4 +94,11 @@ def unregister() -> None:
     click.echo("\n".join(f"Removed {place}" for place in registration.unregister()) or "nnviz was not registered.")
 
 
-COMMANDS = (open_window, register, unregister)
+@click.command("forget")
+def forget() -> None:
+    """Delete all that nnviz has kept for this user: unsaved work, lesson drafts, the log and the preferences."""
+    asides.forget_all()
+    click.echo("Deleted all that nnviz had kept.")
+
+
+COMMANDS = (open_window, register, unregister, forget)

@@ -24,7 +24,7 @@ from nnviz.training.plan import Axis, Plan, default_epochs
 from nnviz.training.race import FIRST_LENGTH, Race
 from nnviz.workspace import teaching
 from nnviz.workspace.exports.catalogue import EXPORTS, FILMS, FRAMES, MOST_FRAMES, STILLS, size_of
-from nnviz.workspace.opening import Opening, save
+from nnviz.workspace.opening import Opening
 from nnviz.workspace.state import Workspace
 
 VIEWS = ("window", "network", "regions", "curves", "surface", "hidden", "backprop", "compare", "landscape", "table")
@@ -47,7 +47,9 @@ def _compared(found: Opening, varied: tuple[str, ...], seeds: int, epochs: int |
     if (old := scene.comparison) and not varied and seeds == 1:
         return replace(scene, comparison=common.compared(replace(old, length=old.cursor + epochs)) if epochs else old)
     axes = tuple(map(Axis.parse, varied or (RACE,) * (seeds == 1)))
-    plan = Plan(found.config, axes, seeds, default_epochs(found.config) if epochs is None else epochs)
+    plan = Plan(
+        found.config, axes, seeds, default_epochs(found.config) if epochs is None else epochs, changes=found.changes
+    )
     return replace(scene, comparison=common.compared(Comparison.of(plan, scene.tape.now)))
 
 
@@ -93,7 +95,7 @@ def render(
     if (varied or seeds != 1) and not comparing:
         raise InputError("--vary and --seeds go with --view compare, or with --view landscape --landscape paths.")
     found = common.opened(source, settings, step=step)
-    common.check_is_no_input(output, source, found.config)
+    common.check_is_no_input(output, source, found)
     if found.lesson and view == "window" and not settings:
         shown = _in_lesson(found.lesson, step - 1, epochs or 0)
         options = Options(shown.page, **shown.looks)
@@ -109,7 +111,7 @@ def render(
         race = Race.on(landscape) if landscape else scene.race
         scene = replace(scene, race=race.run_for(FIRST_LENGTH * fresh_film if epochs is None else epochs))
     else:
-        scene = common.trained(found, common.usual_epochs(found) * fresh_film if epochs is None else epochs)
+        scene = common.trained(found, epochs, common.usual_epochs if fresh_film else common.catching_up)
     if view == "table":
         if not isinstance(found.config.data, Tabular):
             raise InputError("--view table needs a table as its SOURCE.")
@@ -142,23 +144,23 @@ def export(
         raise InputError("--what chooses among the CSV files, so the name must end in .csv.")
     found = common.opened(source, settings)
     if suffix != SUFFIX:
-        common.check_is_no_input(output, source, found.config)
+        common.check_is_no_input(output, source, found)
     if found.lesson and suffix == ".pdf":
         launch.hand_out(found.lesson, answers, output)
         return
     if answers:
         raise InputError("--answers goes with a lesson, and a name that ends in .pdf.")
     untrained = found.saved or suffix == ".toml" or what in ("data", "comparison")
-    scene = common.trained(found, (0 if untrained else common.usual_epochs(found)) if epochs is None else epochs)
+    scene = common.trained(found, epochs, common.catching_up if untrained else common.usual_epochs)
     options = Options(**found.looks)
     if suffix == SUFFIX:
-        save(scene, options, output)
+        common.save_workspace(scene, found, output)
     elif suffix in (*STILLS, *FILMS):
         launch.render(launch.Rendering(scene, options, "regions" if suffix in FILMS else "window"), output)
     else:
-        (EXPORTS[what] if what else next(each for each in EXPORTS.values() if each.suffix == suffix)).write(
-            scene, output
-        )
+        kind = EXPORTS[what] if what else next(each for each in EXPORTS.values() if each.suffix == suffix)
+        if said := kind.write(scene, output):
+            click.echo(f"Exported {output.name}. {said}", err=True)
 
 
 COMMANDS = (render, export)

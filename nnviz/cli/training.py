@@ -7,16 +7,14 @@ import click
 import msgspec
 
 from nnviz.analysis import reports
-from nnviz.analysis.options import Options
 from nnviz.cli import common
 from nnviz.data.tables.source import Tabular
 from nnviz.errors import InputError
 from nnviz.files import check_destination, write_csv
+from nnviz.settings.typed import parse_assignments
 from nnviz.training.archive.writer import check_name
 from nnviz.training.comparison import Comparison
-from nnviz.training.experiment import parse_assignments
 from nnviz.training.plan import Axis, Plan, default_epochs
-from nnviz.workspace.opening import save
 
 
 @click.command("train")
@@ -30,13 +28,13 @@ def train(source: str | None, settings: tuple[str, ...], epochs: int | None, pat
         check_name(path)
         check_destination(path)
     found = common.opened(source, settings)
+    scene = common.trained(found, epochs)
     epochs = common.usual_epochs(found) if epochs is None else epochs
     last = epochs + (found.saved.tape.now.epoch if found.saved else 0)
-    scene = common.trained(found, epochs)
     run = scene.tape.now
     if path:
-        save(scene, Options(**found.looks), path)
-    if run.halt in ("epoch", "loss") and run.epoch < last:
+        common.save_workspace(scene, found, path)
+    if run.halt in ("epoch", "loss") and run.epoch < last and not run.latest.seen:
         click.echo(f"Stopped at epoch {run.epoch:,} by training.stop_{run.halt}.", err=True)
     if epochs and found.saved and not run.latest.rate(max(last - epochs, 0)):
         click.echo("Nothing was learned: the schedule had run out. Add --set training.schedule=constant.", err=True)
@@ -61,19 +59,23 @@ def sweep(
     table: Path | None,
 ) -> None:
     """Train every combination of some settings' values, without a window."""
-    base = common.opened(source, quietly=True).config
+    found = common.opened(source, quietly=True)
     if table:
         check_destination(table)
-        common.check_is_no_input(table, source, base)
-    plan = Plan(base, tuple(map(Axis.parse, varied)), seeds, epochs or 0, parse_assignments(settings))
+        common.check_is_no_input(table, source, found)
+    plan = Plan(
+        found.config, tuple(map(Axis.parse, varied)), seeds, epochs or 0, parse_assignments(settings), found.changes
+    )
+    if found.saved and found.saved.tape.now.epoch:
+        click.echo("Each run starts from epoch 0, with the settings that the workspace has in force.", err=True)
     common.tell_of_table(plan.configs()[0])
     if epochs is None:
-        plan = replace(plan, epochs=max(map(default_epochs, plan.configs())))
+        plan = replace(plan, epochs=found.end.epoch if found.end else max(map(default_epochs, plan.configs())))
     comparison = common.compared(Comparison.of(plan, budget=0))  # nothing will be rewound
     results = reports.sweep_results(comparison) if as_json or table else []
-    click.echo(msgspec.json.encode(results) if as_json else reports.sweep_summary(comparison))
-    if table:
+    if table:  # first, since nobody may be reading what is printed
         write_csv(table, reports.sweep_rows(results))
+    click.echo(msgspec.json.encode(results) if as_json else reports.sweep_summary(comparison))
 
 
 @click.command("table")

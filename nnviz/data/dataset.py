@@ -108,9 +108,7 @@ class Dataset:
         if held_out.any():
             parts = [(samples.points[rows], samples.answers[rows]) for rows in (~held_out, held_out)]
         if np.isnan(samples.points.sum()):
-            known = np.maximum((~np.isnan(parts[0][0])).sum(axis=0), 1)
-            means = np.nansum(parts[0][0], axis=0) / known
-            parts = [(np.where(np.isnan(points), means, points), answers) for points, answers in parts]
+            parts = [(with_gaps_filled(points, parts[0][0]), answers) for points, answers in parts]
         encoding = Encoding(features, None, None)
         if standardize:
             points, answers = parts[0]
@@ -131,6 +129,14 @@ class Dataset:
         points, answers = (places, classes) if plain.classes else (places[:, :1], places[:, 1])
         joined = np.vstack([own.points[kept], points]), np.append(own.answers[kept], answers)
         return replace(plain, train=plain.encoding.split(*joined, own.inputs.dtype), plain=plain)
+
+
+def with_gaps_filled(points: Floats, training: Floats) -> Floats:
+    """A missing value gets its column's mean over the training points."""
+    if not (gaps := np.isnan(points)).any():
+        return points
+    known = np.maximum((~np.isnan(training)).sum(axis=0), 1)
+    return np.where(gaps, np.nansum(training, axis=0) / known, points)
 
 
 def hold_out(samples: Samples, share: float, stratified: bool, random: np.random.Generator) -> Array:

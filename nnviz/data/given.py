@@ -1,14 +1,23 @@
-"""Data that a program hands over as arrays."""
+"""Data that a program hands over. A table with names or text goes through the same code as a table in a file."""
 
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
 from nnviz.arrays import Array, Floats
-from nnviz.data.source import MAX_CLASSES, NO_LABELS, Samples, Source
+from nnviz.data import frames
+from nnviz.data.frames import Series
+from nnviz.data.source import FEW_CLASSES, MAX_CLASSES, NO_LABELS, Samples, Source
+from nnviz.data.tables import numbers
+from nnviz.data.tables.columns import Column, column_from_cells, gaps_set, with_coded_gaps
+from nnviz.data.tables.labels import holds_classes
+from nnviz.data.tables.reading import Grid, cast, read
+from nnviz.data.tables.source import Tabular
 from nnviz.errors import InputError
 
 Task = Literal["auto", "classification", "regression"]
+TABLE_SETTINGS = ("features", "categories", "missing")  # of a file's, that also apply to a program's table
 
 
 class Given(Source, frozen=True, kw_only=True):
@@ -22,64 +31,115 @@ class Given(Source, frozen=True, kw_only=True):
         return self.given
 
 
-def as_points(values: Any) -> Floats:
-    """`values` as finite numbers shaped (samples, features)."""
-    try:
-        points = np.asarray(values)
-        points = points if points.dtype == np.float32 else points.astype(float, copy=False)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"X must be a table of numbers, with one row per sample: {error}") from None
-    if points.ndim != 2 or points.size == 0:
-        mend = " For one feature, pass X.reshape(-1, 1)." if points.ndim == 1 and points.size else ""
-        raise InputError(f"X must be shaped (samples, features) and not empty, but its shape is {points.shape}.{mend}")
-    _require_finite(points, "X")
-    return points
+@dataclass(frozen=True, eq=False)
+class _Label:
+    name: str
+    values: Floats  # each sample's class number or amount, and NaN if it has none
+    classes: Array  # as they were given
 
 
-def samples_from(inputs: Any, targets: Any, task: Task) -> Samples:
-    """A copy of the arrays, checked. Fractions, or many distinct floats, make a regression."""
-    points, answers = as_points(inputs).copy(), _as_answers(targets)
-    if len(answers) != len(points):
-        raise InputError(f"X has {len(points):,} rows but y has {len(answers):,} values. They must match.")
+def samples_from(inputs: Any, targets: Any, task: Task, choices: Tabular) -> tuple[Samples, list[str]]:
+    """A checked copy of the data, and notes on what was left out or filled in. `choices` has the `TABLE_SETTINGS`."""
+    columns = frames.named_columns(inputs)
+    if columns and isinstance(targets, str):
+        if not (named := [column for column in columns if column.name == targets]):
+            raise InputError(f"y is {targets!r}, but X has no such column.")
+        columns, label = [each for each in columns if each not in named], _label(named[0].values, targets, task)
+    else:
+        label = _label(targets, getattr(targets, "name", None), task)
+    rows = None if columns is not None else frames.as_rows(inputs)
+    if (count := len(rows if rows is not None else columns[0].values if columns else label.values)) != len(
+        label.values
+    ):
+        raise InputError(f"X has {count:,} rows but y has {len(label.values):,} values. They must match.")
+    if rows is not None and rows.dtype.kind in "biuf" and choices == Tabular():
+        return _of_array(frames.as_points(rows), label)
+    return _of_table(frames.unnamed_columns(rows) if rows is not None else columns or [], label, choices)
+
+
+def _of_array(points: Floats, label: _Label) -> tuple[Samples, list[str]]:
+    """A bare array has no names to go by, so every column is a feature."""
+    known, notes = ~np.isnan(label.values), []
+    points, answers = points[known], label.values[known]
+    if not known.all():
+        notes.append(f"Skipped for having no label: {np.count_nonzero(~known):,} of {len(known):,} rows.")
+    if gaps := np.count_nonzero(np.isnan(points)):
+        notes.append(f"Missing values filled with the training rows' mean: {gaps:,}.")
+    return Samples(
+        points, answers.astype(int) if len(label.classes) else answers, label.classes, answer_name=label.name
+    ), notes
+
+
+def _of_table(series: list[Series], label: _Label, choices: Tabular) -> tuple[Samples, list[str]]:
+    row_numbers, words = np.arange(1, len(label.values) + 1), list(map(str, label.classes.tolist()))
+    columns = [_column(each, position, choices) for position, each in enumerate(series, 1)]
+    columns.append(Column(label.name, True, len(columns) + 1, "text" if words else "number", label.values, words))
+    task, grid = "classification" if words else "regression", Grid("", True, columns, row_numbers, 0, [])
+    reading = read(cast(grid, len(columns), task, choices.chosen_features, choices.categories))
+    return replace(reading.samples, labels=label.classes), reading.notes
+
+
+def _column(series: Series, position: int, choices: Tabular) -> Column:
+    name, named = series.name or f"column {position}", bool(series.name)
+    if series.values.dtype.kind in "Mm":
+        return Column(name, named, position, "date", np.unique(series.values, return_inverse=True)[1].astype(float))
+    if not series.is_numeric:
+        column = column_from_cells(series.name, position, series.cells, choices.missing)
+        return replace(column, nominal=series.is_categorical)
+    missing = gaps_set(choices.missing)
+    gaps = tuple(sorted((numbers.NO_NUMBER if missing is None else missing) - {""}))
+    column = Column(name, named, position, "number", series.numbers(), nominal=series.is_categorical, gaps=gaps)
+    return with_coded_gaps(column, missing, np.arange(1, len(series.values) + 1))
+
+
+def _label(given: Any, name: object, task: Task) -> _Label:
     if task not in ("auto", "classification", "regression"):
         raise InputError(f"task must be auto, classification or regression, not {task!r}.")
-    labels, numbers = np.unique(answers, return_inverse=True)
-    measured = answers.dtype.kind == "f" and (len(labels) > MAX_CLASSES or bool((labels % 1).any()))
-    if task == "regression" or (task == "auto" and measured):
-        if answers.dtype.kind not in "biuf":
+    name = name if isinstance(name, str) and name else "y"
+    answers, known = _answers(given)
+    values, is_numeric = np.full(len(known), np.nan), answers.dtype.kind in "biuf"
+    classes, values[known] = np.unique(answers, return_inverse=True)
+    if task == "regression" or (task == "auto" and is_numeric and _are_amounts(answers, classes, name)):
+        if not is_numeric:
             raise InputError("A regression needs numbers in y, but y holds text.")
-        return Samples(points, answers.astype(float), NO_LABELS)
-    if not 2 <= len(labels) <= MAX_CLASSES:
+        values[known] = answers
+        return _Label(name, values, NO_LABELS)
+    if not 2 <= len(classes) <= MAX_CLASSES:
         raise InputError(
-            f"y has {len(labels):,} distinct value{'s' * (len(labels) > 1)}, and a classification needs 2 to "
+            f"y has {len(classes):,} distinct value{'s' * (len(classes) != 1)}, and a classification needs 2 to "
             f'{MAX_CLASSES}. If y holds quantities, pass task="regression".'
         )
-    return Samples(points, numbers, labels)
+    return _Label(name, values, classes)
 
 
-def _as_answers(values: Any) -> Array:
+def _are_amounts(answers: Array, distinct: Array, name: str) -> bool:
+    """Fractions are. Many whole numbers are judged as they would be in a file."""
+    if answers.dtype.kind == "f" and (distinct % 1).any():
+        return True
+    return len(distinct) > FEW_CLASSES and not holds_classes(Column(name, True, 1, "number", answers.astype(float)))
+
+
+def _answers(given: Any) -> tuple[Array, Array]:
+    """Those of the samples that have one, in their own type, and which samples those are."""
     try:
-        answers = np.asarray(values)
-        if answers.dtype == object:
-            items = answers.ravel().tolist()
-            _require_finite(np.array([np.nan if item is None or item != item else 0.0 for item in items]), "y")
-            answers = np.array(answers.tolist())
+        answers = np.asarray(given, object) if isinstance(given, list | tuple) else np.asarray(given)
     except (TypeError, ValueError) as error:
         raise InputError(f"y must hold one label or number per sample: {error}") from None
     if answers.ndim == 2 and answers.shape[1] == 1:
         answers = answers[:, 0]
-    if answers.ndim != 1:
+    if answers.ndim != 1 or (len(answers) and isinstance(answers[0], list | tuple | np.ndarray)):
         raise InputError(
             f"y must hold one value per sample, but its shape is {answers.shape}. "
             "For one-hot rows, pass y.argmax(axis=1)."
         )
-    if answers.dtype.kind == "f":
-        _require_finite(answers, "y")
-    return answers
-
-
-def _require_finite(values: Floats, name: str) -> None:
-    finite = np.isfinite(values)
-    if not finite.all():
-        place = ", ".join(map(str, np.argwhere(~finite)[0]))
-        raise InputError(f"{name}[{place}] is missing or infinite. Remove that sample or fill it in.")
+    if answers.dtype.kind in "OU":  # NumPy writes a NaN among text as "nan"
+        known = np.array([not (frames.is_gap(item) or item in ("", "nan")) for item in answers.tolist()], bool)
+        answers = np.array(answers[known].tolist())
+        answers = answers.astype(str) if answers.dtype == object else answers
+    else:
+        answers = answers[known := answers == answers]
+    if not known.any():
+        raise InputError("y has no value that is not missing.")
+    if answers.dtype.kind == "f" and np.isinf(answers).any():
+        raise InputError(f"y[{np.flatnonzero(known)[np.isinf(answers).argmax()]}] is infinite. Remove that sample.")
+    return answers, known

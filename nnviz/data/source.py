@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal
 
+import msgspec
 import numpy as np
 
 from nnviz.arrays import Array, Floats
@@ -50,14 +51,13 @@ class Picture:
 Role = Literal["label", "number", "category", "unused"]
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """One column of the table that samples were made from, with all that it takes to read further cells of it."""
 
     name: str
     role: Role
     levels: tuple[str, ...] = ()  # a category's values, in the order of its inputs
-    mark: str = "."  # the decimal mark of its numbers
+    mark: Annotated[str, msgspec.Meta(pattern=r"^[.,]$")] = "."  # the decimal mark of its numbers
     unit: str = ""
     gaps: tuple[str, ...] = ()  # codes that stood for a missing value in it, such as -999
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from nnviz.analysis.options import Options
-from nnviz.analysis.scene import Scene
+from nnviz.workspace.commands import is_same_data
 from nnviz.workspace.job import Job, Outcome
 from nnviz.workspace.notices import Notice, pause_notice
 from nnviz.workspace.state import Workspace
@@ -17,29 +17,31 @@ class Consequences:
         self._controller = controller
         self._before_lesson = controller.options, controller.pace.speed
 
-    def own(self, workspace: Workspace) -> tuple[Scene, Options]:
-        """The user's work, which is out of sight during a lesson."""
-        return workspace.own.scene, self._before_lesson[0] if workspace.visit else self._controller.options
+    def own_options(self, workspace: Workspace) -> Options:
+        """How the user was looking at their own work, which is out of sight during a lesson."""
+        return self._before_lesson[0] if workspace.visit else self._controller.options
 
     def of_changes(self, job: Job, outcome: Outcome) -> None:
-        controller, run = self._controller, outcome.workspace.scene.tape.now
-        own = self.own(job.workspace)
-        if run.problem.origin is not job.workspace.scene.tape.now.problem.origin:
+        controller, run, old = self._controller, outcome.workspace.scene.tape.now, job.workspace.scene.tape.now
+        own = self.own_options(job.workspace)
+        if run.problem.origin is not old.problem.origin:
             controller.select(None)
             controller.look(dismissed=frozenset(), image=None, **{"pen": "point"} if run.problem.empty else {})
+            if not is_same_data(run, old):  # these were chosen among the other data's columns and classes
+                controller.look(axes=None, relief_class=None, goal=None)
+        for workspace in outcome.left:
+            controller.leaving.emit(workspace, own)
         if job.moves:
             self._obey(job.workspace, outcome.workspace, own)
 
-    def _obey(self, before: Workspace, asked: Workspace, own: tuple[Scene, Options]) -> None:
+    def _obey(self, before: Workspace, asked: Workspace, own: Options) -> None:
         controller, page, looks, speed = self._controller, asked.page, dict(asked.looks), asked.speed
         if asked.visit and not before.visit:
-            self._before_lesson = own[1], controller.pace.speed
+            self._before_lesson = own, controller.pace.speed
         elif before.visit and not asked.visit:
-            looks, speed = own[1].chosen() | looks, self._before_lesson[1]
-            page = page or own[1].page.replace("table", "train")
+            looks, speed = own.chosen() | looks, self._before_lesson[1]
+            page = page or own.page.replace("table", "train")
             controller.pause()
-        if asked.own.scene.sitting is not own[0].sitting:
-            controller.leaving.emit(*own)
         if asked.source:
             controller.opened.emit(asked.source)
         if page:

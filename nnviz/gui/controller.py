@@ -40,7 +40,7 @@ class Controller(QObject):
     editor_wanted = pyqtSignal()
     rested = pyqtSignal()  # there is nothing left to do
     failed = pyqtSignal()  # a job has run into a fault
-    leaving = pyqtSignal(object, object)  # the Scene, with its Options, that something else has taken the place of
+    leaving = pyqtSignal(object, object)  # the Workspace, with its Options, that something else has replaced
     opened = pyqtSignal(object)  # the Path of a file that has been read
 
     def __init__(
@@ -84,8 +84,8 @@ class Controller(QObject):
         return self.scene.subject(self.options)
 
     @property
-    def own(self) -> tuple[Scene, Options]:
-        return self._consequences.own(self.workspace)
+    def own_options(self) -> Options:
+        return self._consequences.own_options(self.workspace)
 
     def move(self, move: moves.Move, then_play: bool = False, quiet: bool = False) -> None:
         """A `quiet` move is one of many in a gesture: it holds up neither the training nor the controls."""

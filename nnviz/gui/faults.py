@@ -11,7 +11,7 @@ from types import TracebackType
 from PyQt6.QtCore import QObject, Qt, pyqtSignal
 
 from nnviz.gui.controller import Controller
-from nnviz.gui.desk.preferences import log_path
+from nnviz.private import log_path, make_private
 from nnviz.workspace.notices import Notice
 
 
@@ -48,7 +48,7 @@ class Faults(QObject):
         text, path = "".join(traceback.format_exception(kind, error, trace)), log_path()
         logging.getLogger("nnviz").error(text)
         with contextlib.suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
+            make_private(path).touch(0o600)
             with path.open("a", encoding="utf-8") as log:
                 log.write(f"{datetime.now():%Y-%m-%d %H:%M:%S}\n{text}\n")
         self._happened.emit(

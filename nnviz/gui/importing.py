@@ -1,5 +1,6 @@
 """The ways in for a file, a link or a table: a dialog, the clipboard, and dropping."""
 
+import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,20 +10,33 @@ from PyQt6.QtGui import QGuiApplication
 from PyQt6.QtWidgets import QWidget
 
 from nnviz.data.tables.sheet import Report
+from nnviz.data.tables.source import Table
 from nnviz.gui.controller import Controller
+from nnviz.gui.desk import preferences
 from nnviz.gui.desk.dialogs import ask_which
-from nnviz.workspace import importing
+from nnviz.workspace import asides, importing
 from nnviz.workspace.notices import Notice
 from nnviz.workspace.opening import Opening, opening, pasted
+from nnviz.workspace.own_data import sources_of
 
 
-def open_file(controller: Controller, path: Path, untitled: bool = False) -> None:
+def open_file(controller: Controller, path: Path) -> None:
     def read(report: Report) -> Opening:
         found = opening(str(path), report)
-        return replace(found, saved=replace(found.saved, path=None)) if untitled and found.saved else found
+        return _recovered(found, path) if path.parent == asides.folder() else found
 
     meter = importing.Meter(f"Reading {path.name}")
     controller.work(importing.bring_in(read, meter, path.absolute()), meter)
+
+
+def _recovered(found: Opening, aside: Path) -> Opening:
+    """Work that was kept aside comes back under the name of the file that it belongs to, if there is one."""
+    if not (scene := found.saved):
+        return found
+    home, runs = asides.origin_of(aside).path, len(scene.tapes)
+    more = f" The menu of runs at the top has all {runs}." * (runs > 1)
+    remark = f"Brought back {scene.tape.name}, at epoch {scene.tape.whole.epoch:,}.{more}"
+    return replace(found, saved=replace(scene, path=Path(os.fsdecode(home)) if home else None), remark=remark)
 
 
 def choose_file(controller: Controller, parent: QWidget) -> None:
@@ -39,7 +53,9 @@ def take(controller: Controller, data: QMimeData | None) -> None:
         open_file(controller, Path(urls[0].toLocalFile()))
     elif text.strip():
         meter = importing.Meter("Reading the pasted text")
-        controller.work(importing.bring_in(partial(pasted, text), meter), meter)
+        open_tables = (each.file.path for each in sources_of(controller.scene) if isinstance(each, Table))
+        known = [*filter(None, open_tables), *preferences.recent()]
+        controller.work(importing.bring_in(partial(pasted, text, known=known), meter), meter)
     else:
         controller.notify(Notice("There is no text to paste. Copy a table's cells, an experiment or a link first."))
 

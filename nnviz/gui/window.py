@@ -14,15 +14,16 @@ from PyQt6.QtGui import (
     QResizeEvent,
     QShowEvent,
 )
-from PyQt6.QtWidgets import QMainWindow, QMessageBox
+from PyQt6.QtWidgets import QMainWindow
 
 from nnviz.gui.body import Body
 from nnviz.gui.classroom.presenter import Presenter
 from nnviz.gui.classroom.teacher import Teacher
 from nnviz.gui.controller import Controller
+from nnviz.gui.controls.inputs import commit_typing
 from nnviz.gui.controls.sidebar import Folds
 from nnviz.gui.desk import preferences
-from nnviz.gui.desk.dialogs import discarding
+from nnviz.gui.desk.dialogs import may_discard
 from nnviz.gui.desk.document import Document
 from nnviz.gui.desk.recovery import Recovery
 from nnviz.gui.export.offers import Exports
@@ -31,6 +32,7 @@ from nnviz.gui.importing import take
 from nnviz.gui.keys import Keys
 from nnviz.gui.pages import PAGES
 from nnviz.gui.theme import DARK, LIGHT, THEMES, Theme, icon, scale_for
+from nnviz.workspace import teaching
 
 SMALLEST = (960, 640)
 WHOLE_WINDOW = Subject("Window", lambda theme, controller: Window(controller, theme.name), (1920, 1080), SMALLEST)
@@ -145,8 +147,10 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent | None) -> None:
         assert event
         if self._recovery:
+            commit_typing()
             self.controller.pause()
-            if not self._recovery.keep_now() and not self._may_lose_work(self._recovery.failure):
+            self.controller.finish_moves()
+            if not self._may_close(self._recovery):
                 event.ignore()
                 return
             self._recovery.close()
@@ -158,6 +162,19 @@ class Window(QMainWindow):
         self.document.chores.close()
         self.controller.close()
 
-    def _may_lose_work(self, why: str) -> bool:
-        box = discarding(self, f"Your work is not saved, and cannot be kept aside. {why}")
-        return box.exec() == QMessageBox.StandardButton.Discard
+    def _may_close(self, recovery: Recovery) -> bool:
+        """All work is kept aside first. Only what cannot be is asked about."""
+        editor = self.teacher.editor
+        if editor and (why := editor.keep_now()) and not may_discard(self, why, editor.ask_to_save):
+            return False
+        return not (why := recovery.keep_now()) or may_discard(self, why, self._save_own_work)
+
+    def _save_own_work(self) -> None:
+        self.controller.move(teaching.leave())
+        self.document.save()
+
+    def forget_all(self) -> None:
+        if self.teacher.editor:
+            self.teacher.editor.let_go()
+        if self._recovery:
+            self._recovery.forget_all()

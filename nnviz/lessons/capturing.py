@@ -1,61 +1,49 @@
 """The page and the settings that are on view, as a step."""
 
-import csv
-import io
+from contextlib import suppress
 from typing import Any
 
-import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from nnviz.analysis.options import Options
 from nnviz.analysis.remembered import view_of
 from nnviz.analysis.scene import Scene
 from nnviz.data.given import Given
+from nnviz.data.source import Samples
+from nnviz.data.tables.embedded import MAX_CHARACTERS, EmbeddedTable
+from nnviz.data.tables.saved import CELL_SETTINGS, ROLE_SETTINGS, contents_text
 from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.lessons import staging
-from nnviz.lessons.schema import MAX_BYTES, MAX_STEPS, Contest, Lesson, Step, Walk
-from nnviz.nn.schedules import Decay
-from nnviz.settings import assign, flatten
-from nnviz.training.changes import NewValue
-from nnviz.training.checkpoint import planned_epochs
-from nnviz.training.config import Config
-from nnviz.training.experiment import differing_settings
+from nnviz.lessons.schema import MAX_STEPS, Contest, Lesson, Step, Walk
+from nnviz.settings import flatten
+from nnviz.training.experiment import differing_settings, embedded_settings
+from nnviz.training.recipe import Recipe, drawn_points, recipe_of, with_fixed_schedule
 
-MOST_TYPED = 500  # parameters, in a network whose start weights were set by hand
+Tables = dict[str, str | EmbeddedTable]
+TABLE_KEYS = {f"data.{name}" for name in (*ROLE_SETTINGS, *CELL_SETTINGS)}
 
 
-def _table_text(source: Table) -> str:
-    sheet, text = source.file.sheets[source.grid().sheet], io.StringIO()
-    rows = zip(*map(sheet.column, range(len(sheet.columns))), strict=True)
-    csv.writer(text, delimiter=sheet.separator.strip() or "\t", lineterminator="\n").writerows(rows)
-    if text.tell() > MAX_BYTES / 2:
-        raise InputError(
-            f"A lesson can hold a table of up to {MAX_BYTES // 2_000_000} MB. Hand out a workspace instead."
-        )
-    return text.getvalue()
+def _embed(name: str, samples: Samples, tables: Tables) -> str:
+    """Adds the samples to `tables` unless they are there, and returns their name."""
+    if not (table := EmbeddedTable.of(samples)):
+        most = MAX_CHARACTERS // 10**6
+        raise InputError(f"A lesson can hold a table of up to {most} MB. Hand out a workspace instead.")
+    names = (f"{name} {number}" if number > 1 else name for number in range(1, len(tables) + 2))
+    return next(each for each in names if tables.setdefault(each, table) == table)
 
 
-def _of_data(config: Config, tables: dict[str, str]) -> dict[str, Any]:
-    """It adds any table to `tables`."""
-    source, parts = config.data, dict[str, Any]()
-    if isinstance(source, Given):
-        raise InputError("A program's own data cannot go into a lesson. Export it as a table, and open that.")
-    if isinstance(source, Table):
-        text = _table_text(source)
-        parts["table"] = next(
-            name
-            for n in range(len(tables) + 1)
-            if tables.setdefault(name := source.name + f" {n + 1}" * bool(n), text) == text
-        )
-    if sketch := source.sketch:
-        drawn = [(x, y, int(kind)) for (x, y), kind in zip(sketch.places.tolist(), sketch.classes, strict=True)]
-        parts["drawn"] = drawn + [(x, y, -1) for x, y in sketch.erased.tolist()]
-    if isinstance(config.training.schedule, Decay):  # it keeps its length, wherever the step stops
-        config = assign(config, {"training.schedule.epochs": planned_epochs(config.training, 0)})
-    settings = flatten(differing_settings(config))
-    dropped = ("data.sheet", "training.stop_epoch")
-    return parts | {"settings": {key: value for key, value in settings.items() if key not in dropped}}
+def _of_recipe(recipe: Recipe, samples: Samples, tables: Tables) -> dict[str, Any]:
+    """A schedule keeps its length, wherever the step stops."""
+    config = replace(recipe.config, training=with_fixed_schedule(recipe.config.training))
+    source, parts = config.data, dict[str, Any](changes=recipe.changes)
+    if own := isinstance(source, Table | Given):
+        parts["table"] = _embed(source.name, samples, tables)
+    if source.sketch:
+        parts["drawn"] = drawn_points(source.sketch)
+    settings = flatten(embedded_settings(config) if own else differing_settings(config))
+    return parts | {"settings": {key: value for key, value in settings.items() if key != "training.stop_epoch"}}
 
 
 def _of_view(options: Options) -> dict[str, Any]:
@@ -74,13 +62,14 @@ def _of_view(options: Options) -> dict[str, Any]:
 
 
 def with_captured(lesson: Lesson, scene: Scene, options: Options) -> tuple[Lesson, str]:
-    """With one more step, which plays up to the epoch on view; and a warning if it will not repeat what was seen."""
+    """With one more step, which plays up to the epoch on view; and a warning if something on view is not in it."""
     subject, tables, warning = scene.subject(options), dict(lesson.tables), ""
     if len(lesson.steps) >= MAX_STEPS:
         raise InputError(f"A lesson can have {MAX_STEPS} steps.")
     if options.page not in ("train", "backprop", "landscape") and subject != "comparison":
         raise InputError("There is no experiment on this page to make a step of.")
     parts, run, epoch = _of_view(options), scene.tape.now, int(scene.track(subject).cursor)
+    samples = scene.settings_run(subject).problem.data.samples
     if subject == "race":
         race = scene.race
         parts["race"] = Contest(race.name, {name: race.rates[name] for name in race.trails}, race.start)
@@ -88,35 +77,49 @@ def with_captured(lesson: Lesson, scene: Scene, options: Options) -> tuple[Lesso
         if not (plan := comparison.plan) or plan.size < 2:
             raise InputError("A step can compare settings or seeds, but not pinned runs.")
         vary = {axis.key: list(axis.values) for axis in plan.axes}
-        parts |= _of_data(plan.base, tables) | {"vary": vary, "seeds": plan.seeds}
+        if isinstance(plan.base.data, Table) and TABLE_KEYS & vary.keys():
+            raise InputError("A step holds its table as it was read, so it cannot compare ways of reading it.")
+        parts |= _of_recipe(Recipe(plan.base, plan.changes), samples, tables) | {"vary": vary, "seeds": plan.seeds}
         epoch, warning = epoch or plan.epochs, "The pinned runs are not in it." * bool(comparison.pins)
     else:
-        parts |= _of_data(run.config, tables)
-        typed = any(isinstance(change, NewValue) and not change.step for change in run.changes)
-        if typed and run.problem.network.size <= MOST_TYPED:
-            parts["weights"] = run.at(0).parameters.tolist()
-        if any(change.step for change in run.changes) or (typed and "weights" not in parts):
-            warning = "It runs with the present settings from epoch 0, without what you changed on the way."
+        recipe = recipe_of(run)
+        parts |= _of_recipe(recipe, samples, tables)
+        if recipe.end and run.latest.step:
+            epoch, parts["steps"] = recipe.end.epoch, recipe.end.step or 0
     parts["trained" if options.page == "backprop" else "epochs"] = epoch
-    step = Step("Untitled", **parts)
-    lesson = msgspec.structs.replace(lesson, steps=[*lesson.steps, step], tables=tables)
-    if step.table:
-        old, new = (
-            each.data.samples(np.random.default_rng(0))
-            for each in (scene.settings_run(subject).config, staging.config_of(lesson, step))
-        )
-        if not (np.array_equal(old.points, new.points, equal_nan=True) and np.array_equal(old.answers, new.answers)):
-            raise InputError(
-                "This table would read differently inside a lesson. Export its data as CSV, and open that."
-            )
-    return lesson, warning
+    return replace(lesson, steps=[*lesson.steps, Step("Untitled", **parts)], tables=tables), warning
 
 
 def self_contained(lesson: Lesson) -> Lesson:
-    """With what its steps share written into each, so that a step which is added to it inherits nothing."""
-    replace = msgspec.structs.replace
-    steps = [
-        replace(step, settings=staging.layered(lesson.settings, step.settings), view=lesson.view | step.view)
-        for step in lesson.steps
+    """With what its steps share written into each, so that a step which is added to it inherits nothing.
+
+    A table that was written out whole keeps only the columns that its steps use.
+    """
+    tables: Tables = {name: table for name, table in lesson.tables.items() if not isinstance(table, str)}
+    steps = []
+    for original in lesson.steps:
+        settings = staging.layered(lesson.settings, original.settings)
+        step = replace(original, settings=settings, view=lesson.view | original.view)
+        steps.append(_trimmed(lesson, step, tables) if isinstance(lesson.tables.get(step.table), str) else step)
+    return replace(lesson, settings={}, view={}, steps=steps, tables=tables)
+
+
+def _trimmed(lesson: Lesson, step: Step, tables: Tables) -> Step:
+    """A step that reads its table in several ways, or cannot read it at all, needs the whole of it."""
+    if not TABLE_KEYS & flatten(step.vary | (step.goal.solution if step.goal else {})).keys():
+        with suppress(InputError):
+            source = staging.config_of(lesson, step).data
+            settings = {key: value for key, value in step.settings.items() if key not in TABLE_KEYS}
+            name = _embed(step.table, source.samples(np.random.default_rng(0)), tables)
+            return replace(step, table=name, settings=settings | {"data.test_share": source.test_share})
+    tables[name := f"{step.table.removesuffix(' (whole)')} (whole)"] = lesson.tables[step.table]
+    return replace(step, table=name)
+
+
+def data_line(lesson: Lesson) -> str:
+    """What data goes into the lesson's file."""
+    used = ((name, table) for name, table in lesson.tables.items() if any(step.table == name for step in lesson.steps))
+    parts = [
+        f"all of {name}" if isinstance(table, str) else contents_text(name, table.samples()) for name, table in used
     ]
-    return replace(lesson, settings={}, view={}, steps=steps)
+    return f"It holds {'; '.join(parts)}." if parts else "It holds no table."

@@ -17,7 +17,7 @@ from nnviz.errors import InputError
 from nnviz.lessons import staging
 from nnviz.lessons.schema import LONGEST_TEXT, WATCHABLE, Lesson, Step
 from nnviz.lessons.terms import Claim, filled
-from nnviz.training.experiment import parse_toml
+from nnviz.training.experiment import parse_toml, toml_item
 from nnviz.training.metrics import Interrupt, never
 
 _STEP = re.compile(r"(?m)^[ \t]*\[\[? *step *\]")
@@ -128,14 +128,15 @@ def check_step(lesson: Lesson, step: Step, interrupt: Interrupt = never) -> None
         with _at("goal"):
             if subject != "tape" or not step.epochs:
                 raise InputError("It needs a single run, and epochs to play.")
+            if any(change.epoch or change.step for change in step.changes):
+                raise InputError("Each try starts the run afresh, so the step cannot make changes on the way.")
             staging.untrained(lesson, step, solved=True, interrupt=interrupt)
 
 
 def lesson_text(lesson: Lesson) -> str:
     whole: dict[str, Any] = msgspec.to_builtins(lesson)
     steps, tables = whole.pop("step", []), whole.pop("tables", {})
-    # Step by step, or short ones would be written inline, where they have no line of their own to report.
     parts = [tomli_w.dumps(whole, multiline_strings=True)]
-    parts += [tomli_w.dumps({"step": step}, multiline_strings=True).replace("[step]", "[[step]]", 1) for step in steps]
+    parts += [toml_item("step", step) for step in steps]
     used = {name: text for name, text in tables.items() if any(step.table == name for step in lesson.steps)}
     return "\n".join([*parts, tomli_w.dumps({"tables": used} if used else {}, multiline_strings=True)])

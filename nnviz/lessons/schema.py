@@ -5,7 +5,9 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 from nnviz.data.source import MAX_CLASSES
+from nnviz.data.tables.embedded import EmbeddedTable
 from nnviz.training.history import MAX_EPOCHS
+from nnviz.training.scheduled import Count, ScheduledChange
 
 MAX_BYTES, MAX_STEPS, LONGEST_TEXT = 10_000_000, 100, 1500
 
@@ -78,6 +80,7 @@ class Step(Part, frozen=True):
     controls: list[str] = field(default_factory=list)
     trained: Epochs = 0
     epochs: Epochs = 0
+    steps: Count = 0  # taken in all, if it opens partway through the epoch after `trained`
     speed: Annotated[float, Meta(ge=1)] | None = None
     seeds: Ordinal = 1
     table: str = ""
@@ -92,10 +95,15 @@ class Step(Part, frozen=True):
     race: Contest | None = None
     walk: Walk | None = None
     goal: Goal | None = None
+    changes: tuple[ScheduledChange, ...] = field(default=(), name="change")
 
     @property
     def end(self) -> int:
         return max(self.trained, self.epochs)
+
+    @property
+    def opens_midway(self) -> bool:
+        return bool(self.steps) and self.epochs <= self.trained
 
     @property
     def compares(self) -> bool:
@@ -115,4 +123,4 @@ class Lesson(Part, frozen=True, eq=False):
     settings: Settings = field(default_factory=dict)  # for all steps
     view: Settings = field(default_factory=dict)
     steps: Annotated[list[Step], Meta(max_length=MAX_STEPS)] = field(default_factory=list, name="step")
-    tables: dict[str, str] = field(default_factory=dict)
+    tables: dict[str, str | EmbeddedTable] = field(default_factory=dict)

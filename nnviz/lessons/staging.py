@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from nnviz.analysis.backprop.walk import Walk
 from nnviz.analysis.edges import Parameter
@@ -15,6 +14,7 @@ from nnviz.analysis.remembered import strict_looks
 from nnviz.analysis.scene import Scene, Subject
 from nnviz.data.sketch import Sketch
 from nnviz.data.tables.book import pasted_book
+from nnviz.data.tables.embedded import EmbeddedTable
 from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.lessons.schema import PLOTS, Contest, Lesson, Settings, Step
@@ -25,8 +25,11 @@ from nnviz.training.comparison import Comparison
 from nnviz.training.config import Config
 from nnviz.training.metrics import Interrupt, never
 from nnviz.training.plan import Axis, Plan
+from nnviz.training.problem import Problem
 from nnviz.training.race import MAX_STEPS, RACERS, Race
+from nnviz.training.recipe import Recipe
 from nnviz.training.run import Run
+from nnviz.training.scheduled import End, ScheduledChange, TypedWeight, carried_over, drawn_on
 from nnviz.training.tape import Tape
 
 
@@ -35,8 +38,8 @@ def subject_of(step: Step) -> Subject:
 
 
 @lru_cache(maxsize=2)
-def _table(name: str, text: str) -> Table:
-    return Table.of(replace(pasted_book(text), name=name))
+def _table(name: str, table: str | EmbeddedTable) -> Table:
+    return Table.of(replace(pasted_book(table), name=name)) if isinstance(table, str) else table.source(name)
 
 
 def layered(below: Settings, above: Settings) -> Settings:
@@ -54,13 +57,23 @@ def config_of(lesson: Lesson, step: Step, solved: bool = False) -> Config:
         if step.table not in lesson.tables:
             raise InputError(f"There is no table {step.table!r} under [tables].")
         values["data"] = _table(step.table, lesson.tables[step.table])
-    config = adjusted(Config(), values | ({"training.stop_epoch": step.end} if step.end and not step.race else {}))
+    if step.end and not (step.race or step.opens_midway):
+        values["training.stop_epoch"] = step.end
+    config = adjusted(Config(), values)
     if not step.drawn:
         return config
-    rows = np.array(step.drawn)
-    erased = rows[:, 2] < 0
-    sketch = Sketch(erased=rows[erased, :2]).added(rows[~erased, :2], rows[~erased, 2].astype(int))
+    sketch = drawn_on(Sketch(), step.drawn)
     return msgspec.structs.replace(config, data=msgspec.structs.replace(config.data, sketch=sketch))
+
+
+def recipe_for(lesson: Lesson, step: Step) -> Recipe:
+    """The step's run, for the commands that have no window to show a lesson in."""
+    config, changes = config_of(lesson, step), step.changes
+    if step.weights:
+        network = Problem.of(config).network
+        weights = [TypedWeight.at(network, index, value) for index, value in enumerate(step.weights)]
+        changes = (ScheduledChange(0, weights=weights), *changes)
+    return Recipe(config, changes, End(step.trained, step.steps) if step.opens_midway else None)
 
 
 def _race(contest: Contest, length: int) -> Race:
@@ -84,6 +97,7 @@ def untrained(lesson: Lesson, step: Step, solved: bool = False, shift: int = 0, 
         raise InputError(f"weights has {len(step.weights)} numbers, but the network has {run.problem.network.size}.")
     for index, value in enumerate(step.weights):
         run = run if value == run.latest.parameters[index] else run.with_parameter(index, value)
+    run = run.expecting(carried_over(step.changes, config_of(lesson, step), config) if solved else step.changes)
     scene = Scene((replace(Tape.of(run), name="Lesson"),))
     if step.race:
         return replace(scene, race=_race(step.race, step.end))
@@ -94,7 +108,8 @@ def untrained(lesson: Lesson, step: Step, solved: bool = False, shift: int = 0, 
     listed = flatten(step.vary)
     if wrong := [key for key, values in listed.items() if not isinstance(values, list)] or list(listed)[2:]:
         raise InputError(f"vary takes one or two settings, each with a list of values. Mend {wrong[0]}.")
-    plan = Plan(config, tuple(Axis(key, tuple(values)) for key, values in listed.items()), step.seeds, step.end or 300)
+    axes = tuple(Axis(key, tuple(values)) for key, values in listed.items())
+    plan = Plan(config, axes, step.seeds, step.end or 300, changes=step.changes)
     return replace(scene, comparison=Comparison.of(plan, run, interrupt=interrupt))
 
 
@@ -119,7 +134,13 @@ def played(scene: Scene, step: Step, epoch: int, interrupt: Interrupt = never) -
 
 def staged(lesson: Lesson, step: Step, solved: bool = False, shift: int = 0, interrupt: Interrupt = never) -> Scene:
     """As the step opens."""
-    return played(untrained(lesson, step, solved, shift, interrupt), step, step.trained, interrupt)
+    scene = played(untrained(lesson, step, solved, shift, interrupt), step, step.trained, interrupt)
+    run = scene.tape.whole
+    if not step.opens_midway or run.status == "diverged" or step.steps <= run.latest.step:
+        return scene
+    return replace(
+        scene, tapes=(scene.tape.holding(run.trained(1, step.steps - run.latest.step, interrupt=interrupt)),)
+    )
 
 
 def finished(lesson: Lesson, step: Step, shift: int = 0, interrupt: Interrupt = never) -> Scene:

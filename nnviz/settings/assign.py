@@ -1,6 +1,7 @@
 """Sets values by dotted key, and says plainly what is wrong with a key or a value."""
 
 import difflib
+import math
 import reprlib
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
@@ -108,6 +109,8 @@ def _checked(field: Field, value: Any, key: str) -> Any:
             else value
         )
         given = [*given] if isinstance(given, tuple | list) else [given] if field.many else _name(given)
+        if field.many:  # a bare nan is a number in TOML, but is meant as the cell
+            given = [str(item) if isinstance(item, float) and not math.isfinite(item) else item for item in given]
     elif field.many and isinstance(given, str):  # a list typed without its brackets
         given = [
             int(item) if item.isdecimal() else item

@@ -104,6 +104,10 @@ class Field:
             return "one of " + ", ".join(self.family.family())
         if bool in self.atoms:
             return "false" if self.fixed else ", or ".join(["true or false", *self.words])
+        if str in self.atoms and float in self.atoms:
+            return "a list of words or numbers"
+        if str in self.atoms and int not in self.atoms:
+            return "a name"
         if str in self.atoms:
             return "a list of names or positions" if self.many else "a name or a position"
         if self.fixed:

@@ -7,8 +7,9 @@ import numpy as np
 
 from nnviz.data.playground import Playground
 from nnviz.data.source import Source
+from nnviz.data.tables.source import FEW_ROWS, Table
 from nnviz.nn.activations import Activation
-from nnviz.settings import Choice, assign, flatten, settings_of
+from nnviz.settings import Choice, assign, fields_of, flatten, settings_of
 from nnviz.training.config import Architecture, Config
 
 
@@ -16,12 +17,22 @@ def adjusted(config: Config, values: Mapping[str, Any]) -> Config:
     """With these values. Settings that were not given give way to those that were."""
     values = flatten(values)
     if given := {key: value for key, value in values.items() if key.split(".")[0] == "data"}:
+        if "data" in given or "data.kind" in given:
+            config = _with_usual_share(config)
         source = assign(config, given).data
         # A choice's own parameters, or one activation per layer, can be given only for the choice that there is.
         suited = {key: value for key, value in _suited(config, source).items() if not _is_given(key, values)}
         config = assign(config, _with_activations(config, suited | _fitted(config, source, values)))
     implied = {"training.loss": "auto"} if values.get("network.output") in ("step", "tanh") else {}
     return assign(config, implied | _with_activations(config, values))
+
+
+def _with_usual_share(config: Config) -> Config:
+    """That a short table has no test points was nnviz's choice for it, and must not stick to the next data."""
+    source = config.data
+    if isinstance(source, Table) and not source.test_share and len(source.grid().row_numbers) <= FEW_ROWS:
+        return assign(config, {"data.test_share": fields_of(Table)["test_share"].default})
+    return config
 
 
 def _is_given(key: str, values: Mapping[str, Any]) -> bool:

@@ -1,6 +1,6 @@
 """What a user can do to a run between two of its steps."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ class Change:
 
     step: int
     position: float  # in epochs
+    scheduled: bool = field(default=False, kw_only=True)  # an experiment or a lesson made it, in the user's place
 
     def applied_to(self, checkpoint: Checkpoint) -> Checkpoint:
         return replace(checkpoint, changes=checkpoint.changes + 1)

@@ -1,20 +1,30 @@
-"""Experiments as text: TOML files, and the KEY=VALUE of the command line."""
+"""An experiment is TOML text that repeats a run."""
 
+import hashlib
+import os
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import tomli_w
 
-from nnviz.data.tables.book import read_book
-from nnviz.data.tables.sheet import Report, unheard
+from nnviz.data.given import Given
+from nnviz.data.source import Samples, Source
+from nnviz.data.tables.book import Book
+from nnviz.data.tables.embedded import EmbeddedTable
+from nnviz.data.tables.saved import SavedTable, contents_text, roles_of
 from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.settings import Choice, Section, as_table, fields_of, flatten
 from nnviz.training.adjusting import adjusted
 from nnviz.training.config import Config
+from nnviz.training.recipe import Recipe, drawn_points, recipe_of
+from nnviz.training.run import Run
+from nnviz.training.scheduled import Count, End, ScheduledChange, ScheduledChanges
 
 HEAD = 10_000  # characters
 
@@ -22,14 +32,34 @@ HEAD = 10_000  # characters
 def is_experiment(text: str) -> bool:
     """Whether it begins as one does, with a section or a setting."""
     first = next((line for line in map(str.strip, text[:HEAD].splitlines()) if line and line[0] != "#"), "")
-    return bool(re.match(r"\[[\w.]+\]\s*(#|$)|(?!sep=)[\w.]+\s*=", first))
+    return bool(re.match(r"\[\[?[\w.]+\]?\]\s*(#|$)|(?!sep=)[\w.]+\s*=", first))
 
 
-def parse_experiment(text: str, folder: Path, report: Report = unheard) -> Config:
+def parse_experiment(text: str, read_table: Callable[[str], Table]) -> Recipe:
+    """`read_table` is given what `data.file` says."""
     values = flatten(parse_toml(text))
-    if "data.file" in values:
-        values["data"] = Table.of(read_book(folder / str(values.pop("data.file")), report))
-    return adjusted(Config(), values)
+    changes = _part(values.pop("change", []), ScheduledChanges, "change")
+    epochs, steps = (_part(values.pop(key, None), Count | None, key) for key in ("epochs", "steps"))
+    table = {key.removeprefix("table."): values.pop(key) for key in list(values) if key.startswith("table.")}
+    if table and "data.file" in values:
+        raise InputError("It has both a [table] and data.file. Remove one of them.")
+    if table:
+        name = str(table.pop("name", "Table"))
+        values["data"] = _part(table, EmbeddedTable, "table").source(name)
+    elif "data.file" in values:
+        values["data"] = read_table(str(values.pop("data.file")))
+    if epochs is None and steps is not None:
+        raise InputError("steps ends a run partway through an epoch, so it needs epochs: how many are completed.")
+    return Recipe(adjusted(Config(), values), changes, None if epochs is None else End(epochs, steps))
+
+
+def _part(value: Any, kind: Any, key: str) -> Any:
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        what, _, place = str(error).replace("`", "").partition(" - at $")
+        place = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", place).replace(".", ", ")
+        raise InputError(f"{key}{place}: {what[0].lower()}{what[1:]}.") from None
 
 
 def differing_settings(config: Config) -> dict[str, Any]:
@@ -37,22 +67,76 @@ def differing_settings(config: Config) -> dict[str, Any]:
     tables, usual = as_table(config), as_table(adjusted(Config(), {"data": config.data}))
     for name in ("data", "network", "training"):
         tables[name] = _differing(tables[name], usual[name], getattr(config, name))
-    if isinstance(config.data, Table):
+    if isinstance(config.data, Table | Given):
         tables["data"]["test_share"] = config.data.test_share  # its default depends on the table
     return tables
 
 
-def experiment_text(config: Config, folder: Path | None = None) -> str:
-    """A table is named by its path, from `folder` if it is in there."""
-    source, tables, remark = config.data, differing_settings(config), ""
-    if isinstance(source, Table) and (path := source.file.path):
-        inside = folder and path.is_relative_to(folder.absolute())
-        tables["data"]["file"] = (path.relative_to(folder.absolute()) if inside and folder else path).as_posix()
-    elif "kind" not in tables["data"]:  # it is named all the same, or it would pass for the default data
-        tables["data"]["file"], remark = source.name, "# The data is not here. Save a workspace to keep it.\n"
+def embedded_settings(config: Config) -> dict[str, Any]:
+    """The same for a file that has the run's samples inside it, which need no reading and no roles."""
+    tables = differing_settings(config)
+    tables["data"] = {key: value for key, value in tables["data"].items() if key in fields_of(Source)}
+    return tables
+
+
+@dataclass(frozen=True)
+class ExperimentText:
+    text: str
+    data: str = ""  # a sentence on the user's data, if the run has any
+
+
+def experiment_text(run: Run, folder: Path | None = None) -> ExperimentText:
+    """A table is named by its path from `folder`, or by its name alone. One without a file is written out."""
+    recipe, samples = recipe_of(run), run.problem.data.samples
+    source, changes, remark = recipe.config.data, list(recipe.changes), ""
+    tables, ending = differing_settings(recipe.config), dict[str, Any]()
+    if isinstance(source, Table | Given):
+        file = _file_of(source, samples, folder) if isinstance(source, Table) else ""
+        if not file and (embedded := EmbeddedTable.of(samples)):
+            tables, ending = embedded_settings(recipe.config), {"name": source.name, **msgspec.to_builtins(embedded)}
+            remark = f"It holds {contents_text(source.name, samples)}."
+        else:  # it is named all the same, or it would pass for the default data
+            tables["data"] |= {"file": file or source.name} | (
+                roles_of(samples) if isinstance(source, SavedTable) else {}
+            )
+            remark = f"It holds no data, and needs the file {source.name}."
+            remark = remark if file else "The data is too large to go in. Save a workspace to keep it."
     if source.sketch:
-        remark = "# The drawn points are not here. Save a workspace to keep them.\n"
-    return remark + tomli_w.dumps({name: value for name, value in tables.items() if value != {}})
+        changes.insert(0, ScheduledChange(0, drawn=drawn_points(source.sketch)))
+    length = {"epochs": recipe.end.epoch, "steps": recipe.end.step} if recipe.end else {}
+    parts = [tomli_w.dumps({name: value for name, value in (length | tables).items() if value not in ({}, None)})]
+    parts += [toml_item("change", msgspec.to_builtins(change)) for change in changes]
+    if ending:
+        parts.append(tomli_w.dumps({"table": ending}, multiline_strings=True))
+    return ExperimentText("\n".join(parts), remark)
+
+
+def _file_of(table: Table, samples: Samples, folder: Path | None) -> str:
+    """What to call its file, if there still is one that gives these samples. It names no folder above both."""
+    path = table.file.path
+    if not path or (isinstance(table, SavedTable) and samples is not table.saved) or not is_file_of(table.file, path):
+        return ""
+    try:
+        file = Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())) if folder else Path(path.name)
+        return file.as_posix().encode().decode()
+    except ValueError:  # it is on another drive, or its name is not Unicode
+        return ""
+
+
+def is_file_of(book: Book, path: Path) -> bool:
+    """Whether that file holds the very bytes that the book was read from."""
+    try:
+        if not (book.digest and path.is_file()):
+            return False
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == book.digest
+    except (OSError, ValueError):
+        return False
+
+
+def toml_item(name: str, item: dict[str, Any]) -> str:
+    """One item of a list of tables, under a heading of its own. Short ones would otherwise be written inline."""
+    return tomli_w.dumps({name: item}, multiline_strings=True).replace(f"[{name}]", f"[[{name}]]", 1)
 
 
 def _differing(table: dict[str, Any], usual: dict[str, Any], section: Section) -> dict[str, Any]:
@@ -78,40 +162,3 @@ def parse_toml(text: str) -> dict[str, Any]:
         if "Cannot overwrite" in str(error) or "twice" in str(error):
             mend = 'Set each key once. A choice with parameters is written optimizer = { kind = "adam", beta1 = 0.8 }.'
         raise InputError(f"This is not valid TOML: {error}. {mend}") from None
-
-
-def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
-    values = {}
-    for assignment in assignments:
-        key, equals, text = assignment.partition("=")
-        if not equals or not key.strip():
-            raise InputError(f"A setting is written KEY=VALUE, as in training.learning_rate=0.03, not {assignment!r}.")
-        values[key.strip().lower()] = parse_value(text)
-    return values
-
-
-def parse_values(text: str) -> tuple[Any, ...]:
-    """Values with commas between them. A comma inside brackets or braces belongs to its value."""
-    items, depth = [""], 0
-    for character in text:
-        depth += (character in "[{") - (character in "]}")
-        if character == "," and depth <= 0:
-            items.append("")
-        else:
-            items[-1] += character
-    return tuple(parse_value(item) for item in items if item.strip())
-
-
-def parse_value(text: str) -> Any:
-    """A TOML value, where a bare word is a string: in a list too, since shells eat quotes."""
-    text = text.strip()
-    try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except (ValueError, RecursionError):
-        pass
-    if text.startswith("[") and text.endswith("]") and "[" not in text[1:]:
-        return [parse_value(item) for item in text[1:-1].split(",")]
-    try:
-        return float(text)  # TOML has no ".5"
-    except ValueError:
-        return text

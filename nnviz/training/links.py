@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
 
+from msgspec.structs import replace
+
 from nnviz.errors import InputError
 from nnviz.training.adjusting import adjusted
 from nnviz.training.config import Config
@@ -91,6 +93,21 @@ def read_link(text: str) -> Link:
     except InputError as error:
         raise InputError(f"Cannot use this Playground link. {error}") from None
     return Link(config, _hidden(pairs), pairs.switch("showTestData"), pairs.switch("discretize"))
+
+
+def playground_config(seed: int) -> Config:
+    """The experiment that Playground itself opens with."""
+    return adjusted(Config(), _settings(_Pairs()) | {"seed": seed})
+
+
+def without_playgrounds_defaults(config: Config) -> Config:
+    """What is still as Playground has it goes back to nnviz's own default. The user's changes stay."""
+    theirs, ours, sections = playground_config(config.seed), Config(), {}
+    for name in ("network", "training"):
+        own, their, our = (getattr(each, name) for each in (config, theirs, ours))
+        untouched = [key for key in own.__struct_fields__ if getattr(own, key) == getattr(their, key)]
+        sections[name] = replace(own, **{key: getattr(our, key) for key in untouched})
+    return replace(config, **sections)
 
 
 def _settings(pairs: _Pairs) -> dict[str, Any]:

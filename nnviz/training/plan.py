@@ -8,11 +8,12 @@ from typing import Any, Self
 
 from nnviz.errors import InputError
 from nnviz.settings import Choice, settings_of
+from nnviz.settings.typed import parse_values
 from nnviz.training.adjusting import adjusted
 from nnviz.training.config import Config, unused_keys
-from nnviz.training.experiment import parse_values
 from nnviz.training.metrics import Interrupt
 from nnviz.training.run import Run, planned
+from nnviz.training.scheduled import ScheduledChanges, carried_over
 
 DEFAULT_EPOCHS = 300
 MAX_RUNS = 256
@@ -51,6 +52,7 @@ class Plan:
     seeds: int = 1  # the base's own, and those after it
     epochs: int = DEFAULT_EPOCHS
     fixed: Mapping[str, Any] = field(default_factory=dict)  # set with the varied ones, on whose choice they may hang
+    changes: ScheduledChanges = ()  # that each run undergoes on its way
 
     @property
     def size(self) -> int:
@@ -77,9 +79,10 @@ class Plan:
         configs = [planned(config, self.epochs) for config in self.configs()]
         runs: list[Run] = []
         for config, values in zip(configs, self.combinations(), strict=True):
+            changes = carried_over(self.changes, self.base, config)
             for seed in range(config.seed, config.seed + self.seeds):
                 try:
-                    runs.append(Run.start(adjusted(config, {"seed": seed}), interrupt, runs))
+                    runs.append(Run.start(adjusted(config, {"seed": seed}), interrupt, runs).expecting(changes))
                     runs[-1].problem.require_points()
                 except InputError as error:
                     place = " and ".join(f"{key}={value}" for key, value in values.items())

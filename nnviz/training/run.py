@@ -8,6 +8,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple, dataclass, field, replace
+from itertools import takewhile
 from os import PathLike
 from pathlib import Path
 from time import perf_counter
@@ -17,7 +18,8 @@ import msgspec
 import numpy as np
 
 from nnviz.arrays import Array, Floats, read_only
-from nnviz.data.given import as_points
+from nnviz.data.dataset import with_gaps_filled
+from nnviz.data.new_rows import points_for
 from nnviz.data.sketch import Sketch
 from nnviz.errors import InputError
 from nnviz.nn.heads import Head, per_class, winners
@@ -32,6 +34,7 @@ from nnviz.training.history import MAX_EPOCHS, History
 from nnviz.training.metrics import Interrupt, Metrics, Predictor, computing, measure, never
 from nnviz.training.problem import Problem
 from nnviz.training.progress import CHECKPOINT_BYTES, Halt, Progress, train
+from nnviz.training.scheduled import End, ScheduledChanges, check_changes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,6 +45,7 @@ class Run:
     changes: tuple[Change, ...] = ()
     batch_losses: Floats = field(default_factory=lambda: NO_BATCHES)  # the latest steps' positions, and losses
     halt: Halt | None = None  # why the last training ended before it was told to
+    upcoming: ScheduledChanges = ()  # that it will undergo as it trains on
 
     @classmethod
     def start(cls, config: Config, interrupt: Interrupt = never, beside: Iterable["Run"] = ()) -> Self:
@@ -94,6 +98,12 @@ class Run:
         return points + self.history.rows.nbytes + (len(self.checkpoints) + 1) * self.latest.nbytes
 
     @property
+    def typed_start(self) -> list[NewValue]:
+        """The start values that were set by hand."""
+        before = takewhile(lambda change: not change.step and not isinstance(change, ExtraStep), self.changes)
+        return [change for change in before if isinstance(change, NewValue)]
+
+    @property
     def recorded_metrics(self) -> Metrics:
         """As measured when the last epoch ended."""
         return Metrics(*self.history.rows[1:5, -1].tolist())
@@ -126,12 +136,12 @@ class Run:
         if training == self.latest.training:
             return self
         self.problem.check(training)
-        return self._changed(NewSettings(self.latest.step, self.position, self.latest.training, training))
+        return self.with_change(NewSettings(self.latest.step, self.position, self.latest.training, training))
 
     def with_parameter(self, index: int, value: float) -> "Run":
         if not abs(value) <= 1e6:
             raise InputError(f"A weight or bias must be a number from −1,000,000 to 1,000,000, not {value:g}.")
-        return self._changed(NewValue(self.latest.step, self.position, index, value))
+        return self.with_change(NewValue(self.latest.step, self.position, index, value))
 
     def with_sketch(self, sketch: Sketch | None, stroke: int) -> "Run":
         """The same network, going on with these points drawn. An epoch that is under way is finished first."""
@@ -140,15 +150,30 @@ class Run:
             raise InputError("This run diverged partway through an epoch. Reset it, or rewind it, to draw on it.")
         if run.changes and isinstance(last := run.changes[-1], NewSketch) and last.step == run.latest.step:
             run = replace(run, changes=run.changes[:-1], latest=replace(run.latest, changes=run.latest.changes - 1))
-        return run._changed(NewSketch(run.latest.step, run.position, sketch, stroke))
+        return run.with_change(NewSketch(run.latest.step, run.position, sketch, stroke))
 
     def with_step_on(self, row: int) -> "Run":
-        run = self._changed(ExtraStep(self.latest.step, self.position, row))
+        run = self.with_change(ExtraStep(self.latest.step, self.position, row))
         if not (run.latest.finite and math.isfinite(run.metrics().train_loss)):
             raise InputError("That step would overflow the weights, so it was not taken. Lower the learning rate.")
         return run
 
-    def _changed(self, change: Change) -> "Run":
+    def expecting(self, changes: ScheduledChanges) -> "Run":
+        """The same run, which will make these changes as it reaches them."""
+        check_changes(changes, self.problem, self.latest.training)
+        return replace(self, upcoming=changes)._caught_up() if changes else self
+
+    def _caught_up(self) -> "Run":
+        """With the upcoming changes made whose moment has come."""
+        run, halt = self, self.halt
+        while run.upcoming and halt != "diverged" and (due := run.upcoming[0]).is_due(run.latest):
+            run = replace(run, upcoming=run.upcoming[1:])
+            for change in due.changes_at(run.latest):
+                run = run.with_change(change)
+            halt = "epoch" if isinstance(due, End) else halt
+        return replace(run, halt=halt)
+
+    def with_change(self, change: Change) -> "Run":
         with computing():
             latest = change.applied_to(self.latest)
             history = self.history if change.step else _first_history(latest, never)
@@ -226,9 +251,8 @@ class Run:
         return per_class(outputs).T
 
     def _logits(self, values: Any) -> Floats:
-        problem, points = self.problem, as_points(values)
-        if points.shape[1] != (columns := problem.data.train.points.shape[1]):
-            raise InputError(f"X has {points.shape[1]} columns, but this network was trained on {columns}.")
+        problem, data = self.problem, self.problem.data
+        points = with_gaps_filled(points_for(data.samples, values), (data.plain or data).train.points)
         with computing():
             inputs = problem.data.encoding.encode(points, problem.dtype)
             return Predictor(problem.network, self.latest.parameters, inputs)()
@@ -243,6 +267,25 @@ def trained_together(
     budget: int = CHECKPOINT_BYTES,
 ) -> list[Run]:
     """Runs of one kinship, trained on as a stack. `budget` is the bytes that each may spend on checkpoints."""
+    if not any(run.upcoming for run in runs):
+        return _trained_as_stack(runs, epochs, steps, deadline, interrupt, budget)
+    trained = []
+    for run in runs:  # each on its own, from one of its changes to the next
+        last_epoch, last_step = run.epoch + epochs, run.latest.step + steps
+        while True:
+            most_epochs, most_steps = run.upcoming[0].distance(run.latest) if run.upcoming else (math.inf, math.inf)
+            left = min(last_epoch - run.epoch, most_epochs), min(last_step - run.latest.step, most_steps)
+            run = _trained_as_stack([run], *left, deadline, interrupt, budget)[0]._caught_up()
+            arrived = run.epoch >= last_epoch or run.latest.step >= last_step
+            if arrived or run.halt or run.problem.empty or perf_counter() >= deadline:
+                break
+        trained.append(run)
+    return trained
+
+
+def _trained_as_stack(
+    runs: Sequence[Run], epochs: float, steps: float, deadline: float, interrupt: Interrupt, budget: int
+) -> list[Run]:
     records = [Progress(r.latest, r.history, r.checkpoints, r.batch_losses, budget) for r in runs]
     with computing():
         train(records, runs[0].epoch + epochs, runs[0].latest.step + steps, deadline, interrupt)
@@ -254,6 +297,7 @@ def trained_together(
             run.changes,
             read_only(record.batch_losses),
             record.halt,
+            run.upcoming,
         )
         for run, record in zip(runs, records, strict=True)
     ]

@@ -2,20 +2,21 @@
 
 import secrets
 from collections.abc import Callable, Mapping
-from itertools import takewhile
 from typing import Any
 
 import msgspec
 
+from nnviz.data.playground import Playground
 from nnviz.errors import InputError
 from nnviz.nn.activations import Activation
 from nnviz.nn.network import Network
-from nnviz.settings import assign
+from nnviz.settings import assign, flatten
 from nnviz.training.adjusting import adjusted, shared_activation
-from nnviz.training.changes import ExtraStep, NewValue
 from nnviz.training.config import Config
+from nnviz.training.links import playground_config, without_playgrounds_defaults
 from nnviz.training.metrics import Interrupt
 from nnviz.training.run import Run
+from nnviz.training.scheduled import without_weights
 
 Command = Callable[[Run, Interrupt], Run]
 Layers = list[tuple[int, Activation]]
@@ -49,12 +50,45 @@ def change(values: Mapping[str, Any], restart: bool = False) -> Command:
     """Training settings apply to the running network. Any other starts a new run."""
 
     def command(run: Run, interrupt: Interrupt) -> Run:
-        config = adjusted(run.config, values)
+        config = adjusted(_base_for(run.config, values), values)
         if restart or msgspec.structs.replace(config, training=run.config.training) != run.config:
-            return Run.start(config, interrupt)
+            # A diagnosis that blames the start weights must be able to replace typed ones too.
+            return _restarted(run, config, interrupt, keep_typed=not (restart and "network.init" in values))
         return run.with_training(config.training)
 
     return command
+
+
+def _base_for(config: Config, values: Mapping[str, Any]) -> Config:
+    """Playground's data comes with Playground's own settings, which leave with it."""
+    flat = flatten(values)
+    if (chosen := flat.get("data.kind", flat.get("data"))) is None:
+        return config
+    was, will_be = isinstance(config.data, Playground), isinstance(assign(config, {"data": chosen}).data, Playground)
+    if was == will_be:
+        return config
+    return playground_config(config.seed) if will_be else without_playgrounds_defaults(config)
+
+
+def _restarted(run: Run, config: Config, interrupt: Interrupt, keep_typed: bool = True) -> Run:
+    """Typed start values stay while the network keeps its shape, and changes to come while the data is the same."""
+    fresh = Run.start(config, interrupt)
+    same_shape = fresh.problem.network.widths == run.problem.network.widths
+    for edit in run.typed_start if same_shape and keep_typed else ():
+        fresh = fresh.with_change(edit)
+    upcoming = run.upcoming if is_same_data(fresh, run) else ()
+    return fresh.expecting(upcoming if same_shape else without_weights(upcoming))
+
+
+def is_same_data(first: Run, second: Run) -> bool:
+    """Whether both learn the same thing, though perhaps from other points or with more noise."""
+
+    def task(run: Run) -> object:
+        source, samples = run.config.data, run.problem.data.samples
+        pattern = [value for key in ("pattern", "gate") if (value := getattr(source, key, None))]
+        return source.name, pattern, samples.answer_name, samples.classes
+
+    return task(first) == task(second)
 
 
 def restore_defaults() -> Command:
@@ -64,14 +98,11 @@ def restore_defaults() -> Command:
 def reset() -> Command:
     """Back to epoch 0 with the same seed, any start values that were set by hand, and the settings now in force."""
 
-    def command(run: Run, interrupt: Interrupt) -> Run:
-        fresh = Run.start(run.config, interrupt)
-        for edit in takewhile(lambda made: not made.step and not isinstance(made, ExtraStep), run.changes):
-            if isinstance(edit, NewValue):
-                fresh = fresh.with_parameter(edit.index, edit.value)
-        return fresh
+    return lambda run, interrupt: _restarted(run, run.config, interrupt)
 
-    return command
+
+def forget_typed() -> Command:
+    return lambda run, interrupt: _restarted(run, run.config, interrupt, keep_typed=False)
 
 
 def new_seed() -> Command:

@@ -22,7 +22,11 @@ def _planned(workspace: Workspace, plan: Plan, base: Run, title: str, interrupt:
     old = workspace.scene.comparison
     comparison = Comparison.of(plan, base, old.pins if old else (), interrupt)
     _check_room(comparison)
-    return workspace.edited(title, comparison=comparison)
+    edited = workspace.edited(title, comparison=comparison)
+    if (before := edited.undos[-1].parts["comparison"]) and before.plan and before.reached:
+        remark = f"The comparison restarts from epoch 0. Undo brings it back as it was, at epoch {before.reached:,}."
+        return replace(edited, remark=remark)
+    return edited
 
 
 def _check_room(comparison: Comparison) -> None:

@@ -12,7 +12,6 @@ from nnviz.data.tables.source import Tabular
 from nnviz.errors import InputError
 from nnviz.settings import assign
 from nnviz.training.metrics import Interrupt
-from nnviz.training.run import Run
 from nnviz.workspace import commands, teaching
 from nnviz.workspace.moves import Move, edit
 from nnviz.workspace.opening import Opening
@@ -46,9 +45,9 @@ def bring_in(read: Callable[[Report], Opening], meter: Meter, source: Path | Non
         looks = dict(opened.looks)
         if saved := opened.saved:
             parts = {name: getattr(saved, name) for name in vars(saved) if name != "draft"}
-            workspace = workspace.edited("opening it", **parts)
+            workspace = replace(workspace.edited("opening it", **parts), remark=opened.remark)
         else:  # Save must not put something else over the workspace that was open
-            workspace = start(opened)(workspace, interrupt).showing(path=None, sitting=Sitting())
+            workspace = start(opened)(workspace, interrupt).showing(path=None, filed=(), sitting=Sitting())
         return replace(workspace.showing(draft=None), page=looks.pop("page", "train"), looks=looks, source=source)
 
     return move
@@ -63,7 +62,7 @@ def start(opened: Opening) -> Move:
     """In place of the open run."""
 
     def move(workspace: Workspace, interrupt: Interrupt) -> Workspace:
-        started = edit(lambda run, interrupt: Run.start(opened.config, interrupt), "opening it")(workspace, interrupt)
+        started = edit(lambda run, interrupt: opened.run(interrupt=interrupt), "opening it")(workspace, interrupt)
         return started.with_track("tape", replace(started.scene.tape, hidden=opened.hidden))
 
     return move
@@ -98,7 +97,7 @@ def accept() -> Move:
         changed = edit(commands.change({"data": draft.source}), "the change of data")(workspace, interrupt)
         old, new = workspace.scene.tape.now.config.data, draft.source
         same_table = isinstance(old, Tabular) and old.book() is new.book()
-        return changed.showing(draft=None, **{} if same_table else {"path": None, "sitting": Sitting()})
+        return changed.showing(draft=None, **{} if same_table else {"path": None, "filed": (), "sitting": Sitting()})
 
     return move
 

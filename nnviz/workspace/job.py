@@ -8,6 +8,7 @@ from nnviz.analysis.options import Options
 from nnviz.analysis.snapshot import Snapshot, take_snapshot
 from nnviz.errors import InputError
 from nnviz.training.metrics import Interrupt
+from nnviz.workspace.earlier import losing_nothing
 from nnviz.workspace.moves import Move
 from nnviz.workspace.state import Workspace
 from nnviz.workspace.teaching import observed
@@ -34,13 +35,16 @@ class Outcome:
     snapshot: Snapshot
     refusals: tuple[str, ...]  # why moves were not made
     training_seconds: float
+    left: tuple[Workspace, ...]  # each as it was when something else was opened in its place
 
 
 def carry_out(job: Job, interrupt: Interrupt) -> Outcome:
-    workspace, refusals = job.workspace.quiet(), []
+    workspace, refusals, left = job.workspace.quiet(), [], []
     for move in job.moves:
         try:
-            workspace = move(workspace, interrupt)
+            before, workspace = workspace, losing_nothing(workspace, move(workspace, interrupt))
+            if workspace.own.scene.sitting is not before.own.scene.sitting:
+                left.append(before)
         except InputError as error:
             refusals.append(str(error))
     start, subject = perf_counter(), workspace.scene.subject(job.options)
@@ -51,4 +55,4 @@ def carry_out(job: Job, interrupt: Interrupt) -> Outcome:
         workspace = workspace.with_track("tape", workspace.scene.tape.settled(start + job.seconds, interrupt))
     workspace, spent = observed(workspace), perf_counter() - start
     snapshot = take_snapshot(workspace.scene, job.options, job.fine, job.shown, interrupt)
-    return Outcome(workspace, snapshot, tuple(refusals), spent)
+    return Outcome(workspace, snapshot, tuple(refusals), spent, tuple(left))

@@ -11,7 +11,8 @@ from nnviz.errors import InputError
 from nnviz.training.metrics import Interrupt
 from nnviz.training.run import Run
 from nnviz.training.tape import Tape
-from nnviz.workspace.commands import Command
+from nnviz.workspace.commands import Command, is_same_data
+from nnviz.workspace.keeping import lost_from
 from nnviz.workspace.state import Workspace
 
 Move = Callable[[Workspace, Interrupt], Workspace]
@@ -44,10 +45,29 @@ def edit(command: Command, named: str = "", stroke: int | None = None) -> Move:
             if (old := tape.now.config.data).kind() not in Source.family():
                 workspace = workspace.showing(shelved=old)
             replaces = tape.whole.epoch and not workspace.continues(title)
-            tape = replace(tape, parent=None, faint=tape.whole.history if replaces else tape.faint)
-        return workspace.edited(title, stroke, tapes=workspace.tapes_with(tape.holding(run)))
+            faint = tape.whole.history if replaces else tape.faint
+            tape = replace(tape, parent=None, faint=faint if is_same_data(run, tape.now) else None)
+        edited = workspace.edited(title, stroke, tapes=workspace.tapes_with(tape.holding(run)))
+        if not restarts:
+            return edited
+        # In a gesture, such as a slider's, the run that matters is the one from before it began.
+        before = edited.undos[-1].parts
+        return replace(edited, remark=restart_remark(before["tapes"][before["current"]].whole, run))
 
     return move
+
+
+def restart_remark(old: Run, new: Run) -> str:
+    sentences = []
+    if old.latest.step:
+        sentences.append(f"The run restarts from epoch 0. Undo brings it back as it was, at epoch {old.epoch:,}.")
+    if new.typed_start and old.typed_start:
+        sentences.append("The start weights that you typed stay.")
+    elif old.typed_start:
+        sentences.append(
+            "The start weights that you typed are set aside" + ("." if sentences else ". Undo brings them back.")
+        )
+    return " ".join(sentences)
 
 
 def _same_points(first: Run, second: Run) -> bool:
@@ -94,7 +114,8 @@ def close_run() -> Move:
         others = tuple(tape for tape in scene.tapes if tape is not scene.tape)
         if not others:
             return workspace
-        return workspace.edited(f"closing {scene.tape.name}", tapes=others, current=max(scene.current - 1, 0))
+        title, filed = f"closing {scene.tape.name}", lost_from(scene.filed, [scene.tape.whole])
+        return workspace.edited(title, tapes=others, current=max(scene.current - 1, 0), filed=filed)
 
     return move
 

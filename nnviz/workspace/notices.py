@@ -11,6 +11,7 @@ from nnviz.training.race import MAX_STEPS
 from nnviz.training.run import Run
 from nnviz.workspace.commands import Command, change
 from nnviz.workspace.importing import Meter
+from nnviz.workspace.keeping import lost_from, runs_of
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,11 @@ def first_notice(scene: Scene) -> Notice | None:
     run = scene.tape.now
     if run.status == "diverged":
         return halt_notice(run)
+    if restarted := lost_from(scene.filed, runs_of(scene)):
+        epoch = restarted[0].whole.epoch
+        return Notice(
+            f"With these settings the run restarts from epoch 0. Its file keeps it as it was, at epoch {epoch:,}."
+        )
     if isinstance(source := run.config.data, Table) and not (scene.path or run.epoch):
         more = " Columns, under Data, shows what was left out or filled in." * bool(source.reading().notes)
         return Notice(f"{source.name}: {source.reading().summary}{more}")

@@ -1,6 +1,6 @@
 """What a file, a link or some pasted text opens as, and saving a workspace."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from nnviz.errors import InputError
 from nnviz.files import read_bytes
 from nnviz.lessons.reading import is_lesson, of_course, parse_lesson
 from nnviz.lessons.schema import MAX_BYTES, Lesson
-from nnviz.lessons.staging import config_of
+from nnviz.lessons.staging import recipe_for
 from nnviz.training.adjusting import adjusted
 from nnviz.training.archive.reader import read_workspace
 from nnviz.training.archive.schema import SUFFIX, Contents
@@ -24,8 +24,10 @@ from nnviz.training.archive.writer import write_workspace
 from nnviz.training.config import Config
 from nnviz.training.experiment import is_experiment, parse_experiment
 from nnviz.training.links import is_link, read_link
-from nnviz.training.metrics import never
+from nnviz.training.metrics import Interrupt, never
+from nnviz.training.recipe import Recipe
 from nnviz.training.run import Run, planned
+from nnviz.training.scheduled import End, ScheduledChanges, carried_over, check_order
 from nnviz.training.tape import Tape
 from nnviz.workspace import commands, moves
 from nnviz.workspace.state import Workspace
@@ -39,17 +41,34 @@ class Opening:
     bare_table: bool = False  # it has no settings of its own, and its roles are yet to be looked over
     saved: Scene | None = None
     lesson: Lesson | None = None
+    changes: ScheduledChanges = ()
+    end: End | None = None  # how far the run went that an experiment repeats
+    restarted: Run | None = None  # the saved run that other settings have taken the place of
+    remark: str = ""
+
+    @classmethod
+    def of(cls, recipe: Recipe) -> "Opening":
+        return cls(recipe.config, changes=recipe.changes, end=recipe.end)
 
     def adjusted(self, values: Mapping[str, Any]) -> "Opening":
         """In a saved workspace, that is the same as changing them in the window."""
         if not self.saved:
-            return replace(self, config=adjusted(self.config, values))
+            config = adjusted(self.config, values)
+            return replace(self, config=config, changes=carried_over(self.changes, self.config, config))
         scene = moves.edit(commands.change(values))(Workspace(self.saved), never).scene
-        return replace(self, config=scene.tape.now.config, saved=scene)
+        old, new = self.saved.tape.now, scene.tape.now
+        restarted = old if new.problem.origin is not old.problem.origin else None
+        return replace(self, config=new.config, saved=scene, restarted=restarted)
+
+    def run(self, epochs: int = 0, interrupt: Interrupt = never) -> Run:
+        """`epochs` is how long it is going to be."""
+        ending = (self.end,) if self.end and (self.end.epoch or self.end.step) else ()
+        changes = sorted((*self.changes, *ending), key=lambda change: change.moment) if ending else self.changes
+        check_order(self.changes)
+        return Run.start(planned(self.config, epochs), interrupt).expecting(tuple(changes))
 
     def scene(self, epochs: int = 0) -> Scene:
-        """`epochs` is how long a new run is going to be."""
-        return self.saved or Scene((replace(Tape.of(Run.start(planned(self.config, epochs))), hidden=self.hidden),))
+        return self.saved or Scene((replace(Tape.of(self.run(epochs)), hidden=self.hidden),))
 
 
 def opening(source: str | None, report: Report = unheard) -> Opening:
@@ -63,29 +82,35 @@ def opening(source: str | None, report: Report = unheard) -> Opening:
         return of_lesson(lesson)
     if path.suffix.lower() == SUFFIX:
         found = read_workspace(path, report)
-        scene = Scene(
-            found.tapes, found.current, found.comparison, found.race, shelved=found.shelved, path=path.absolute()
-        )
+        scene = Scene(found.tapes, found.current, found.comparison, found.race, shelved=found.shelved)
+        scene = replace(scene, path=path.absolute(), filed=found.tapes)
         return Opening(scene.tape.now.config, looks=looks_from(found.view), saved=scene)
     if path.suffix.lower() == ".toml":
         return _of_toml(path, report)
     return Opening(Config(data=Table.of(read_book(path, report))), bare_table=True)
 
 
-def pasted(text: str, report: Report = unheard) -> Opening:
-    """Of a link, an experiment or a table."""
+def pasted(text: str, report: Report = unheard, known: Iterable[Path] = ()) -> Opening:
+    """Of a link, an experiment or a table. A copied experiment has only its table's name, to find among the `known`."""
+
+    def read_table(name: str) -> Table:
+        path = next((each for each in known if each.name == name and each.is_file()), Path(name))
+        if not path.exists():
+            raise InputError(f"This experiment needs the table {name}. Open that file once, and then paste it again.")
+        return Table.of(read_book(path, report))
+
     if is_link(text):
         return _of_link(text)
     if is_lesson(text):
         return of_lesson(parse_lesson(text))
     if is_experiment(text):
-        return Opening(parse_experiment(text, Path(), report))
+        return Opening.of(parse_experiment(text, read_table))
     return Opening(Config(data=Table.of(pasted_book(text, report))), bare_table=True)
 
 
 def of_lesson(lesson: Lesson, number: int = 0) -> Opening:
     """Without a window, it stands for one step's experiment."""
-    return Opening(config_of(lesson, lesson.steps[number]), lesson=lesson)
+    return replace(Opening.of(recipe_for(lesson, lesson.steps[number])), lesson=lesson)
 
 
 def _of_toml(path: Path, report: Report) -> Opening:
@@ -98,7 +123,7 @@ def _of_toml(path: Path, report: Report) -> Opening:
     try:
         if is_lesson(text):
             return of_lesson(parse_lesson(text, lambda: report(0.0)))
-        return Opening(parse_experiment(text, path.parent, report))
+        return Opening.of(parse_experiment(text, lambda name: Table.of(read_book(path.parent / name, report))))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -109,6 +134,4 @@ def _of_link(text: str) -> Opening:
 
 
 def save(scene: Scene, options: Options, path: Path) -> None:
-    write_workspace(
-        Contents(scene.tapes, scene.current, scene.comparison, scene.race, view_of(options), scene.shelved), path
-    )
+    write_workspace(Contents(scene.tapes, scene.current, scene.comparison, scene.race, view_of(options)), path)

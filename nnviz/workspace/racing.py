@@ -2,17 +2,25 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from nnviz.errors import InputError
+from nnviz.training.metrics import Interrupt
 from nnviz.training.race import Race
 from nnviz.workspace.moves import Move
+from nnviz.workspace.state import Workspace
 
 FARTHEST_START = 1000
 
 
 def _changed(change: Callable[[Race], Race]) -> Move:
-    return lambda workspace, interrupt: workspace.edited("the change of the race", race=change(workspace.scene.race))
+    def move(workspace: Workspace, interrupt: Interrupt) -> Workspace:
+        edited = workspace.edited("the change of the race", race=change(workspace.scene.race))
+        restarts = workspace.scene.race.reached and not edited.scene.race.reached
+        return replace(edited, remark="The race restarts from step 0. Undo brings it back.") if restarts else edited
+
+    return move
 
 
 def choose_surface(name: str) -> Move:

@@ -9,6 +9,7 @@ from typing import Any, Self
 from nnviz.analysis.scene import Scene, Subject
 from nnviz.lessons import schema
 from nnviz.lessons.schema import Lesson
+from nnviz.training.comparison import Comparison
 from nnviz.training.run import Run
 from nnviz.training.tape import Tape
 
@@ -55,11 +56,20 @@ class Visit:
 
 
 @dataclass(frozen=True, eq=False)
+class Earlier:
+    """Work that something else has taken the place of. It is kept aside with the rest, and can be opened again."""
+
+    tapes: tuple[Tape, ...] = ()
+    comparison: Comparison | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Workspace:
     scene: Scene
     undos: tuple[Step, ...] = ()
     redos: tuple[Step, ...] = ()
     visit: Visit | None = None
+    earlier: Earlier = field(default_factory=Earlier)
     # What the latest moves ask of the window.
     looks: Mapping[str, Any] = field(default_factory=dict)
     remark: str = ""
@@ -75,7 +85,7 @@ class Workspace:
 
     def quiet(self) -> Self:
         """Asking nothing of the window."""
-        return type(self)(self.scene, self.undos, self.redos, self.visit)
+        return type(self)(self.scene, self.undos, self.redos, self.visit, self.earlier)
 
     def showing(self, **parts: Any) -> Self:
         """With parts of the scene replaced, in a way that there is no need to undo."""

@@ -126,7 +126,7 @@ def attempt() -> Move:
 
     def move(workspace: Workspace, interrupt: Interrupt) -> Workspace:
         speed = _speed(workspace.visit.step) if workspace.visit else None
-        return replace(moves.edit(commands.reset())(workspace, interrupt), speed=speed, plays=True)
+        return replace(moves.edit(commands.reset())(workspace, interrupt), speed=speed, plays=True, remark="")
 
     return move
 
@@ -137,7 +137,17 @@ def _experiment(scene: Scene, step: Step) -> Any:
     if step.compares:
         plan = scene.comparison and scene.comparison.plan
         return plan and (plan.base, plan.axes, plan.seeds, plan.epochs)
-    return scene.tape.whole.config, [vars(change) for change in scene.tape.whole.changes]
+    run = scene.tape.whole
+    changes = [vars(change) for change in run.changes if not (change.scheduled and change.step)]
+    # A restart or a fork leaves behind the changes that the step makes on its way.
+    unbroken = (run.problem.origin, scene.tape.name) if any(each.epoch or each.step for each in step.changes) else None
+    return run.problem.origin.config, changes, unbroken
+
+
+def is_on_path(workspace: Workspace) -> bool:
+    """Whether the experiment is still the step's own."""
+    visit = workspace.visit
+    return bool(visit and _experiment(workspace.scene, visit.step) == _experiment(visit.start, visit.step))
 
 
 def observed(workspace: Workspace) -> Workspace:
@@ -145,7 +155,7 @@ def observed(workspace: Workspace) -> Workspace:
     if not (visit := workspace.visit):
         return workspace
     scene, step, subject = workspace.scene, visit.step, staging.subject_of(visit.step)
-    on_path, reveal = _experiment(scene, step) == _experiment(visit.start, step), visit.reveal
+    on_path, reveal = is_on_path(workspace), visit.reveal
     ended = on_path and reveal is None and plays(step) and staging.has_reached(scene, step, step.epochs)
     if goal_is_met(step, scene) if step.goal else ended:
         reveal = filled(step.reveal, scene, subject, lenient=True)

@@ -12,11 +12,10 @@ from PyQt6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QWid
 import nnviz
 from nnviz.gui.classroom.progress import Progress
 from nnviz.gui.classroom.prose import typeset
-from nnviz.gui.desk import recovery
 from nnviz.gui.importing import open_file
 from nnviz.gui.views.backprop.sheet import WorkingArea
 from nnviz.lessons.reading import course
-from nnviz.workspace import teaching
+from nnviz.workspace import asides, teaching
 from tests.gui.test_views import assert_nothing_clipped_or_overlapping
 from tests.runs import start
 
@@ -130,9 +129,9 @@ def test_a_lesson_leaves_the_users_work_as_it_was_and_keeps_it_aside(open_window
     assert (user.controller.scene.tapes, user.find("Gradients").isChecked()) == (before.tapes, True)
     assert (user.controller.pace.speed, user.find("Undo").isEnabled()) == (30, True)
     enter(user, "tour", 4)
-    assert keeper.keep_now()
+    assert not keeper.keep_now()
     user.window.close()
-    assert [nnviz.load(each.path).epoch for each in recovery.left_behind()] == [5]
+    assert [nnviz.load(each.path).epoch for each in asides.left_behind()] == [5]
 
 
 def test_the_gallery_shows_real_pictures_and_remembers_the_place(open_window):
@@ -175,7 +174,7 @@ def test_a_teacher_writes_reorders_and_hands_out_a_lesson(open_window, qtbot, tm
     press["Save…"].click()
     user.answer(tmp_path / "mine")
     qtbot.waitUntil((tmp_path / "mine.toml").exists)
-    editor.close()
+    user.window.close()
     learner = open_window()
     assert len(learner.window.teacher.write().lesson.steps) == 2  # the draft is kept
     learner.window.teacher.editor.close()

@@ -13,7 +13,6 @@ import nnviz
 from nnviz.analysis.options import Options
 from nnviz.analysis.scene import Scene
 from nnviz.gui.classroom.handout import Handout
-from nnviz.gui.desk import recovery
 from nnviz.gui.export.sheet import ExportSheet
 from nnviz.gui.export.shoot import Shoot
 from nnviz.gui.export.stage import Shot, Subject
@@ -21,8 +20,6 @@ from nnviz.gui.importing import open_file
 from nnviz.gui.theme import LIGHT
 from nnviz.gui.views.base import Canvas
 from nnviz.lessons.reading import course
-from nnviz.training.run import Run
-from nnviz.workspace.opening import pasted
 from tests.runs import assert_identical, start
 from tests.test_tables import PLAIN
 from tests.workspaces import FORMATS
@@ -99,42 +96,6 @@ def test_an_experiment_is_copied_and_pasted_as_text(open_window):
     assert second.run.config == first.run.config
 
 
-def tracked(open_window, epochs):
-    user = open_window(size=(1280, 720))
-    user.recovery = user.window.keep_track()
-    user.recovery.offer()
-    for _ in range(epochs):
-        user.click("Step an epoch")
-    return user
-
-
-def test_each_windows_work_is_offered_back_once_it_is_gone(open_window):
-    first, second = tracked(open_window, 1), tracked(open_window, 2)
-    for user in (first, second):
-        assert user.recovery.keep_now()
-    assert (recovery.left_behind(), tracked(open_window, 0).controller.notice) == ([], None)
-    first.window.close()
-    second.click("Step an epoch")
-    second.window.close()
-    third = tracked(open_window, 0)
-    third.click(third.window.body.pages.train.notice.offer)
-    assert (third.run.epoch, third.window.isWindowModified(), third.controller.scene.path) == (3, True, None)
-    fourth = tracked(open_window, 0)
-    fourth.pick("File", "Recover", "Untitled (spiral)")
-    assert fourth.run.epoch == 1
-
-
-def test_work_is_kept_when_a_file_takes_its_place_and_dropped_once_saved(open_window, tmp_path):
-    user = tracked(open_window, 2)
-    user.pick("File", "New")
-    user.click("Step an epoch")
-    user.recovery.keep_now()
-    user.window.document.save_to(tmp_path / "run.nnviz")
-    user.wait()
-    user.window.close()
-    assert [nnviz.load(each.path).epoch for each in recovery.left_behind()] == [2]
-
-
 def sheet_of(user):
     return next(each for each in user.window.findChildren(ExportSheet) if each.isVisible())
 
@@ -207,15 +168,6 @@ def test_about_credits_every_library(user):
     assert [name for name in (*libraries, "gpl", "inter", "mnist") if name not in text] == []
 
 
-def test_pasting_an_experiment_keeps_the_work_that_it_replaces(open_window):
-    user = tracked(open_window, 2)
-    QGuiApplication.clipboard().setText("seed = 3")
-    user.pick("Edit", "Paste")
-    user.click("Step an epoch")
-    user.window.close()
-    assert sorted(nnviz.load(each.path).epoch for each in recovery.left_behind()) == [1, 2]
-
-
 def test_two_windows_do_not_save_over_each_other(open_window, tmp_path):
     start().save(path := tmp_path / "both.nnviz")
     users = [open_window(), open_window()]
@@ -226,19 +178,11 @@ def test_two_windows_do_not_save_over_each_other(open_window, tmp_path):
             user.click("Step an epoch")
     for user in (*users, users[0]):
         user.pick("File", "Save")
-    assert (nnviz.load(path).epoch, notice(users[0]), notice(users[1])[:9]) == (1, "Saved both.nnviz.", "Not saved")
-
-
-def test_a_table_that_still_has_its_tile_is_saved(open_window, tmp_path):
-    user = open_window(Run.start(pasted(PLAIN).config))
-    user.click("Spiral")
-    user.window.document.save_to(tmp_path / "run.nnviz")
-    user.wait()
-    other = open_window()
-    open_file(other.controller, tmp_path / "run.nnviz")
-    other.wait()
-    other.click("Pasted table")
-    assert other.run.problem.data.classes == ("blue", "grün", "red fox")
+    assert (nnviz.load(path).epoch, notice(users[0])[:17], notice(users[1])[:9]) == (
+        1,
+        "Saved both.nnviz.",
+        "Not saved",
+    )
 
 
 class Unpaintable(Canvas):

@@ -165,5 +165,4 @@ def arff_sheet(lines: list[str], report: Report) -> Sheet:
     if len(sheet) == 1:
         raise InputError("It has no rows after its @data line.")
     declared = tuple(Declared(each.kind, "label" if outputs == [each.name] else "") for each in attributes)
-    nominal = tuple(index for index, each in enumerate(attributes) if each.kind == "category")
-    return replace(sheet, nominal=nominal, declared=declared, missing=frozenset([_GAP]), notes=tuple(notes))
+    return replace(sheet, declared=declared, missing=frozenset([_GAP]), notes=tuple(notes))

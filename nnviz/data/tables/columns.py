@@ -226,18 +226,24 @@ class _Reader:
             others = f" In all, {len(read.bounds):,} such bounds count as their numbers." if read.bounds[1:] else ""
             notes.append(f"{self.place(row, cited)}: {cell!r} counts as {values[row]:.12g}.{others}")
         gaps = {*self.number_gaps, *list(dict.fromkeys(cell for _, cell in read.strays))[:MOST_STRAYS]}
-        codes = numbers.far_codes(values) if self.missing is None else numbers.gap_numbers(self.missing, mark)
-        for code in codes:
-            coded = values == code
-            values[coded] = np.nan
-            if self.missing is None:
-                gaps.add(f"{code:g}")
-                notes.append(
-                    f"In {cited}, {code:g} is far from all other values, and counts as missing in "
-                    f"{listed(self.row_numbers[coded].tolist())}. To keep it, list the missing values (data.missing)."
-                )
         numeric = replace(bare, kind="number", values=values, notes=notes, doubt=doubt)
-        return replace(numeric, gaps=_gap_list(gaps), mark=mark, unit=unit, bounds=bounds)
+        numeric = replace(numeric, gaps=_gap_list(gaps), mark=mark, unit=unit, bounds=bounds)
+        return with_coded_gaps(numeric, self.missing, self.row_numbers)
+
+
+def with_coded_gaps(column: Column, missing: frozenset[str] | None, row_numbers: Ints) -> Column:
+    """A column of numbers without those that stand for a gap: the `missing` ones, or else codes such as -999."""
+    values, gaps, notes = column.values, set(column.gaps), list(column.notes)
+    for code in numbers.far_codes(values) if missing is None else numbers.gap_numbers(missing, column.mark):
+        coded = values == code
+        values = np.where(coded, np.nan, values)
+        if missing is None:
+            gaps.add(f"{code:g}")
+            notes.append(
+                f"In {column.cited}, {code:g} is far from all other values, and counts as missing in "
+                f"{listed(row_numbers[coded].tolist())}. To keep it, list the missing values (data.missing)."
+            )
+    return replace(column, values=values, gaps=_gap_list(gaps), notes=notes)
 
 
 def _only_bounds(read: numbers.Numbers) -> dict[float, str]:

@@ -62,7 +62,7 @@ class Sheet:
     head: list[list[str]]  # the first and the last rows
     tail: list[list[str]]
     separator: str  # " " for any white space, and "" for a spreadsheet
-    nominal: tuple[int, ...] = ()  # the columns that the file declares to be categories
+    nominal: tuple[int, ...] = ()  # the columns that a version 1 workspace declares to be categories
     declared: tuple[Declared, ...] = ()  # for each column. If so, the first row is the names and all others are data.
     missing: frozenset[str] | None = None  # the only cells that are gaps, if the format fixes that. Others are exact.
     notes: tuple[str, ...] = ()  # on how the file was read
@@ -85,13 +85,9 @@ class Sheet:
     def column(self, index: int) -> list[str]:
         return cells_of(self.pieces(index, np.arange(len(self))))
 
-    def packed(self) -> str:
-        """All its cells, column by column."""
-        return AFTER.join(piece for column in self.columns for piece in column)
-
     @classmethod
     def unpacked(cls, text: str, ends: list[int], rows: Ints, separator: str) -> "Sheet":
-        """Raises a ValueError if the parts do not match."""
+        """From the cells of a version 1 workspace, column by column. Raises a ValueError if the parts do not match."""
         pieces, sizes = text.split(AFTER), np.diff([0, *ends]).tolist()
         if not ends or ends[-1] != len(rows) or len(pieces) % len(ends) or rows[:, 1:].min() < 1:
             raise ValueError

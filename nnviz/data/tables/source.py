@@ -84,12 +84,13 @@ class Tabular(Source, frozen=True):
         casting = self.casting()
         return self._remembered("reading", casting, lambda: read(casting))
 
+    @property
+    def chosen_features(self) -> tuple[int | str, ...] | None:
+        """None if they are to be guessed."""
+        return None if [str(each).lower() for each in self.features] == ["auto"] else self.features
+
     def casting(self) -> Casting:
-        grid, features = (
-            self.grid(),
-            None if [str(each).lower() for each in self.features] == ["auto"] else self.features,
-        )
-        state = (grid, self.label, self.task, features, self.categories)
+        state = (self.grid(), self.label, self.task, self.chosen_features, self.categories)
         return self._remembered("casting", state, lambda: cast(*state))
 
     def grid(self, report: Report = unheard) -> Grid:

@@ -1,7 +1,6 @@
 """The small window in which a teacher writes a lesson, while setting up each step in the main one."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,35 +8,26 @@ from typing import Any
 from msgspec.structs import replace
 from PyQt6.QtCore import QSignalBlocker, QTimer
 from PyQt6.QtGui import QHideEvent
-from PyQt6.QtWidgets import QDialog, QLineEdit, QListWidget, QMessageBox, QPlainTextEdit, QWidget
+from PyQt6.QtWidgets import QDialog, QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
 from nnviz.errors import InputError
 from nnviz.files import write_bytes
 from nnviz.gui.chores import Chores
+from nnviz.gui.classroom.draft import DraftFile, written_in
 from nnviz.gui.controller import Controller
 from nnviz.gui.controls.basics import STRETCH, button, column, explained, frame, label, row
 from nnviz.gui.controls.inputs import Picker
-from nnviz.gui.desk import preferences
-from nnviz.gui.desk.dialogs import ask_where, discarding
+from nnviz.gui.desk.dialogs import ask_where
 from nnviz.gui.theme import Theme
-from nnviz.lessons.capturing import self_contained, with_captured
-from nnviz.lessons.reading import lesson_text, parse_lesson, unchecked_lesson
-from nnviz.lessons.schema import Lesson, Step
+from nnviz.lessons.capturing import data_line, self_contained, with_captured
+from nnviz.lessons.reading import lesson_text, parse_lesson
+from nnviz.lessons.schema import MAX_BYTES, Lesson, Step
 from nnviz.workspace import teaching
+from nnviz.workspace.asides import DRAFT, Aside, left_behind
 from nnviz.workspace.exports.catalogue import file_name
 
 BLANK = Lesson("My lesson")
 KEEP_AFTER_MS = 500
-
-
-def _draft_path() -> Path:
-    return preferences.own_folder() / "lesson draft.toml"
-
-
-def _kept_draft() -> Lesson:
-    with suppress(OSError, ValueError):
-        return unchecked_lesson(_draft_path().read_text("utf-8"))
-    return BLANK
 
 
 class LessonEditor(QDialog):
@@ -46,7 +36,9 @@ class LessonEditor(QDialog):
     def __init__(self, parent: QWidget, theme: Theme, controller: Controller) -> None:
         super().__init__(parent)
         px, self._main = theme.px, parent
-        self._controller, self._chores, self.lesson = controller, Chores(), _kept_draft()
+        self._controller, self._chores, self._draft = controller, Chores(), DraftFile()
+        self.lesson = next(filter(None, map(self._draft.resume, left_behind(DRAFT))), BLANK)
+        self._failure = ""  # why the draft cannot be kept
         self._earlier: list[Lesson] = []
         self._saved: Lesson | None = None
         self._warning = (
@@ -90,11 +82,11 @@ class LessonEditor(QDialog):
         for each in self._moves:
             each.setStyleSheet(f"padding: {px(6)}px 0")
         self.undo = button("Undo", "Takes back the last adding, moving or removing.", self._take_back)
-        add = button("Add this as a step", "Captures the main window's page and settings.", self.add_step, "primary")
+        add = button("Add this as a step", "Captures the main window's page and settings.", self._add, "primary")
         add.setMinimumHeight(px(38))
         self._uses = [
             button("Try it", "Opens this step as a learner sees it.", self._try),
-            button("Save…", "Saves it as one file to hand out.", self._ask),
+            button("Save…", "Saves it as one file to hand out.", self.ask_to_save),
         ]
         middle = row(column(add, self.steps, row(*self._moves, gap=px(4)), gap=px(8)), self._form, gap=px(16))
         fresh = button("New", "Starts an empty lesson.", partial(self.begin, BLANK))
@@ -122,6 +114,7 @@ class LessonEditor(QDialog):
             each.setAutoDefault(False)  # Enter in a line of text must press nothing
         self.resize(px(820), px(620))
         self._show(0, "Set up an experiment in the main window, train it as far as you want it to play, and add it.")
+        self._keep()
 
     def _line(self, name: str, sentence: str, longest: int, edited: Callable[[str], None]) -> QLineEdit:
         line = explained(QLineEdit(), name, sentence)
@@ -145,9 +138,36 @@ class LessonEditor(QDialog):
 
     def _keep(self) -> None:
         self._keeper.stop()
-        with suppress(OSError, InputError):
-            _draft_path().parent.mkdir(parents=True, exist_ok=True)
-            write_bytes(_draft_path(), lesson_text(self.lesson).encode())
+        had_failed, self._failure = self._failure, self._draft.keep(self.lesson, settled=self.lesson is self._saved)
+        if self._failure or had_failed:
+            self._tell("")
+
+    def keep_now(self) -> str:
+        """Returns why closing the window would lose what was written, if it would."""
+        self._chores.wait()
+        if self._keeper.isActive() or self._failure:
+            self._keep()
+        if not self.lesson.steps or self.lesson is self._saved or self._draft.holds(self.lesson):
+            return ""
+        return f"The lesson {self.lesson.title!r} is not saved, and nnviz has no copy of it. {self._failure}".strip()
+
+    def let_go(self) -> None:
+        """Its file is about to be deleted. The draft stays on show, and is kept again only once it is edited."""
+        self._keeper.stop()
+        self._draft.release()
+
+    def _set_aside(self, settled: bool) -> None:
+        """The draft as it stands goes to File, Recover, and what follows is kept in another file."""
+        self._keeper.stop()
+        self._draft.keep(self.lesson, settled)
+        self._draft.release()
+
+    def _replace(self, lesson: Lesson, number: int, message: str = "") -> None:
+        if written_in(self.lesson) - written_in(lesson) and self._draft.is_open:
+            self._set_aside(settled=True)
+        self._set(lesson)
+        self._show(number, message)
+        self._keep()
 
     def _show(self, number: int, message: str = "") -> None:
         self.title.setText(self.lesson.title)
@@ -192,21 +212,34 @@ class LessonEditor(QDialog):
 
     def _change(self, lesson: Lesson, number: int, message: str = "") -> None:
         self._earlier.append(self.lesson)
-        self._set(replace(lesson, cover=min(lesson.cover, max(len(lesson.steps), 1))))
-        self._show(number, message)
+        self._replace(replace(lesson, cover=min(lesson.cover, max(len(lesson.steps), 1))), number, message)
 
     def begin(self, lesson: Lesson) -> None:
-        start = partial(self._change, self_contained(lesson), 0)
-        if not self.lesson.steps or self.lesson is self._saved:
-            start()
-            return
-        box = discarding(self, f"The draft {self.lesson.title!r} has not been saved, and this would take its place.")
-        box.finished.connect(lambda answer: start() if answer == QMessageBox.StandardButton.Discard else None)
-        box.open()
+        unsaved = bool(self.lesson.steps) and self.lesson is not self._saved
+        was_kept = unsaved and self._draft.is_open and not self._failure
+        if self._draft.is_open:
+            self._set_aside(settled=not unsaved)
+        said = f"The draft {self.lesson.title!r} is kept under Recover, in the File menu."
+        self._change(self_contained(lesson), 0, said if was_kept else "")
+
+    def resume(self, aside: Aside) -> None:
+        """Goes on with a draft that was kept aside, unless it is the one in hand."""
+        if not self._draft.is_at(aside.path):
+            self._set_aside(settled=self.lesson is self._saved)
+            if lesson := self._draft.resume(aside):
+                self._earlier.append(self.lesson)
+                self.lesson = lesson
+            self._show(0, "" if lesson else "That draft is damaged, or another window has opened it.")
+            self._keep()
 
     def _tell(self, text: str, warning: bool = True) -> None:
+        if self._failure and not text and self.lesson is not self._saved:
+            text, warning = f"This draft cannot be kept, so press Save to keep it yourself. {self._failure}", True
         self.message.setText(text)
         self.message.setStyleSheet(self._warning * (warning and bool(text)))
+
+    def _add(self) -> None:
+        self._controller.when_settled(self.add_step)
 
     def add_step(self) -> None:
         try:
@@ -229,8 +262,7 @@ class LessonEditor(QDialog):
         self._change(replace(self.lesson, steps=steps), number)
 
     def _take_back(self) -> None:
-        self._set(self._earlier.pop())
-        self._show(max(self.steps.currentRow(), 0))
+        self._replace(self._earlier.pop(), max(self.steps.currentRow(), 0))
 
     def _checked(self, use: Callable[[str, Lesson], object], then: Callable[[], object]) -> None:
         """Through the same reader as the learners', so what is handed out opens."""
@@ -247,19 +279,30 @@ class LessonEditor(QDialog):
         self._controller.move(teaching.enter(lesson, number))
         self._main.activateWindow()
 
-    def _ask(self) -> None:
+    def ask_to_save(self) -> None:
+        self.show()
         ask_where(self, "Save the lesson", f"{file_name(self.lesson.title)}.toml", self._save)
 
     def _save(self, path: Path) -> None:
-        self._checked(lambda text, _: write_bytes(path, text.encode()), partial(self._note_saved, self.lesson, path))
+        said = [f"Saved {path.name}."]
 
-    def _note_saved(self, lesson: Lesson, path: Path) -> None:
+        def write(text: str, lesson: Lesson) -> None:
+            if len(data := text.encode(errors="replace")) > MAX_BYTES:
+                raise InputError(f"With its tables the lesson is over {MAX_BYTES // 10**6} MB. Split it in two.")
+            write_bytes(path, data)
+            said.append(data_line(lesson))
+
+        self._checked(write, partial(self._note_saved, self.lesson, said))
+
+    def _note_saved(self, lesson: Lesson, said: list[str]) -> None:
         self._saved = lesson
-        self._tell(f"Saved {path.name}.", warning=False)
+        self._keep()
+        self._tell(" ".join(said), warning=False)
 
     def finish(self) -> None:
         self.close()
         self._chores.close()
+        self._draft.release()
 
     def hideEvent(self, event: QHideEvent | None) -> None:
         if self._keeper.isActive():

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
@@ -19,7 +18,6 @@ from nnviz.gui.classroom.figures import Figure, Figures
 from nnviz.gui.controller import Controller
 from nnviz.gui.controls.basics import STRETCH, button, column, explained, frame, label, row
 from nnviz.gui.controls.notice import NoticeBar
-from nnviz.gui.desk import preferences
 from nnviz.gui.export.stage import Stage, Subject
 from nnviz.gui.importing import choose_file
 from nnviz.gui.painting import draw_text, fill_round, smooth
@@ -36,6 +34,7 @@ from nnviz.gui.views.plots.plot import Plot
 from nnviz.gui.views.regions import RegionsCard
 from nnviz.lessons.reading import course
 from nnviz.lessons.schema import Lesson, Step
+from nnviz.private import make_private, own_folder
 from nnviz.workspace import teaching
 
 NARROWEST, PICTURE, WORDS = 270, 170, 98  # a card's width, and the heights of its two parts
@@ -73,7 +72,7 @@ class LessonCard(QPushButton):
     @property
     def cached(self) -> Path:
         key = hashlib.sha256(msgspec.json.encode([self.lesson, self._theme.name, version("nnviz")])).hexdigest()
-        return preferences.own_folder() / "thumbnails" / f"{key[:16]}.png"
+        return own_folder() / "thumbnails" / f"{key[:16]}.png"
 
     def take_picture(self, stage: Stage) -> None:
         canvases = [
@@ -81,9 +80,8 @@ class LessonCard(QPushButton):
         ]
         self.picture = max(canvases, key=lambda each: each.width() * each.height()).grab()
         self.update()
-        with suppress(OSError):
-            self.cached.parent.mkdir(parents=True, exist_ok=True)
-            self.picture.save(str(self.cached))
+        self.picture.save(str(make_private(self.cached)))
+        make_private(self.cached)
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         super().paintEvent(event)

@@ -14,6 +14,7 @@ from nnviz.gui.desk.dialogs import ask_where
 from nnviz.gui.export.stage import Subject
 from nnviz.gui.theme import LIGHT
 from nnviz.lessons.schema import Lesson
+from nnviz.workspace.asides import Aside
 from nnviz.workspace.exports.catalogue import file_name
 from nnviz.workspace.notices import Notice
 
@@ -34,6 +35,12 @@ class Teacher(QObject):
         self.editor.show()
         self.editor.activateWindow()
         return self.editor
+
+    def add_step(self) -> None:
+        self.write().add_step()
+
+    def resume(self, draft: Aside) -> None:
+        self.write().resume(draft)
 
     def edit_this(self) -> None:
         if visit := self._controller.workspace.visit:

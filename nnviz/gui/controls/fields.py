@@ -16,7 +16,7 @@ from nnviz.gui.controls.inputs import Dropdown, Entry, Slider
 from nnviz.gui.painting import Align
 from nnviz.gui.theme import Theme
 from nnviz.settings import Choice, Setting
-from nnviz.training.experiment import parse_value
+from nnviz.settings.typed import parse_value
 from nnviz.training.run import Run
 
 Send = Callable[[str, Any], None]  # a key and its new value

@@ -5,13 +5,14 @@ from functools import partial
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QMenu, QWidget
 
-from nnviz.analysis.names import tape_names
+from nnviz.analysis.names import described, tape_names
 from nnviz.gui import actions
 from nnviz.gui.controller import Controller
 from nnviz.gui.controls.basics import add_choice, attach_menu, button, icon_button, row, tooltip
 from nnviz.gui.theme import Theme, icon
 from nnviz.gui.views.base import fitting
-from nnviz.workspace import comparing, moves
+from nnviz.training.tape import Tape
+from nnviz.workspace import commands, comparing, earlier, moves
 
 
 class RunsBar(QWidget):
@@ -47,6 +48,10 @@ class RunsBar(QWidget):
             title = f"{name}, at epoch {tape.whole.epoch:,}"
             tip = "Forked from {} at epoch {:,.0f}.".format(*tape.parent) if tape.parent else ""
             add_choice(menu, title, partial(self._switch, number), tip, tape is scene.tape)
+        for tape in reversed(controller.workspace.earlier.tapes):
+            _, name = described([scene.tape.name, "Earlier"], [scene.tape.whole.config, tape.whole.config])
+            sentence = "Something has taken this run's place. This opens it again, beside the others."
+            add_choice(menu, f"{name}, at epoch {tape.whole.epoch:,}", partial(self._reopen, tape), sentence)
         menu.addSeparator()
         add_choice(menu, "Fork", partial(actions.FORK.perform, controller), actions.FORK.tip)
         add_choice(menu, "Pin to Compare", partial(self._pin, scene.current), "Adds this run to the comparison.")
@@ -54,12 +59,21 @@ class RunsBar(QWidget):
             everyone = range(len(scene.tapes))
             add_choice(menu, "Compare all of these", partial(self._pin, *everyone), "Pins every open run.")
             add_choice(menu, f"Close {scene.tape.name}", lambda: controller.move(moves.close_run()), "Undo reopens it.")
+        if scene.tape.now.typed_start:
+            restart = moves.edit(commands.forget_typed())
+            add_choice(menu, "Restart without the typed weights", lambda: controller.move(restart))
         if scene.tape.faint:
             add_choice(menu, "Hide the earlier run's curves", lambda: controller.move(moves.hide_faint()))
 
+    def _reopen(self, tape: Tape) -> None:
+        self._show_after(earlier.reopen(tape))
+
     def _switch(self, number: int) -> None:
+        self._show_after(moves.switch_to(number))
+
+    def _show_after(self, move: moves.Move) -> None:
         self._controller.pause()
-        self._controller.move(moves.switch_to(number))
+        self._controller.move(move)
         if self._controller.subject != "tape" or self._controller.options.page == "compare":
             self._controller.page_wanted.emit("train")
 

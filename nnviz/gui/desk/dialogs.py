@@ -53,11 +53,14 @@ def ask_where(
     dialog.open()
 
 
-def discarding(parent: QWidget, question: str) -> QMessageBox:
+def may_discard(parent: QWidget, question: str, save: Callable[[], object]) -> bool:
+    """Asks about work that closing would lose. If it is to be saved, the window stays open."""
     buttons = QMessageBox.StandardButton
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "nnviz", "", buttons.Discard | buttons.Cancel, parent)
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "nnviz", "", buttons.Save | buttons.Discard | buttons.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(question)
-    box.setDefaultButton(buttons.Cancel)
+    box.setDefaultButton(buttons.Save)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    return box
+    if (answer := box.exec()) == buttons.Save:
+        save()
+    return answer == buttons.Discard

@@ -1,5 +1,6 @@
 """The window's workspace as a file: saving it, and knowing whether it has changed since."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -16,11 +17,15 @@ from nnviz.gui.controller import Controller
 from nnviz.gui.desk import preferences
 from nnviz.gui.desk.dialogs import ask_where
 from nnviz.training.archive.schema import SUFFIX
-from nnviz.training.experiment import experiment_text
+from nnviz.training.experiment import ExperimentText, experiment_text
+from nnviz.training.tape import Tape
+from nnviz.workspace import asides
 from nnviz.workspace.exports.catalogue import Export, suggested_name
 from nnviz.workspace.imprint import Imprint
+from nnviz.workspace.keeping import saved_over, with_earlier
 from nnviz.workspace.notices import Notice
 from nnviz.workspace.opening import save
+from nnviz.workspace.own_data import check_is_no_source, saved_line, sources_of
 from nnviz.workspace.state import Workspace
 
 
@@ -38,9 +43,9 @@ class Document(QObject):
         self._window, self._controller, self.chores = window, controller, Chores()
         self._kept = WeakKeyDictionary[Sitting, Imprint | None]()  # as each was opened, or last saved
         self.matches(controller.scene)
-        self._stamps: dict[Path, int | None] = {}  # when each file had last been written, as far as this window knows
+        self.stamps: dict[Path, int | None] = {}  # when each file had last been written, as far as this window knows
         if path := controller.scene.path:
-            self._stamps[path] = _stamp(path)
+            self.stamps[path] = _stamp(path)
         controller.shown.connect(self._show_title)
         controller.opened.connect(self._opened)
 
@@ -58,55 +63,85 @@ class Document(QObject):
         self._window.setWindowModified(not visit and not self.matches(self._controller.scene))
 
     def _opened(self, source: Path) -> None:
-        if source.parent.parent == preferences.own_folder():  # recovered work has yet to be saved
-            self._kept[self._controller.scene.sitting] = None
-        else:
+        scene = self._controller.scene
+        if source.parent != asides.folder():
             preferences.note_recent(source)
-            self._stamps[source] = _stamp(source)
+            self.stamps[source] = _stamp(source)
+            return
+        self._kept[scene.sitting] = None  # recovered work has yet to be saved
+        if scene.path:
+            self.stamps[scene.path] = asides.origin_of(source).stamp
 
     def save(self) -> None:
         self.chores.wait()
+        self._controller.when_settled(self._save)
+
+    def _save(self) -> None:
         if not (path := self._controller.scene.path):
             self.save_as()
-        elif _stamp(path) not in (None, self._stamps.get(path)):
+        elif _stamp(path) not in (None, self.stamps.get(path)):
             text = f"Not saved: another window or program has changed {path.name} since this one opened or saved it."
             self._controller.notify(Notice(text, "Save as…", action=self.save_as))
         else:
             self.save_to(path)
 
     def save_as(self) -> None:
-        ask_where(self._window, "Save the workspace", suggested_name(self._controller.scene) + SUFFIX, self.save_to)
+        name = suggested_name(self._controller.scene) + SUFFIX
+        ask_where(self._window, "Save the workspace", name, self._settled(self.save_to))
+
+    def _settled(self, act: Callable[[Path], object]) -> Callable[[Path], None]:
+        return lambda path: self._controller.when_settled(partial(act, path))
 
     def save_to(self, path: Path) -> None:
-        scene = self._controller.scene
-        self.chores.do(partial(save, scene, self._controller.options, path), partial(self._saved, scene, path))
+        shown = self._controller.scene
+        scene = saved_over(shown, path)
+        beside = scene.tapes[len(shown.tapes) :]
+        self.chores.do(partial(save, scene, self._controller.options, path), partial(self._saved, scene, beside, path))
 
-    def _saved(self, scene: Scene, path: Path, failure: str) -> None:
+    def _saved(self, scene: Scene, beside: tuple[Tape, ...], path: Path, failure: str) -> None:
         if failure:
             self._controller.notify(Notice(f"Not saved. {failure}", "Save as…", action=self.save_as))
             return
 
         def named(workspace: Workspace, _: object) -> Workspace:
-            same = workspace.scene.sitting is scene.sitting  # another file may have been opened meanwhile
-            return replace(workspace.showing(path=path) if same else workspace, remark=f"Saved {path.name}.")
+            if workspace.scene.sitting is scene.sitting:  # another file may have been opened meanwhile
+                tapes = with_earlier(workspace.scene, beside[::-1]).tapes
+                workspace = workspace.showing(path=path, tapes=tapes, filed=scene.tapes)
+            return replace(workspace, remark=saved_line(scene, path, beside))
 
-        self._kept[scene.sitting], self._stamps[path] = Imprint(scene), _stamp(path)
+        self._kept[scene.sitting], self.stamps[path] = Imprint(scene), _stamp(path)
         preferences.note_recent(path)
         self._controller.move(named, quiet=True)
-        self.saved.emit()
+        self._controller.when_settled(self.saved.emit)
 
     def export(self, kind: Export) -> None:
         def write(path: Path) -> None:
-            self.chores.do(partial(kind.write, self._controller.scene, path), partial(tell, path))
+            workspace, said = self._controller.workspace, [f"Exported {path.name}."]
+            earlier = [tape.whole.config.data for tape in workspace.earlier.tapes]
 
-        def tell(path: Path, failure: str) -> None:
-            self._controller.notify(Notice(failure or f"Exported {path.name}.", passing=not failure))
+            def work() -> None:
+                check_is_no_source(path, [*sources_of(workspace.scene), *sources_of(workspace.own.scene), *earlier])
+                said.append(kind.write(workspace.scene, path) or "")
+
+            self.chores.do(work, partial(self._tell, said))
 
         name = f"{suggested_name(self._controller.scene)} {kind.title.lower()}{kind.suffix}"
-        ask_where(self._window, f"Export the {kind.title.lower()}", name, write)
+        ask_where(self._window, f"Export the {kind.title.lower()}", name, self._settled(write))
+
+    def _tell(self, said: list[str], failure: str) -> None:
+        self._controller.notify(Notice(failure or " ".join(said).strip(), passing=not failure))
 
     def copy_experiment(self) -> None:
-        clipboard, controller = QGuiApplication.clipboard(), self._controller
-        assert clipboard
-        clipboard.setText(experiment_text(controller.scene.settings_run(controller.subject).config))
-        controller.remark("Copied the settings as text. Paste them into a message, or into nnviz.")
+        controller, made = self._controller, list[ExperimentText]()
+
+        def make() -> None:
+            run = controller.scene.settings_run(controller.subject)
+            self.chores.do(lambda: made.append(experiment_text(run)), put)
+
+        def put(failure: str) -> None:
+            if not failure and (clipboard := QGuiApplication.clipboard()):
+                clipboard.setText(made[0].text)
+            said = "Copied the experiment as text. Paste it into a message, or into nnviz."
+            self._tell([said, *(each.data for each in made)], failure)
+
+        controller.when_settled(make)

@@ -11,9 +11,12 @@ from PyQt6.QtWidgets import QMenu, QMenuBar
 from nnviz.gui.actions import Action
 from nnviz.gui.controller import Controller
 from nnviz.gui.controls.basics import add_choice, explained
-from nnviz.gui.desk import preferences, recovery
+from nnviz.gui.desk import preferences
 from nnviz.gui.desk.outside import show_outside
 from nnviz.gui.importing import open_file
+from nnviz.private import log_path, make_private
+from nnviz.workspace import asides
+from nnviz.workspace.asides import Aside
 from nnviz.workspace.notices import Notice
 
 
@@ -86,21 +89,22 @@ def fill_recent(controller: Controller, menu: QMenu) -> None:
         add_choice(menu, "Clear this list", partial(preferences.remember, "recent", []))
 
 
-def fill_recovered(controller: Controller, menu: QMenu) -> None:
-    def delete() -> None:
-        recovery.forget([each.path for each in asides])
-        controller.remark("Deleted the work that was kept aside.")
-
-    for aside in (asides := recovery.left_behind()):
-        add_choice(menu, aside.title, partial(recovery.bring_back, controller, aside))
-    if not _say_if_empty(menu) and (sure := menu.addMenu("Delete all of these")):
-        add_choice(sure, "Delete them for good", delete)
+def fill_recovered(
+    controller: Controller, resume: Callable[[Aside], object], forget_all: Callable[[], object], menu: QMenu
+) -> None:
+    for aside in asides.left_behind():
+        add_choice(menu, aside.title, partial(open_file, controller, aside.path))
+    for aside in asides.left_behind(asides.DRAFT):
+        add_choice(menu, aside.title, partial(resume, aside))
+    _say_if_empty(menu)
+    if sure := menu.addMenu("Delete all that nnviz has kept"):
+        sure.setToolTipsVisible(True)
+        sentence = "Unsaved work, lesson drafts, the log, the recent files, lesson progress and other preferences."
+        add_choice(sure, "Delete it for good", forget_all, sentence)
 
 
 def open_log(controller: Controller) -> None:
-    path = preferences.log_path()
     with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch()
+        make_private(path := log_path()).touch(0o600)
     show_outside(path)
     controller.notify(Notice(f"The log is {path}."))  # the system may have no program to show it with

@@ -1,27 +1,24 @@
-"""What nnviz remembers for this user, and where."""
+"""What nnviz remembers for this user between starts."""
 
 from pathlib import Path
 
-from PyQt6.QtCore import QByteArray, QSettings, QStandardPaths
+from PyQt6.QtCore import QByteArray, QSettings
+
+from nnviz.private import make_private, preferences_path
 
 MOST_RECENT = 10
 
 
-def own_folder() -> Path:
-    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)) / "nnviz"
-
-
-def log_path() -> Path:
-    return own_folder() / "nnviz.log"
-
-
 def _store() -> QSettings:
     """Read anew each time, since another window may have written to it."""
-    return QSettings(str(own_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+    return QSettings(str(preferences_path()), QSettings.Format.IniFormat)
 
 
 def remember(key: str, value: str | list[str] | QByteArray) -> None:
-    _store().setValue(key, value)
+    make_private(preferences_path())
+    (store := _store()).setValue(key, value)
+    store.sync()
+    make_private(preferences_path())
 
 
 def text(key: str) -> str:

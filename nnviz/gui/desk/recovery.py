@@ -1,81 +1,51 @@
-"""Unsaved work is saved aside as it goes. Each window has a file of its own, which it locks while it lives."""
+"""Unsaved work is saved aside as it goes, and offered back at the next start."""
 
-import secrets
-from contextlib import suppress
-from dataclasses import dataclass
-from datetime import datetime
+import os
 from functools import partial
-from itertools import accumulate
 from pathlib import Path
-from time import perf_counter, time
+from time import perf_counter
 
-from PyQt6.QtCore import QLockFile, QObject, QTimer
+from PyQt6.QtCore import QObject, QTimer
 
 from nnviz.analysis.options import Options
 from nnviz.analysis.scene import Scene
+from nnviz.errors import InputError
 from nnviz.gui.controller import Controller
 from nnviz.gui.desk import preferences
 from nnviz.gui.desk.document import Document
 from nnviz.gui.importing import open_file
-from nnviz.training.archive.schema import SUFFIX
+from nnviz.workspace import asides
+from nnviz.workspace.asides import Origin, Slot
+from nnviz.workspace.earlier import all_work, other_comparison
 from nnviz.workspace.exports.catalogue import suggested_name
 from nnviz.workspace.imprint import Imprint
 from nnviz.workspace.notices import Notice
 from nnviz.workspace.opening import save
+from nnviz.workspace.state import Workspace
 
 EVERY_SECONDS, TIME_SHARE = 10, 0.01  # a large workspace is saved less often
-MOST_KEPT, MOST_BYTES = 20, 2 * 10**9
 
 
-def folder() -> Path:
-    return preferences.own_folder() / "recovery"
+class _Copy:
+    """One of the window's files in the recovery folder, and what was last written to it."""
 
+    def __init__(self, slot: Slot | None = None) -> None:
+        self.slot = slot
+        self.written: tuple[Imprint, Origin] | None = None
+        self.deleted: Imprint | None = None  # the work that the user has had nnviz forget
 
-def _lock(path: Path) -> QLockFile:
-    lock = QLockFile(str(folder() / f"{path.name.partition(' ')[0]}.lock"))
-    lock.setStaleLockTime(0)  # only its process's end frees it
-    return lock
-
-
-@dataclass(frozen=True)
-class Aside:
-    path: Path
-    time: datetime
-    size: int
-
-    @property
-    def title(self) -> str:
-        return f"{self.path.stem.partition(' ')[2]}, {self.time.day} {self.time:%B at %H:%M:%S}"
-
-
-def left_behind() -> list[Aside]:
-    """By windows that are gone, the latest first."""
-    found = []
-    for path in folder().glob(f"*{SUFFIX}"):
-        with suppress(OSError):
-            if (lock := _lock(path)).tryLock(0):
-                lock.unlock()
-                found.append(Aside(path, datetime.fromtimestamp(path.stat().st_mtime), path.stat().st_size))
-    return sorted(found, key=lambda each: each.time, reverse=True)
-
-
-def forget(paths: list[Path]) -> None:
-    for path in paths:
-        with suppress(OSError):
-            path.unlink()
-
-
-def bring_back(controller: Controller, aside: Aside) -> None:
-    open_file(controller, aside.path, untitled=True)
+    def is_up_to_date(self, scene: Scene, origin: Origin) -> bool:
+        if self.deleted and self.deleted.matches(scene):
+            return True
+        there = self.slot and self.slot.path.exists()  # another window may have deleted it
+        return bool(there and self.written and self.written[0].matches(scene) and self.written[1] == origin)
 
 
 class Recovery(QObject):
     def __init__(self, controller: Controller, document: Document) -> None:
         super().__init__(document)
         self._controller, self._document = controller, document
-        self._path: Path | None = None
-        self._held: QLockFile | None = None
-        self._kept: Imprint | None = None
+        self._work, self._comparison = _Copy(), _Copy()
         self.failure = ""
         self._offered: list[str] = []
         self._timer = QTimer(self)
@@ -88,14 +58,17 @@ class Recovery(QObject):
 
     def offer(self) -> None:
         """The latest work that has not been offered before. The rest stays in the File menu."""
-        asides, offered = left_behind(), preferences.texts("offered")
-        if fresh := [each for each in asides if f"{each.time}" not in offered]:
+        unsaved, offered = (
+            [each for each in asides.left_behind() if not each.origin.quiet],
+            preferences.texts("offered"),
+        )
+        if fresh := [each for each in unsaved if f"{each.time}" not in offered]:
             more = " There is more under Recover, in the File menu." * (len(fresh) > 1)
             text = f"Your unsaved work was kept: {fresh[0].title}.{more}"
             self._controller.notify(
-                Notice(text, "Bring it back", action=partial(bring_back, self._controller, fresh[0]))
+                Notice(text, "Bring it back", action=partial(open_file, self._controller, fresh[0].path))
             )
-            self._offered = [f"{each.time}" for each in asides]
+            self._offered = [f"{each.time}" for each in unsaved]
             self._controller.noticed.connect(self._answered)
 
     def _answered(self) -> None:
@@ -103,68 +76,96 @@ class Recovery(QObject):
         preferences.remember("offered", self._offered)
 
     def keep(self) -> None:
-        scene, options = self._controller.own
-        if self._document.matches(scene):
-            if self._path:
-                self._document.chores.do(partial(forget, [self._path]), str)
-            self._kept, self.failure = None, ""
-        elif not (self._kept and self._kept.matches(scene)):
-            self._write(scene, options)
-            return
-        self._timer.start(1000 * EVERY_SECONDS)
-
-    def _write(self, scene: Scene, options: Options) -> None:
-        if not self._path:
-            with suppress(OSError):  # saving then fails, and says why
-                folder().mkdir(0o700, parents=True, exist_ok=True)
-            name = suggested_name(scene) if scene.path else f"Untitled ({suggested_name(scene)})"
-            self._path = folder() / f"{secrets.token_hex(4)} {name}{SUFFIX}"
-            self._held = _lock(self._path)
-            self._held.tryLock(0)
-        self._kept = Imprint(scene)
         self._timer.stop()
-        self._document.chores.do(
-            partial(_save_aside, scene, options, self._path), partial(self._written, perf_counter())
-        )
+        self._keep(self._controller.workspace, self._controller.own_options)
+        self._document.chores.do(int, partial(self._wait, perf_counter()))
 
-    def _written(self, started: float, failure: str) -> None:
-        if failure and not self.failure:
-            self._controller.notify(Notice(f"Your work cannot be saved aside, so save it yourself. {failure}"))
-        self.failure, self._kept = failure, None if failure else self._kept
+    def _wait(self, started: float, _: str) -> None:
         self._timer.start(round(1000 * max(EVERY_SECONDS, (perf_counter() - started) / TIME_SHARE)))
 
-    def _turn_over(self, old: Scene, options: Options) -> None:
+    def _keep(self, workspace: Workspace, options: Options) -> None:
+        own, work, document = workspace.own.scene, all_work(workspace), self._document
+        name = suggested_name(work) if own.path else f"Untitled ({suggested_name(work)})"
+        if comparison := other_comparison(workspace):
+            self._write(
+                self._comparison,
+                comparison,
+                Options(page="compare"),
+                f"{name}, an earlier comparison",
+                Origin(quiet=True),
+            )
+        if not document.matches(work):
+            origin = Origin()
+            if own.path:
+                origin = Origin(os.fsencode(own.path), document.stamps.get(own.path), quiet=document.matches(own))
+            self._write(self._work, work, options, name, origin)
+            return
+        if slot := self._work.slot:
+            document.chores.do(slot.empty, str)
+        self._work.written, self.failure = None, ""
+
+    def _write(self, copy: _Copy, scene: Scene, options: Options, name: str, origin: Origin) -> None:
+        origin = Origin(origin.path, origin.stamp, origin.quiet, name)
+        if not copy.is_up_to_date(scene, origin):
+            copy.slot, copy.written, copy.deleted = copy.slot or Slot.new(name), (Imprint(scene), origin), None
+            write = partial(copy.slot.write, partial(save, scene, options), origin)
+            self._document.chores.do(write, partial(self._written, copy))
+
+    def _written(self, copy: _Copy, failure: str) -> None:
+        if failure and not self.failure:
+            text = f"Your work cannot be saved aside, so save it yourself. {failure}"
+            self._controller.notify(Notice(text, "Save", action=self._document.save))
+        if failure:
+            copy.written = None
+        if failure or copy is self._work:
+            self.failure = failure
+
+    def _turn_over(self, old: Workspace, options: Options) -> None:
         """What another file takes the place of stays in the File menu."""
-        if not self._document.matches(old):
-            self._write(old, options)
-        if held := self._held:
-            self._document.chores.do(int, lambda _: held.unlock())
-        self._path = self._held = self._kept = None
+        self._keep(old, options)
+        self._let_go()
+
+    def _let_go(self) -> None:
+        for slot in filter(None, (self._work.slot, self._comparison.slot)):
+            self._document.chores.do(slot.release, str)
+        self._work, self._comparison = _Copy(), _Copy()
 
     def _adopt(self, source: Path) -> None:
         """Recovered work goes on in its own file, unless another window has taken that."""
-        if source.parent == folder() and (lock := _lock(source)).tryLock(0):
-            self._path, self._held = source, lock
+        if source.parent == asides.folder() and (slot := Slot(source)).take():
+            self._work = _Copy(slot)
 
-    def keep_now(self) -> bool:
-        """Whether all the work is then safe."""
+    def forget_all(self) -> None:
+        """What is open is not kept aside again until it changes."""
+        controller = self._controller
+        controller.pause()
+        controller.reconfigure()
+        controller.finish_moves()
+        self._let_go()
+        self._document.chores.wait()
+        self._work.deleted = Imprint(all_work(controller.workspace))
+        if comparison := other_comparison(controller.workspace):
+            self._comparison.deleted = Imprint(comparison)
+        try:
+            asides.forget_all()
+            controller.remark(
+                "Deleted all that nnviz had kept: unsaved work, lesson drafts, the log and its preferences."
+            )
+        except InputError as error:
+            controller.notify(Notice(str(error)))
+
+    def keep_now(self) -> str:
+        """Returns why some work is not safe even then, if that is so."""
         self._document.chores.wait()
         self.keep()
         self._document.chores.wait()
-        return not self.failure
+        if self.failure:
+            return f"Your work is not saved, and cannot be kept aside. {self.failure}"
+        if self._work.deleted and not self._document.matches(self._controller.workspace.own.scene):
+            return "Your work is not saved, and you have deleted the copy that nnviz had kept."
+        return ""
 
     def close(self) -> None:
+        self._let_go()
+        self._document.chores.wait()
         self._timer.stop()
-        if self._held:
-            self._held.unlock()
-
-
-def _save_aside(scene: Scene, options: Options, path: Path) -> None:
-    save(scene, options, path)
-    asides = left_behind()
-    totals = enumerate(accumulate(each.size for each in asides))
-    forget([asides[n].path for n, total in totals if n >= MOST_KEPT or (n and total > MOST_BYTES)])
-    for draft in folder().glob(".*.part"):  # of a window that was killed while it saved
-        with suppress(OSError):
-            if time() - draft.stat().st_mtime > 3600:
-                draft.unlink()

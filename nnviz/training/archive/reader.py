@@ -16,12 +16,13 @@ from nnviz.data.given import Given
 from nnviz.data.sketch import MAX_DRAWN, Sketch
 from nnviz.data.source import MAX_CLASSES, Samples
 from nnviz.data.tables.book import Book
+from nnviz.data.tables.saved import SavedTable, headings_of, input_places
 from nnviz.data.tables.sheet import Report, Sheet, unheard
 from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.nn.surfaces import SURFACES
 from nnviz.settings import assign
-from nnviz.training.archive import schema
+from nnviz.training.archive import schema, version1
 from nnviz.training.archive.container import Container, Damaged, require
 from nnviz.training.changes import Change, ExtraStep, NewSettings, NewSketch, NewValue
 from nnviz.training.checkpoint import Checkpoint
@@ -53,7 +54,7 @@ def read_workspace(path: Path, report: Report = unheard) -> schema.Contents:
             if (start := file.read(2)) != b"PK":
                 raise InputError("It is not an nnviz workspace, whatever its name says." if start else "It is empty.")
             with zipfile.ZipFile(file) as archive:
-                return _Reader(Container(archive, report)).contents()
+                return _Reader(Container(archive, report), path.absolute().parent, report).contents()
     except InputError as error:
         raise InputError(f"Cannot open {path.name}. {error}") from None
     except _BROKEN as error:
@@ -71,7 +72,8 @@ def _sketch(rows: Array) -> Sketch:
 
 
 class _Reader:
-    def __init__(self, container: Container) -> None:
+    def __init__(self, container: Container, folder: Path, report: Report) -> None:
+        self._folder, self._report = folder, report
         self._array, self._document = container.array, container.document()
         # Each of these is read once, however many refer to it.
         self._samples, self._book, self._problem = (
@@ -79,7 +81,8 @@ class _Reader:
             cache(self._read_book),
             cache(self._read_problem),
         )
-        self._run = cache(self._read_run)
+        self._run, self._saved_book = cache(self._read_run), cache(self._read_saved_book)
+        self._migrated = cache(self._migrate)
         self._problems: list[Problem] = []
 
     def contents(self) -> schema.Contents:
@@ -108,9 +111,13 @@ class _Reader:
             not entry.picture or (entry.picture.side > 0 and entry.picture.side**2 == columns and len(labels)),
             "its images do not match",
         )
-        return Samples(
-            points, answers, labels, entry.names, entry.answer_name, entry.one_hot, entry.picture, abs(entry.reach)
-        )
+        about = (entry.names, entry.answer_name, entry.one_hot, entry.picture, abs(entry.reach), entry.headings)
+        samples = Samples(points, answers, labels, *about)
+        headings = headings_of(samples)
+        inputs = [place.stop - place.start for place in input_places(headings).values()]
+        one_label = [heading.role for heading in headings].count("label") == 1
+        require(one_label and sum(inputs) == columns and min(inputs), "its headings do not match")
+        return samples
 
     def _read_book(self, index: int) -> Book:
         entry, sheets = self._document.books[index], {}
@@ -120,13 +127,24 @@ class _Reader:
         require(sheets, "a table is empty")
         return Book(entry.name, sheets)
 
+    def _read_saved_book(self, index: int, samples: Samples) -> Book:
+        """One for each set of samples. The table's own file may well lie beside the workspace."""
+        entry = self._document.books[index]
+        return Book(entry.name, {}, self._folder / Path(entry.name).name, digest=entry.digest)
+
+    def _migrate(self, table: Table, samples: Samples) -> tuple[Table, Samples]:
+        return version1.migrated(table, samples, self._report)
+
     def _config(self, entry: schema.ConfigEntry) -> Config:
-        config = Config()
+        config, samples = Config(), None if entry.given is None else self._samples(entry.given)
         if entry.book is not None:
-            config = Config(data=Table(file=self._book(entry.book)))
-        elif entry.given is not None:
-            config = Config(data=Given(given=self._samples(entry.given)))
+            book = self._saved_book(entry.book, samples) if samples else self._book(entry.book)
+            config = Config(data=Table(file=book))
+        elif samples:
+            config = Config(data=Given(given=samples))
         config = assign(config, entry.settings)
+        if samples and isinstance(config.data, Table):
+            config = msgspec.structs.replace(config, data=SavedTable.like(config.data, samples))
         sketch = None if entry.sketch is None else _sketch(self._array(entry.sketch, "f", None, 3))
         return msgspec.structs.replace(config, data=msgspec.structs.replace(config.data, sketch=sketch))
 
@@ -135,9 +153,13 @@ class _Reader:
         samples = self._samples(entry.samples)
         held_out = self._array(entry.held_out, "b", len(samples.points))
         require(not held_out.all() or not len(held_out), "it has no training points")
+        config = self._config(entry.config)
+        if isinstance(config.data, Table) and config.data.has_cells:
+            table, samples = self._migrated(config.data, samples)
+            config = msgspec.structs.replace(config, data=table)
         twins = [other for other in self._problems if other.data.samples is samples]
         with np.errstate(all="ignore"):
-            self._problems.append(Problem.of(self._config(entry.config), twins, (samples, held_out)))
+            self._problems.append(Problem.of(config, twins, (samples, held_out)))
         return self._problems[-1]
 
     def _changes(self, entry: schema.RunEntry, problem: Problem) -> tuple[Change, ...]:
@@ -207,7 +229,9 @@ class _Reader:
         require(stored and not epochs[0] and epochs == sorted(epochs), "its checkpoints are out of order")
         require(latest.changes == len(changes) and history.rows[0, -1] <= latest.epoch, "a run ends before its history")
         require(len(history.rows) == len(COLUMNS) + len(problem.network.shapes), "a history is of another network")
-        return Run(latest, history, tuple(stored), changes, self._array(entry.batch_losses, "f", 2, None), entry.halt)
+        losses = self._array(entry.batch_losses, "f", 2, None)
+        run = Run(latest, history, tuple(stored), changes, losses, entry.halt)
+        return run.expecting(entry.upcoming)
 
     def _tape(self, entry: schema.TapeEntry) -> Tape:
         whole = now = self._run(entry.run)
@@ -222,7 +246,10 @@ class _Reader:
         plan = None
         if own := entry.plan:
             axes = tuple(Axis(key, tuple(values)) for key, values in own.axes)
-            plan = Plan(self._config(own.base), axes, own.seeds, own.epochs, own.fixed)
+            config = self._config(own.base)
+            if isinstance(config.data, Table) and entry.base is not None:  # with the roles that its runs have
+                config = msgspec.structs.replace(config, data=self._run(entry.base).config.data)
+            plan = Plan(config, axes, own.seeds, own.epochs, own.fixed)
             plan.configs()
         require(
             len(entry.varied) == (plan.size if plan else 0) and entry.varied + entry.pins, "compared runs are missing"

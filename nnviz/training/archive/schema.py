@@ -5,13 +5,14 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from nnviz.data.source import Picture, Source
+from nnviz.data.source import Heading, Picture, Source
 from nnviz.training.comparison import Comparison
 from nnviz.training.progress import Halt
 from nnviz.training.race import Race
+from nnviz.training.scheduled import ScheduledChanges
 from nnviz.training.tape import Tape
 
-FORMAT, VERSION = "nnviz", 1
+FORMAT, VERSION = "nnviz", 2
 DOCUMENT, SUFFIX = "workspace.json", ".nnviz"
 MAX_BYTES, MAX_DOCUMENT_BYTES = 2_000_000_000, 50_000_000  # unpacked
 COUNTS = ("updates", "step", "epoch", "batch", "seen", "schedule_start", "changes")
@@ -30,7 +31,7 @@ class Contents:
     comparison: Comparison | None = None
     race: Race = field(default_factory=Race.on)
     view: dict[str, Any] = field(default_factory=dict)
-    shelved: Source | None = None
+    shelved: Source | None = None  # a table that no run uses. It is read from version 1, and never written.
 
 
 class Stamp(Struct):
@@ -49,9 +50,12 @@ class SamplesEntry(Struct):
     one_hot: Index
     picture: Picture | None
     reach: float
+    headings: tuple[Heading, ...] = ()
 
 
 class SheetEntry(Struct):
+    """Only in version 1."""
+
     cells: Array  # UTF-8, column by column
     ends: list[Index]
     rows: Array  # per row: its number in the file, its cells, its length, and its filled cells
@@ -59,15 +63,16 @@ class SheetEntry(Struct):
     nominal: tuple[Index, ...]
 
 
-class BookEntry(Struct):
+class BookEntry(Struct, omit_defaults=True):
     name: str
-    sheets: dict[str, SheetEntry]
+    sheets: dict[str, SheetEntry] = {}
+    digest: str = ""  # the SHA-256 of its file, by which no export replaces that
 
 
 class ConfigEntry(Struct):
     settings: Settings
     book: Index | None = None  # if the data is a table
-    given: Index | None = None  # the samples, if a program handed them over
+    given: Index | None = None  # the samples of that table, or those that a program handed over
     sketch: Array | None = None  # rows of x, y and a class, or −1 for an erased point
 
 
@@ -109,6 +114,7 @@ class RunEntry(Struct):
     history: HistoryEntry
     batch_losses: Array
     halt: Halt | None
+    upcoming: ScheduledChanges = ()
 
 
 class TapeEntry(Struct):
@@ -148,7 +154,7 @@ class RaceEntry(Struct):
     length: Index
 
 
-class Document(Stamp):
+class Document(Stamp, omit_defaults=True):
     samples: list[SamplesEntry]
     books: list[BookEntry]
     problems: list[ProblemEntry]
@@ -158,4 +164,4 @@ class Document(Stamp):
     comparison: ComparisonEntry | None
     race: RaceEntry
     view: dict[str, Any]
-    shelved: ConfigEntry | None = None
+    shelved: ConfigEntry | None = None  # only in version 1

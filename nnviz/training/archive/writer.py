@@ -3,6 +3,7 @@
 import math
 import zipfile
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,8 +14,7 @@ from nnviz.arrays import Array
 from nnviz.data.given import Given
 from nnviz.data.sketch import Sketch
 from nnviz.data.source import Samples
-from nnviz.data.tables.book import Book
-from nnviz.data.tables.sheet import Sheet
+from nnviz.data.tables.saved import CELL_SETTINGS, ROLE_SETTINGS, SavedTable
 from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.files import writing
@@ -22,13 +22,14 @@ from nnviz.settings import as_table
 from nnviz.training.archive import schema
 from nnviz.training.changes import Change, ExtraStep, NewSettings, NewSketch, NewValue
 from nnviz.training.checkpoint import Checkpoint
-from nnviz.training.comparison import Comparison
+from nnviz.training.comparison import Comparison, Pin
 from nnviz.training.config import Config
 from nnviz.training.history import COLUMNS, History
 from nnviz.training.metrics import never
 from nnviz.training.problem import Problem
 from nnviz.training.race import Race
 from nnviz.training.run import Run
+from nnviz.training.scheduled import End
 from nnviz.training.tape import Tape
 
 K = TypeVar("K", bound=Hashable)
@@ -58,6 +59,16 @@ def _sketch_rows(sketch: Sketch) -> Array:
     return np.vstack([np.column_stack([sketch.places, sketch.classes]), erased])
 
 
+def _without_rereading(comparison: Comparison) -> Comparison:
+    """A plan that reads its table in several ways would need the whole table, so its runs are kept as pins."""
+    plan, keys = comparison.plan, {f"data.{name}" for name in (*ROLE_SETTINGS, *CELL_SETTINGS)}
+    if not (plan and isinstance(plan.base.data, Table) and keys & {*plan.fixed, *(axis.key for axis in plan.axes)}):
+        return comparison
+    names = (", ".join(map(str, values.values())) for values in plan.combinations() for _ in range(plan.seeds))
+    pins = (Pin(f"{name} · seed {run.config.seed}", run) for name, run in zip(names, comparison.varied, strict=True))
+    return replace(comparison, plan=None, base=None, varied=(), pins=(*pins, *comparison.pins))
+
+
 class _Writer:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
@@ -73,8 +84,10 @@ class _Writer:
             comparison=self._comparison(contents.comparison) if contents.comparison else None,
             race=self._race(contents.race),
             view=contents.view,
-            shelved=self._config(Config(data=contents.shelved)) if contents.shelved else None,
-            **self._lists,
+            samples=self._lists["samples"],
+            books=self._lists["books"],
+            problems=self._lists["problems"],
+            runs=self._lists["runs"],
         )
 
     def _array(self, array: Array, squeeze: bool = False) -> int:
@@ -97,31 +110,29 @@ class _Writer:
         labels = samples.labels.astype(str) if samples.labels.dtype == object else samples.labels
         points, answers = (self._array(each, squeeze=True) for each in (samples.points, samples.answers))
         about = (samples.names, samples.answer_name, samples.one_hot, samples.picture, samples.reach)
-        return schema.SamplesEntry(points, answers, self._array(labels), *about)
-
-    def _sheet(self, sheet: Sheet) -> schema.SheetEntry:
-        cells = np.frombuffer(sheet.packed().encode(errors="replace"), np.uint8)
-        rows = np.column_stack([sheet.numbers, sheet.cells, sheet.lengths, sheet.filled])
-        return schema.SheetEntry(
-            self._array(cells, True), sheet.ends, self._array(rows, True), sheet.separator, sheet.nominal
+        # The label's gaps are cells of rows that were skipped, such as a footnote.
+        headings = tuple(
+            msgspec.structs.replace(heading, gaps=()) if heading.role == "label" else heading
+            for heading in samples.headings
         )
+        return schema.SamplesEntry(points, answers, self._array(labels), *about, headings)
 
-    def _book(self, book: Book) -> schema.BookEntry:
-        return schema.BookEntry(book.name, {name: self._sheet(sheet) for name, sheet in book.sheets.items()})
-
-    def _config(self, config: Config) -> schema.ConfigEntry:
-        source = config.data
-        return schema.ConfigEntry(
-            as_table(config),
-            self._once("books", source.file, self._book) if isinstance(source, Table) else None,
-            self._once("samples", source.given, self._samples) if isinstance(source, Given) else None,
-            self._array(_sketch_rows(source.sketch)) if source.sketch else None,
-        )
+    def _config(self, config: Config, samples: Samples) -> schema.ConfigEntry:
+        """Of a table, only the samples go into the file. They hold no cell that the run does not use."""
+        source, book, given = config.data, None, None
+        if isinstance(source, Table):
+            config = msgspec.structs.replace(config, data=SavedTable.like(source, samples))
+            book = self._once("books", source.file, lambda file: schema.BookEntry(file.name, digest=file.digest))
+        if isinstance(source, Table | Given):
+            given = self._once("samples", samples, self._samples)
+        sketch = self._array(_sketch_rows(source.sketch)) if source.sketch else None
+        return schema.ConfigEntry(as_table(config), book, given, sketch)
 
     def _problem(self, problem: Problem) -> schema.ProblemEntry:
         data = problem.data
         samples = self._once("samples", data.samples, self._samples)
-        return schema.ProblemEntry(self._config(problem.config), samples, self._array(data.held_out, True))
+        config = self._config(problem.config, data.samples)
+        return schema.ProblemEntry(config, samples, self._array(data.held_out, True))
 
     def _moments(self, moments: Sequence[Checkpoint]) -> schema.Moments:
         first = moments[0].parameters
@@ -147,6 +158,7 @@ class _Writer:
             self._history(run.history),
             self._array(run.batch_losses),
             run.halt,
+            tuple(each for each in run.upcoming if not isinstance(each, End)),
         )
 
     def _change(self, change: Change, sketches: list[Array]) -> schema.ChangeEntry:
@@ -177,10 +189,11 @@ class _Writer:
         )
 
     def _comparison(self, comparison: Comparison) -> schema.ComparisonEntry:
-        plan, entry = comparison.plan, None
-        if plan:
+        comparison, entry = _without_rereading(comparison), None
+        if plan := comparison.plan:
+            base = self._config(plan.base, (comparison.base or comparison.varied[0]).problem.data.samples)
             axes = [(axis.key, list(axis.values)) for axis in plan.axes]
-            entry = schema.PlanEntry(self._config(plan.base), axes, plan.seeds, plan.epochs, dict(plan.fixed))
+            entry = schema.PlanEntry(base, axes, plan.seeds, plan.epochs, dict(plan.fixed))
         return schema.ComparisonEntry(
             entry,
             self._once("runs", comparison.base, self._run) if comparison.base else None,

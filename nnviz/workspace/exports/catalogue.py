@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nnviz.analysis.scene import Scene
+from nnviz.data.given import Given
+from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.files import write_bytes
 from nnviz.training.experiment import experiment_text
@@ -46,11 +48,21 @@ class Export:
     title: str
     suffix: str
     help: str
-    write: Callable[[Scene, Path], None]  # of the moment on view
+    write: Callable[[Scene, Path], str | None]  # the moment on view. It may say what data went in.
 
 
-def _write_experiment(scene: Scene, path: Path) -> None:
-    write_bytes(path, experiment_text(scene.tape.now.config, path.parent).encode())
+def _write_experiment(scene: Scene, path: Path) -> str:
+    experiment = experiment_text(scene.tape.now, path.parent)
+    write_bytes(path, experiment.text.encode())
+    return experiment.data
+
+
+def _write_script(scene: Scene, path: Path) -> str:
+    write_script(run := scene.tape.now, path)
+    own = isinstance(run.config.data, Table | Given)
+    return (
+        f"It holds the inputs and labels of {len(run.problem.data.samples.points):,} rows of your data." if own else ""
+    )
 
 
 EXPORTS = {
@@ -79,7 +91,7 @@ EXPORTS = {
         "Script",
         ".py",
         "A short NumPy program that repeats this run.",
-        lambda scene, path: write_script(scene.tape.now, path),
+        _write_script,
     ),
-    "experiment": Export("Experiment", ".toml", "The settings alone, as a few lines of text.", _write_experiment),
+    "experiment": Export("Experiment", ".toml", "A few lines of text that repeat this run.", _write_experiment),
 }

@@ -55,5 +55,7 @@ def write_weights(run: Run, path: Path) -> None:
     encoding = run.problem.data.encoding
     for name, scaling in (("input", encoding.inputs), ("target", encoding.target)):
         arrays |= {f"{name}_mean": scaling.mean, f"{name}_spread": scaling.spread} if scaling else {}
+    if run.problem.data.samples.names:
+        arrays["input_names"] = np.array(encoding.features.labels)
     with writing(path) as file:
         np.savez(file, **arrays)

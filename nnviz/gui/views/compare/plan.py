@@ -16,8 +16,8 @@ from nnviz.gui.controls.inputs import Entry, Picker
 from nnviz.gui.painting import Align
 from nnviz.gui.theme import Theme
 from nnviz.gui.views.base import Caption, Card
+from nnviz.settings.typed import parse_values
 from nnviz.training.config import Config
-from nnviz.training.experiment import parse_values
 from nnviz.training.plan import Axis
 from nnviz.workspace import comparing
 

@@ -1,0 +1,81 @@
+"""Rows to predict, made into points as the training rows were."""
+
+import re
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from nnviz.arrays import Floats
+from nnviz.data import frames
+from nnviz.data.frames import Series
+from nnviz.data.source import Heading, Samples
+from nnviz.data.tables import numbers
+from nnviz.data.tables.further import values_of
+from nnviz.data.tables.saved import headings_of, input_places, inputs_from
+from nnviz.data.tables.words import shortened
+from nnviz.errors import InputError
+
+
+def points_for(samples: Samples, table: Any) -> Floats:
+    """Shaped like the samples' own points, with NaN for a gap. Columns are matched by name where both have names."""
+    headings = headings_of(samples)
+    features = sorted(input_places(headings))
+    has_names = samples.names and not all(re.fullmatch(r"column \d+", headings[index].name) for index in features)
+    columns = frames.named_columns(table)
+    if columns and has_names and not (samples.picture and len(columns) == len(features)):
+        if samples.one_hot and all(_find(name, columns) for name in samples.names):  # as the exported data has them
+            return np.column_stack([each.numbers() for each in _by_name(list(samples.names), columns)])
+        chosen = _by_name([headings[index].name for index in features], columns)
+    else:
+        if not columns:
+            rows = frames.as_rows(table)
+            is_plain = rows.dtype.kind in "biuf" and rows.shape[1] == samples.points.shape[1]
+            if is_plain and (samples.one_hot or not any(_codes(heading) for heading in headings)):
+                return frames.as_points(rows)
+            columns = frames.unnamed_columns(rows)
+        chosen = _by_place(samples, features, columns)
+    return inputs_from(headings, {n: _values(headings[n], each) for n, each in zip(features, chosen, strict=True)})
+
+
+def _find(name: str, columns: list[Series]) -> Series | None:
+    """By its very name, or else by the one that differs only in case and spacing."""
+    for spelling in (str, lambda text: re.sub(r"[\s_.-]+", "", shortened(text)).casefold()):
+        if len(found := [column for column in columns if spelling(column.name) == spelling(name)]) == 1:
+            return found[0]
+    return None
+
+
+def _by_name(names: list[str], columns: list[Series]) -> list[Series]:
+    exact = {column.name: column for column in columns}
+    found = {name: exact.get(name) or _find(name, columns) for name in names}
+    if absent := [name for name, column in found.items() if not column]:
+        raise InputError(f"X has no column {_listed(absent)}. This network was trained on {_listed(names)}.")
+    return [column for name in names if (column := found[name])]
+
+
+def _by_place(samples: Samples, features: list[int], columns: list[Series]) -> list[Series]:
+    """Rows may have just the features, or all the table's columns, with or without the label."""
+    headings, own = headings_of(samples), samples.headings
+    unlabelled = [index for index, heading in enumerate(own) if heading.role != "label"]
+    for indices in (features, unlabelled, list(range(len(own)))):
+        if len(indices) == len(columns):
+            by_index = dict(zip(indices, columns, strict=True))
+            return [by_index[index] for index in features]
+    names = _listed([headings[index].name for index in features])
+    raise InputError(f"X has {len(columns):,} columns, but this network was trained on {len(features):,}: {names}.")
+
+
+def _codes(heading: Heading) -> list[float]:
+    return numbers.gap_numbers(heading.gaps, heading.mark) if heading.role == "number" else []
+
+
+def _values(heading: Heading, column: Series) -> Floats:
+    if column.is_numeric and heading.role == "number":
+        values = column.numbers()
+        return np.where(np.isin(values, _codes(heading)), np.nan, values)
+    return values_of(msgspec.structs.replace(heading, gaps=heading.gaps or tuple(numbers.NO_NUMBER)), column.cells)
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:12]) + (f" and {len(names) - 12:,} more" if len(names) > 12 else "")

@@ -1,0 +1,54 @@
+"""The user's own data in a scene: what a saved file holds of it, and which files it came from."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from nnviz.analysis.scene import Scene
+from nnviz.data.given import Given
+from nnviz.data.source import Source
+from nnviz.data.tables.saved import contents_text
+from nnviz.data.tables.source import Table
+from nnviz.errors import InputError
+from nnviz.training.experiment import is_file_of
+from nnviz.training.tape import Tape
+from nnviz.workspace.keeping import is_same_file, runs_of
+
+OWN_OUTPUTS = (b"epoch,train_loss,", b",epoch,status,layers,")  # in a CSV's first line
+
+
+def saved_line(scene: Scene, path: Path, beside: Iterable[Tape] = ()) -> str:
+    """What data has gone into a file, and which of its runs were kept `beside` their restarts."""
+    own = (run for run in runs_of(scene) if isinstance(run.config.data, Table | Given))
+    parts = dict.fromkeys(contents_text(run.config.data.name, run.problem.data.samples) for run in own)
+    if any(run.config.data.sketch for run in runs_of(scene)):
+        parts["the points that you drew"] = None
+    kept = (f" It keeps its run from before the restart, at epoch {t.whole.epoch:,}, as {t.name}." for t in beside)
+    return f"Saved {path.name}. It holds {'; '.join(parts) or 'no data of your own'}.{''.join(kept)}"
+
+
+def sources_of(scene: Scene) -> list[Source]:
+    runs = [*runs_of(scene), *(tape.whole for tape in scene.filed)]
+    aside = [scene.shelved, scene.draft.source if scene.draft else None]
+    return [*(run.config.data for run in runs), *filter(None, aside)]
+
+
+def check_is_no_source(output: Path, sources: Iterable[Source]) -> None:
+    """A table is known by its place, its bytes, or its name: a workspace may have moved, and the table been edited."""
+    for book in {source.file for source in sources if isinstance(source, Table)}:
+        if book.sheets and book.path:  # it was read from there just now
+            is_source = is_same_file(output, book.path)
+        else:
+            is_source = output.name.casefold() == book.name.casefold() and _is_foreign(output)
+        if is_source or is_file_of(book, output):
+            raise InputError(
+                f"{output} is the table that the data came from, so nnviz will not write over it. Choose another name."
+            )
+
+
+def _is_foreign(path: Path) -> bool:
+    """Whether there is a file, and it is not just an earlier export of results."""
+    with suppress(OSError), path.open("rb") as file:
+        line = file.readline(10_000)
+        return not any(part in line for part in OWN_OUTPUTS)
+    return False
