@@ -8,8 +8,8 @@ from nnviz.arrays import Array, Floats, Ints
 
 NO_CLASS = -1
 NEIGHBOURS = 5
-# A name stays where it is while this share of it fits, and the place is this good beside the best one.
-STILL_FITS, STILL_GOOD = 0.6, 0.25
+STILL_GOOD = 0.1  # a name stays while its place is this deep beside the deepest one
+AROUND = np.array([(row, column) for row in (-1, 0, 1) for column in (-1, 0, 1)])
 
 
 def _run_so_far(classes: Ints) -> Ints:
@@ -37,11 +37,13 @@ def region_cells(classes: Ints, sizes: Floats, earlier: Mapping[int, int]) -> di
     deepest = np.zeros(len(sizes))
     np.maximum.at(deepest, flat[fitting], depth[fitting])
     best = fitting[depth[fitting] == deepest[flat[fitting]]]
-    cells = {
-        number: cell
-        for number, cell in earlier.items()
-        if flat[cell] == number and fit[cell] >= STILL_FITS and depth[cell] >= STILL_GOOD * deepest[number]
-    }
+    # A small region trembles from step to step, so it is enough that it lies under some of its name.
+    numbers, held = np.array(list(earlier), int), np.array(list(earlier.values()), int)
+    rows, columns = np.divmod(held[:, None], classes.shape[1])
+    under = np.ravel_multi_index((rows + AROUND[:, 0], columns + AROUND[:, 1]), classes.shape, mode="clip")
+    own_depth = (depth[under] * (flat[under] == numbers[:, None])).max(axis=1)
+    stays = own_depth > STILL_GOOD * deepest[numbers]
+    cells = dict(zip(numbers[stays].tolist(), held[stays].tolist(), strict=True))
     for number, cell in zip(flat[best].tolist(), best.tolist(), strict=True):
         cells.setdefault(number, cell)
     return cells

@@ -1,13 +1,14 @@
 """Past ten classes, names and pointing tell them apart."""
 
+
 import numpy as np
 import pytest
-from PyQt6.QtCore import QPointF, Qt
+from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor
 
 import nnviz
 from nnviz.gui.theme import THEMES
-from nnviz.gui.views.class_names import ClassKey
+from nnviz.gui.views.class_names import ClassKey, RegionNames
 from nnviz.gui.views.compare.grid import GridCanvas
 from nnviz.workspace import comparing
 from tests.gui.test_own_data import paste, pick, stroke
@@ -40,6 +41,17 @@ def test_regions_carry_the_names_of_the_classes_that_win_there(open_window, clas
     assert len(canvas.name_places) >= least
     for number, pixel in canvas.name_places.items():
         assert answer_at(user, canvas, pixel) == names[number]
+
+
+def test_while_training_a_name_that_keeps_jumping_is_not_shown(open_window):
+    user = open_window()
+    names, within = RegionNames(THEMES["light"], user.controller), QRectF(0, 0, 180, 60)
+    thirds = np.tile(np.arange(30) // 10, (10, 1))
+    resting = names.places(("A", "B", "C"), thirds, within)
+    user.controller.set_playing(True)
+    swapped = names.places(("A", "B", "C"), 2 - thirds, within)
+    assert (sorted(resting), list(swapped), swapped[1].tolist()) == ([0, 1, 2], [1], resting[1].tolist())
+    user.qtbot.waitUntil(lambda: len(names.places(("A", "B", "C"), 2 - thirds, within)) == 3)
 
 
 def test_ten_classes_are_neither_named_on_the_map_nor_dimmed(open_window):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from functools import lru_cache
+from time import perf_counter
 
 import numpy as np
 from PyQt6.QtCore import QPointF, QRectF, QSize, Qt
@@ -14,12 +15,14 @@ from nnviz.analysis.naming import NO_CLASS, apart, cloud_centres, region_cells
 from nnviz.arrays import Array, Floats, Ints
 from nnviz.data.source import FEW_CLASSES
 from nnviz.gui import markers
+from nnviz.gui.controller import Controller
 from nnviz.gui.painting import CENTRE, blank, draw_text, is_vector, pen, smooth
 from nnviz.gui.theme import DIMMED, SMALL, Theme
 from nnviz.gui.views.base import Surface
 
 NAME_SIZE, LONGEST_NAME, PLATE_HEIGHT = 14, 150, 17
 PALEST_NAMED = 0.1
+PATIENCE = 0.9  # while training, the seconds that a new place must hold before its name appears
 SAMPLING = 6  # pixels between the places at which a picture's classes are looked up
 
 
@@ -102,8 +105,9 @@ def cloud_places(
 class RegionNames:
     """Finds a place for each name inside its class's region, and remembers it so that the name stands still."""
 
-    def __init__(self, theme: Theme) -> None:
-        self._theme, self._cells = theme, dict[int, int]()
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        self._theme, self._controller, self._cells = theme, controller, dict[int, int]()
+        self._due: dict[tuple[int, int], float] = {}  # when each name may be shown at its cell
         self._setting: object = None
 
     def on_map(self, names: tuple[str, ...], field: Regions | Floats, box: QRectF, within: QRectF) -> dict[int, Floats]:
@@ -133,8 +137,11 @@ class RegionNames:
         earlier = self._cells if self._setting == (names, within) else {}
         self._setting = (names, within)
         self._cells = region_cells(classes, plate_sizes(theme, names) / theme.px(SAMPLING), earlier)
-        rows, columns = np.divmod(np.array(list(self._cells.values()), int), len(xs))
-        return dict(zip(self._cells, np.column_stack([xs[columns], ys[rows]]), strict=True))
+        now, playing = perf_counter(), self._controller.playing
+        self._due = {pair: self._due.get(pair, now + PATIENCE) if playing else now for pair in self._cells.items()}
+        shown = dict(pair for pair, due in self._due.items() if due <= now)
+        rows, columns = np.divmod(np.array(list(shown.values()), int), len(xs))
+        return dict(zip(shown, np.column_stack([xs[columns], ys[rows]]), strict=True))
 
 
 class ClassKey(Surface):

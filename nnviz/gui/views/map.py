@@ -46,7 +46,7 @@ class MapCanvas(Canvas):
         super().__init__(theme, controller)
         self.snapshot: Snapshot | None = None
         self._picture, self._overlay = QPixmap(), Overlay(self)
-        self._pointing, self._names = ClassPointer(self, self._region_at), RegionNames(theme)
+        self._pointing, self._names = ClassPointer(self, self._region_at), RegionNames(theme, controller)
         self.name_places: dict[int, Floats] = {}
         self.setCursor(Qt.CursorShape.CrossCursor)
 

@@ -44,7 +44,11 @@ class SurfaceCanvas(ReliefCanvas):
         super().__init__(theme, controller)
         self.setAccessibleName("3D surface")
         self.snapshot: Snapshot | None = None
-        self._picture, self._pointing, self._names = QPixmap(), ClassPointer(self, self._region_at), RegionNames(theme)
+        self._picture, self._pointing, self._names = (
+            QPixmap(),
+            ClassPointer(self, self._region_at),
+            RegionNames(theme, controller),
+        )
         self.name_places: dict[int, Floats] = {}
 
     def wants(self, visible: bool) -> dict[str, Any]:

@@ -71,7 +71,7 @@ class GridCanvas(PointedCanvas):
         self._headings: list[QRectF] = []
         self._pictures: dict[Thumbnail, QPixmap] = {}
         self._overlay = Overlay(self)
-        self._names = defaultdict[int, RegionNames](partial(RegionNames, theme))  # for each run
+        self._names = defaultdict[int, RegionNames](partial(RegionNames, theme, controller))  # for each run
         self._laid_out: object = None
 
     def wants(self, visible: bool) -> dict[str, Any]:

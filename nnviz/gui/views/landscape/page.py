@@ -144,7 +144,7 @@ class SpotCanvas(Canvas):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.spot: Spot | None = None
-        self._names = RegionNames(theme)
+        self._names = RegionNames(theme, controller)
 
     def wants(self, visible: bool) -> dict[str, Any]:
         return {"spot_pixels": min(self.pixels) if visible else 0}
