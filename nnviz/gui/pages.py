@@ -2,12 +2,14 @@
 
 from typing import cast
 
+from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
 from nnviz.gui.classroom.gallery import LessonsPage
 from nnviz.gui.controller import Controller
 from nnviz.gui.controls.basics import column, frame, in_reading_order, row
 from nnviz.gui.controls.notice import NoticeBar
+from nnviz.gui.controls.remark import Remark
 from nnviz.gui.export.stage import Subject
 from nnviz.gui.theme import Theme
 from nnviz.gui.views.backprop.page import BackpropPage
@@ -36,6 +38,7 @@ class Pages(QWidget):
         self._row = row()
         self._shown: object = None
         self._solo: QWidget | None = None
+        self.remark = Remark(theme, controller, self)
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
@@ -44,7 +47,11 @@ class Pages(QWidget):
             self._made[name] = page = PAGES[name].make(self._theme, self._controller)
             page.hide()
             self._row.addWidget(page)
+            self.remark.raise_()
         return self._made[name]
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self.remark.place()
 
     @property
     def train(self) -> TrainPage:
@@ -93,3 +100,4 @@ class Pages(QWidget):
         layout.setStretch(0, 1)
         self._solo = frame("page", layout)
         self._row.addWidget(self._solo)
+        self.remark.raise_()

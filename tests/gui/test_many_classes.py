@@ -1,6 +1,5 @@
 """Past ten classes, names and pointing tell them apart."""
 
-
 import numpy as np
 import pytest
 from PyQt6.QtCore import QPointF, QRectF, Qt

@@ -8,8 +8,7 @@ from nnviz.gui.controls.basics import button, icon_button, label, row
 from nnviz.gui.theme import Theme
 from nnviz.workspace.notices import Notice, diagnosis_notice
 
-PROGRESS_MS, PASSING_MS = 150, 2500
-MS_PER_CHARACTER = 55  # a longer remark stays until it can have been read
+PROGRESS_MS = 150
 
 
 class NoticeBar(QFrame):
@@ -34,7 +33,7 @@ class NoticeBar(QFrame):
 
     def refresh(self) -> None:
         notice, snapshot = self._controller.notice, self._controller.snapshot
-        if not notice or notice.routine:
+        if not notice or notice.routine or notice.passing:
             if not self._diagnosing or self._controller.workspace.visit:  # a lesson tells it in its own time
                 notice = None
             elif snapshot and snapshot.diagnosis:
@@ -45,11 +44,11 @@ class NoticeBar(QFrame):
         self._timer.stop()
         # Work that is over in a moment is not announced at all.
         self.setVisible(notice is not None and not notice.meter)
-        if notice and (notice.meter or notice.passing):
-            self._timer.start(PROGRESS_MS if notice.meter else max(PASSING_MS, MS_PER_CHARACTER * len(notice.text)))
+        if notice and notice.meter:
+            self._timer.start(PROGRESS_MS)
         if notice:
             self.text.setText(notice.text)
-            self.setStyleSheet(self._calm * bool(notice.passing or notice.meter))
+            self.setStyleSheet(self._calm * bool(notice.meter))
             self.offer.setText(notice.offer)
             self.offer.setAccessibleName(notice.offer)
             self.offer.setVisible(bool(notice.offer))
@@ -58,8 +57,6 @@ class NoticeBar(QFrame):
         if self._notice and (meter := self._notice.meter):
             self.text.setText(f"{meter.title}… {meter.share:.0%}")
             self.show()
-        else:
-            self._controller.notify(None)
 
     def _accept(self) -> None:
         if self._notice and self._notice.meter:
