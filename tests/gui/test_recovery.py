@@ -129,7 +129,9 @@ def test_the_last_trained_run_is_the_one_that_comes_back(tracked):
 def test_an_earlier_run_is_in_the_menu_of_runs(tracked):
     user = tracked(3)
     user.click("Moons")
-    assert "restarts from epoch 0" in user.controller.notice.text
+    pages = user.window.body.pages
+    assert "restarts from epoch 0" in pages.remark.text()
+    assert (pages.remark.isVisible(), pages.train.notice.isVisible()) == (True, False)
     user.menu("Runs", "Earlier · Spiral, at epoch 3")
     assert [tape.whole.epoch for tape in user.controller.scene.tapes] == [0, 3]
     assert user.controller.workspace.earlier.tapes == ()

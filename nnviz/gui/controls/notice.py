@@ -33,7 +33,9 @@ class NoticeBar(QFrame):
 
     def refresh(self) -> None:
         notice, snapshot = self._controller.notice, self._controller.snapshot
-        if not notice or notice.routine or notice.passing:
+        if notice and notice.passing:  # a Remark shows it
+            notice = None
+        if not notice or notice.routine:
             if not self._diagnosing or self._controller.workspace.visit:  # a lesson tells it in its own time
                 notice = None
             elif snapshot and snapshot.diagnosis:
