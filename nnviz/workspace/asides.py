@@ -170,8 +170,7 @@ def keeping_copy(path: Path) -> Iterator[str]:
 def forget_all() -> None:
     """Deletes all that nnviz has kept of the user's work and data. The preferences go too: they name files."""
     paths, failures = [_first_draft(), log_path(), preferences_path()], []
-    with suppress(OSError):
-        paths += folder().iterdir()
+    paths += own_folder().glob("*/*")  # the recovery folder, and the lessons' thumbnails
     for path in paths:
         try:
             path.unlink(missing_ok=True)
