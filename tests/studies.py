@@ -3,6 +3,7 @@
 import numpy as np
 
 from nnviz.data.given import Given, samples_from
+from nnviz.data.tables.source import Tabular
 from nnviz.settings import assign
 from nnviz.training.config import Config
 from nnviz.training.links import read_link
@@ -33,7 +34,10 @@ def link(pairs):
 
 
 def table(X, y, settings=None):
-    return assign(Config(data=Given(given=samples_from(X, y, "auto"))), {"data.standardize": True} | (settings or {}))
+    return assign(
+        Config(data=Given(given=samples_from(X, y, "auto", Tabular())[0])),
+        {"data.standardize": True} | (settings or {}),
+    )
 
 
 def survey(rows=1500):

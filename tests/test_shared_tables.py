@@ -11,7 +11,7 @@ from nnviz.data.tables.book import read_book
 from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.settings import assign
-from nnviz.training.experiment import parse_assignments
+from nnviz.settings.typed import parse_assignments
 
 SHARED = Path(__file__).parents[2] / "shared"
 

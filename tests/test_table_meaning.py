@@ -16,7 +16,7 @@ from nnviz.data.tables.source import Table
 from nnviz.data.tables.words import short_names
 from nnviz.errors import InputError
 from nnviz.settings import assign
-from nnviz.training.experiment import parse_assignments
+from nnviz.settings.typed import parse_assignments
 from tests.test_tables import HEADER, PLAIN, ROWS, assert_is_the_table, reading, table_of, written
 
 COUNT = 120

@@ -58,6 +58,7 @@ def ours(X, y, work, epochs):
         "optimizer": work.optimizer,
         "batch_size": work.batch,
         "learning_rate": 0.001,
+        "standardize": False,  # the peers get the data as it is too
     }
     assert nnviz.train(X, y, hidden=work.widths[1:-1], epochs=epochs, **same).epoch == epochs
 

@@ -21,10 +21,14 @@ from collections import Counter
 from pathlib import Path
 
 from nnviz.analysis.options import Options
+from nnviz.analysis.scene import Scene
 from nnviz.analysis.snapshot import take_snapshot
 from nnviz.assets import resources
 from nnviz.errors import InputError
 from nnviz.lessons import staging
+from nnviz.lessons.capturing import with_captured
+from nnviz.lessons.reading import lesson_text
+from nnviz.lessons.schema import Lesson
 from nnviz.workspace.opening import opening, pasted
 from tests import test_formats as formats
 from tests.test_tables import FORMS, HEADER, ROWS, save_workbook
@@ -69,6 +73,30 @@ optimizer = { kind = "adam", beta1 = 0.8 }
 schedule = { kind = "step", stages = 2 }
 batch_size = 8
 dropout = 0.1
+"""
+REPEAT = """epochs = 3
+steps = 7
+[[change]]
+epoch = 0
+step = 1
+training = { optimizer = "sgd", batch_size = 2 }
+weights = [{ layer = 1, neuron = 2, input = 0, value = 0.5 }]
+[[change]]
+epoch = 1
+drawn = [[0.5, 0.5, 1], [1, 2, -1]]
+point = 2
+[table]
+name = "t.csv"
+columns = [
+  { name = "x", role = "number" }, { name = "id", role = "unused" }, { name = "c", role = "category", levels = ["p"] },
+  { name = "y", role = "label", levels = ["a", "b"] },
+]
+rows = '''
+1,p,a
+2,,b
+,p,a
+4,p,b
+'''
 """
 LINK = (
     "https://playground.tensorflow.org/#activation=tanh&batchSize=10&dataset=circle&learningRate=0.03&regularization=L1"
@@ -126,7 +154,7 @@ def use(found):
         take_snapshot(scene, Options(**{**found.looks, "page": page}, **EVERYTHING), False)
     for tape in scene.tapes:
         if not tape.whole.problem.empty:
-            tape.whole.trained(steps=2).at(min(tape.whole.epoch, 3))
+            tape.whole.trained(2, 4).at(min(tape.whole.epoch, 3))
 
 
 def inputs(chance, folder):
@@ -160,7 +188,9 @@ def inputs(chance, folder):
         return found.adjusted({"data.encoding": chance.choice([*ENCODINGS, "auto", chance.choice(SCRAPS)])})
 
     lessons = [path.read_text("utf-8") for path in sorted((resources() / "lessons").iterdir())[:-1]]
-    saved = (FORMATS / "1.nnviz").read_bytes()
+    captured, _ = with_captured(Lesson("Mine"), Scene.of(pasted(REPEAT).run().trained(2)), Options())
+    lessons += [lesson_text(captured)] * 6
+    saved = [path.read_bytes() for path in sorted(FORMATS.rglob("*.nnviz"))]
     return {
         "tables": lambda: from_file("a.csv", garbled(chance, chance.choice(list(FORMS.values())))),
         "declared tables": lambda: from_file("a.tab", garbled(chance, chance.choice(declaring))),
@@ -172,9 +202,11 @@ def inputs(chance, folder):
         "spreadsheets": lambda: from_file(
             "a.xlsx", (rezipped if (book := chance.choice(books))[:2] == b"PK" else corrupted)(chance, book)
         ),
-        "experiments": lambda: from_file("a.toml", garbled(chance, EXPERIMENT)),
+        "experiments": lambda: from_file("a.toml", garbled(chance, chance.choice([EXPERIMENT, REPEAT]))),
         "lessons": lambda: from_file("a.toml", garbled(chance, chance.choice(lessons))),
-        "workspaces": lambda: from_file("a.nnviz", chance.choice([rezipped] * 4 + [corrupted])(chance, saved)),
+        "workspaces": lambda: from_file(
+            "a.nnviz", chance.choice([rezipped] * 4 + [corrupted])(chance, chance.choice(saved))
+        ),
         "links": lambda: pasted(garbled(chance, LINK)),
     }
 
