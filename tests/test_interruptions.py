@@ -106,8 +106,11 @@ def test_a_signal_closes_the_window_keeps_the_work_and_goes_to_the_caller(own_fo
     assert [nnviz.load(path).epoch for path in own_folder.rglob("*.nnviz")] == [6]
 
 
-def test_ctrl_c_ends_the_windows_command_with_130():
-    with subprocess.Popen([*NNVIZ, "--play"], stderr=subprocess.PIPE) as process:
+@pytest.mark.parametrize("first", ["", "trap '' INT;"])  # the second is how a script starts it in the background
+def test_ctrl_c_ends_the_windows_command_with_130(first):
+    with subprocess.Popen(
+        ["sh", "-c", f'{first} exec "$@"', "sh", *NNVIZ, "--play"], stderr=subprocess.PIPE
+    ) as process:
         try:
             wait_for_library(process, "libqoffscreen")
             time.sleep(1)

@@ -21,7 +21,7 @@ from nnviz.gui.faults import Faults
 from nnviz.gui.importing import open_file
 from nnviz.gui.interruption import Interruption
 from nnviz.gui.launch import Start
-from nnviz.gui.stops import putting_off_stops
+from nnviz.gui.stops import heeding_ctrl_c, putting_off_stops
 from nnviz.gui.theme import load_fonts
 from nnviz.gui.window import Window
 from nnviz.training.blas import ONE_BLAS_THREAD
@@ -56,7 +56,7 @@ def application(*arguments: str) -> QApplication:
 
 def run_window(start: Start) -> None:
     """Returns when the window is closed, with the interpreter as it was found. Ctrl+C closes it, and then raises."""
-    with in_charge() as (app, interruption), ExitStack() as cleanup:
+    with heeding_ctrl_c(), in_charge() as (app, interruption), ExitStack() as cleanup:
         controller = Controller(start.scene, start.speed, start.options)
         cleanup.callback(controller.close)
         cleanup.callback(setattr, sys, "excepthook", sys.excepthook)

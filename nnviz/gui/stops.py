@@ -32,3 +32,12 @@ def putting_off_stops() -> Iterator[list[int]]:
         raise KeyboardInterrupt
     if noted:
         signal.raise_signal(noted[0])
+
+
+@contextmanager
+def heeding_ctrl_c() -> Iterator[None]:
+    """A script's `&` starts a program deaf to Ctrl+C. That suits work which ends by itself, but not a window."""
+    with ExitStack() as cleanup:
+        if gets_signals() and signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+            cleanup.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
+        yield

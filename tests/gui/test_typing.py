@@ -5,6 +5,7 @@ from PyQt6.QtCore import QMimeData, QPoint, QPointF, Qt
 from PyQt6.QtGui import QDragEnterEvent, QDropEvent
 from PyQt6.QtWidgets import QApplication, QCheckBox
 
+import nnviz
 from nnviz.analysis.edges import Parameter
 from nnviz.analysis.fields import Neuron
 from nnviz.gui.controls.inputs import Entry, commit_typing
@@ -92,6 +93,23 @@ def test_whatever_comes_next_enters_the_text(user, act):
     ACTS[act](user)
     user.wait()
     assert user.run.config.training.learning_rate == 0.123
+
+
+def test_closing_enters_the_text(user):
+    user.window.keep_track()
+    write(user, user.control("training.learning_rate").entry, "0.123")
+    user.window.close()
+    assert user.run.config.training.learning_rate == 0.123
+
+
+def test_ctrl_s_saves_the_text(user, tmp_path):
+    user.press(Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
+    user.answer(path := tmp_path / "a.nnviz")
+    user.qtbot.waitUntil(user.window.isActiveWindow)
+    write(user, user.control("training.learning_rate").entry, "0.123")
+    user.press(Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
+    user.wait()
+    assert nnviz.load(path).config.training.learning_rate == 0.123
 
 
 def test_a_click_in_the_box_itself_goes_on_with_the_edit(user):
