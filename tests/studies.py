@@ -110,6 +110,16 @@ HELD_BACK = {
         40,
     ),
     "dropout": ("training.dropout", "dropout of 0.9", {"training.dropout": 0.9, "training.batch_size": "full"}, 200),
+    "dropout that diverges": (
+        "training.dropout",
+        "dropout of 0.95",
+        {
+            "data.kind": "curve",
+            "network.activation": "elu",
+            "training": {"optimizer": "momentum", "learning_rate": 0.03, "dropout": 0.95},
+        },
+        150,
+    ),
     "weight decay": (
         "training.optimizer.weight_decay",
         "weight decay of 20",

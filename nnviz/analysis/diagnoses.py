@@ -58,6 +58,9 @@ def _why_poor(case: Case) -> list[Diagnosis]:
     if crushed and not symmetric and (dead or (case.run.epoch >= 20 and case.stalled)) and case.failing:
         return [_held_back(case)]
     found = [each for each in (symmetric, dead, _saturated(case)) if each]
+    # Heavy dropout makes the steps so noisy that they kill or saturate neurons, even at an ordinary rate.
+    if found and not symmetric and DROPOUT in case.heavy and case.run.epoch >= 20 and not case.rate_is_high:
+        return [_held_back(case), *found]
     return found or [each for each in [_vanishing(case) or _underfitting(case)] if each]
 
 
@@ -73,12 +76,20 @@ def _diverged(run: Run) -> Diagnosis:
         )
         return Diagnosis("diverged", message, "Restart with damping", {"training.optimizer.damped": True})
     rate, l2 = run.config.training.learning_rate, run.config.training.l2
-    if Case(run).overshoots:
+    case = Case(run)
+    if case.overshoots:
         message = (
             f"Training diverged in epoch {run.epoch + 1:,}: at a learning rate of {figure(rate)}, the L2 penalty of "
             f"{figure(l2)} is so strong that it throws each weight past zero. The run rests on its last finite state."
         )
         return Diagnosis("diverged", message, "Restart without it", {L2: 0})
+    if (dropout := case.heavy.get(DROPOUT)) and not case.rate_is_high:
+        message = (
+            f"Training diverged in epoch {run.epoch + 1:,}: the dropout of {figure(dropout)} is too strong for a "
+            f"learning rate of {figure(rate)}, since it magnifies the neurons that it keeps. The run rests on its last "
+            "finite state."
+        )
+        return Diagnosis("diverged", message, "Restart without it", {DROPOUT: 0})
     lower = float(f"{min(rate / 10, 0.1):.3g}")
     raw = "" if run.config.data.standardize else ", or standardize the data"
     message = (
@@ -190,7 +201,8 @@ def _underfitting(case: Case) -> Diagnosis | None:
         return None
     left = case.badness(0.9, 1) / case.guess
     creeping = left > 0.75 and case.rate_is_low
-    if case.heavy and case.stalled and case.failing and not (creeping and case.growth > 0.9):
+    settled = case.stalled or DROPOUT in case.heavy  # under which the loss jumps about too much to tell
+    if case.heavy and settled and case.failing and not (creeping and case.growth > 0.9):
         return _held_back(case)
     # Without a setting to suspect, it takes a worse loss to speak up.
     stuck = case.stalled and (case.rate_is_high or left > (0.45 if isinstance(run.head, heads.StepHead) else 0.6))
