@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,6 +24,11 @@ def read_bytes(path: Path, limit: int, too_large: str) -> bytes:
     if max(size, len(data)) > limit:
         raise InputError(f"{path} {too_large}")
     return data
+
+
+def file_name(title: str) -> str:
+    """A name that any system takes, without its ending."""
+    return " ".join(re.sub(r"[^\w .-]", " ", title).split())[:60] or "workspace"
 
 
 def check_destination(path: Path) -> None:

@@ -174,7 +174,10 @@ TABLE = '[table]\ncolumns = [{name = "x", role = "number"}, {name = "y", role = 
         ("[[change]]\nepoch = 1\nweights = [{layer = 1, neuron = 9, input = 0, value = 1}]", "neuron 9 in layer 1"),
         ("epochs = -1", "epochs: "),
         ("steps = 4", "needs epochs"),
-        (TABLE + "rows = '''\n1,a\n2,c\n'''", "Row 2 of the table"),
+        (TABLE + "rows = '''\n1,a\n2,c\n'''", "Row 2 of the table: 'c' is not one of the levels of y"),
+        (TABLE + "rows = '1,a'\n[data]\nkind = 'moons'", "both data.kind and"),
+        (TABLE.replace('"b"', '"a"') + "rows = '1,a'", "'a' twice"),
+        ("[[change]]\nepoch = 1\npoint = 301", "no point 301"),
         (TABLE + "rows = '''\n1,a\n2,\n'''", "Row 2 of the table has no label"),
     ],
 )

@@ -98,3 +98,32 @@ def test_many_whole_numbers_are_judged_as_in_a_file():
     X = np.random.default_rng(0).normal(size=(260, 2))
     assert len(nnviz.train(X, np.arange(260) % 26, epochs=0).problem.data.classes) == 26
     assert nnviz.train(X, np.arange(260) * 7 + 100, epochs=0).problem.data.classes == ()
+
+
+def test_raw_numbers_are_not_taken_for_inputs_that_are_as_wide():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"size": random.normal(size=90), "group": random.integers(1, 4, 90)})
+    frame["label"] = (frame.group == 2).astype(int) ^ (frame["size"] > 1)
+    frame.insert(0, "id", range(90))
+    run = nnviz.train(frame, "label", epochs=5, settings={"data.categories": ["group"]})
+    assert run.problem.network.widths[0] == frame.shape[1]
+    np.testing.assert_array_equal(run.predict_proba(frame.to_numpy()), run.predict_proba(frame))
+
+
+def test_numbered_columns_tuples_and_single_rows_are_matched_too(penguins):
+    numbered = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 4)))
+    for run in (nnviz.train(numbered[[0, 1, 2]], numbered[3], epochs=2), nnviz.train(numbered, 0, epochs=2)):
+        np.testing.assert_array_equal(run.predict(numbered[[3, 1, 0, 2]]), run.predict(numbered[[0, 1, 3, 2]]))
+    frame, run = penguins
+    rows = list(frame[frame.columns[::-1]].itertuples(index=False))
+    assert [*run.predict(rows), *run.predict(frame.iloc[300])] == [*run.predict(frame), "Chinstrap"]
+    first, second = frame.to_dict("records")[:2]
+    second["isle"] = second.pop("island")
+    with pytest.raises(nnviz.InputError, match=r"'isle' where X.0. has 'island'"):
+        run.predict([first, second])
+
+
+def test_a_categorical_columns_levels_are_never_gaps():
+    frame = pd.DataFrame({"kind": pd.Categorical(["null", "some", "many", None] * 5)})
+    names = nnviz.train(frame, np.arange(20) % 3, epochs=0).problem.data.samples.names
+    assert names == ("kind=many", "kind=null", "kind=some")

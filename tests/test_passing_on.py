@@ -92,7 +92,7 @@ def test_saving_says_what_goes_in_and_a_table_that_no_run_uses_does_not(tmp_path
     first, second = tmp_path / "a.nnviz", tmp_path / "b.nnviz"
     said = command("train", table, "--epochs", 2, "--save", first).stderr
     assert "40 rows of ward.csv, with 5 columns (age, pressure, ward, grade, outcome)" in said
-    assert "only the names of patient_id, name" in said
+    assert "only the headings of patient_id, name" in said
     said = command("train", first, "--set", "data.kind=spiral", "--epochs", 2, "--save", second).stderr
     assert ("no data of your own" in said, b"ward" in everything_in(second)) == (True, False)
 

@@ -7,15 +7,17 @@ import pytest
 
 import nnviz
 from nnviz.analysis.scene import Scene
+from nnviz.training.archive import asides
 from nnviz.training.config import Config
 from nnviz.training.links import read_link
 from nnviz.training.run import Run
-from nnviz.workspace import asides, commands, comparing, moves, racing
+from nnviz.workspace import commands, comparing, moves, racing
 from nnviz.workspace.opening import opening, pasted
 from nnviz.workspace.state import Workspace
 from tests.runs import start, worked_example
 from tests.test_cli import nnviz as command
 from tests.test_rewind import change, moved, train
+from tests.workspaces import FORMATS
 
 
 def workspace_of(run):
@@ -104,3 +106,20 @@ def test_an_export_trains_a_restarted_run_as_far_as_the_old_one(tmp_path):
     *_, last = csv.DictReader((tmp_path / "s.csv").read_text().splitlines())
     expected = start({"network.activation": "relu"}).trained(12).metrics().train_loss
     assert ("restarts from epoch 0" in said, last["epoch"], float(last["train_loss"])) == (True, "12", expected)
+
+
+def test_a_program_that_saves_over_a_file_leaves_a_copy_of_it(tmp_path):
+    for epochs in (12, 1):
+        start().trained(epochs).save(tmp_path / "k.nnviz")
+    assert [nnviz.load(aside.path).epoch for aside in asides.left_behind()] == [12]
+
+
+def test_a_restart_says_if_an_earlier_release_had_misread_the_table():
+    workspace = Workspace(opening(str(FORMATS / "1" / "tables.nnviz")).saved)
+    remarks = [moved(workspace, moves.switch_to(number), change(seed=1)).remark for number in range(3)]
+    assert ["misread" in remark for remark in remarks] == [False, True, False]
+
+
+def test_an_experiment_is_not_written_over_a_lesson(tmp_path):
+    (path := tmp_path / "mine.toml").write_text(text := 'title = "Mine"\n[[step]]\ntitle = "One"')
+    assert ("is a lesson" in command("export", "-o", path).stderr, path.read_text()) == (True, text)

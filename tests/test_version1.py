@@ -11,7 +11,8 @@ from nnviz.gui.classroom.draft import DraftFile
 from nnviz.gui.desk import preferences
 from nnviz.lessons import staging
 from nnviz.lessons.reading import course
-from nnviz.workspace import asides, commands
+from nnviz.training.archive import asides
+from nnviz.workspace import commands
 from nnviz.workspace.opening import opening, save
 from tests.workspaces import FORMATS
 

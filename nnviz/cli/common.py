@@ -14,13 +14,14 @@ from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.lessons.reading import of_course
 from nnviz.settings.typed import parse_assignments
+from nnviz.training.archive import asides
 from nnviz.training.comparison import Comparison
 from nnviz.training.config import Config
 from nnviz.training.links import is_link
 from nnviz.training.plan import DEFAULT_EPOCHS, default_epochs
 from nnviz.training.run import planned
-from nnviz.workspace import asides
 from nnviz.workspace.keeping import has_work, is_same_file, saved_over
+from nnviz.workspace.moves import rereading_remark
 from nnviz.workspace.opening import Opening, of_lesson, opening, save
 from nnviz.workspace.own_data import check_is_no_source, saved_line, sources_of
 from nnviz.workspace.state import Workspace
@@ -69,7 +70,17 @@ def opened(source: str | None, settings: tuple[str, ...] = (), quietly: bool = F
     found = opening(source)
     if step > (count := len(found.lesson.steps) if found.lesson else 1):
         raise InputError(f"That lesson has {count} steps." if found.lesson else "--step goes with a lesson.")
-    found = (of_lesson(found.lesson, step - 1) if found.lesson else found).adjusted(parse_assignments(settings))
+    given = of_lesson(found.lesson, step - 1) if found.lesson else found
+    found = given.adjusted(parse_assignments(settings))
+    if not quietly and found.changes != given.changes:
+        click.echo("The typed weights do not fit a network of this shape, so they are left out.", err=True)
+    if (
+        not quietly
+        and found.restarted
+        and found.saved
+        and (said := rereading_remark(found.restarted, found.saved.tape.now))
+    ):
+        click.echo(said, err=True)
     if not quietly and not found.saved:
         tell_of_table(found.config)
     if not quietly and found.restarted and has_work(found.restarted):
@@ -88,8 +99,8 @@ def check_is_no_input(output: Path, source: str | None, found: Opening) -> None:
 def save_workspace(scene: Scene, found: Opening, path: Path) -> None:
     """No trained run is lost with the file that was there: it stays in that file, or a copy of the file is kept."""
     whole = saved_over(scene, path)
-    replaces_another = path.is_file() and not (scene.path and is_same_file(scene.path, path))
-    with asides.keeping_copy(path) if replaces_another else nullcontext("") as said:
+    is_own_file = scene.path and is_same_file(scene.path, path)
+    with nullcontext("") if is_own_file else asides.keeping_copy(path) as said:
         save(whole, Options(**found.looks), path)
     click.echo(f"{saved_line(whole, path, whole.tapes[len(scene.tapes) :])} {said}".strip(), err=True)
 

@@ -13,8 +13,8 @@ from nnviz.cli import common
 from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.gui import launch
+from nnviz.training.archive import asides
 from nnviz.training.links import is_link
-from nnviz.workspace import asides
 from nnviz.workspace.exports.catalogue import size_of
 from nnviz.workspace.opening import Opening
 from nnviz.workspace.pace import DEFAULT_SPEED

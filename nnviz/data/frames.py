@@ -61,22 +61,43 @@ def _series(name: Any, values: Any) -> Series:
     array = np.atleast_1d(as_array(values))
     if array.ndim != 1:
         raise InputError(f"The column {name!r} must be one value for each sample. Is that name there twice?")
-    return Series(str(name), array, str(getattr(values, "dtype", "")).lower().startswith("categor"))
+    return Series(column_name(name), array, str(getattr(values, "dtype", "")).lower().startswith("categor"))
+
+
+def _of_records(records: Any) -> Any:
+    """Dictionaries or named tuples, one for each row, as a dictionary of columns. Anything else stays as it is."""
+    if not isinstance(records, list | tuple) or not records:
+        return records
+    rows = [row._asdict() if hasattr(row, "_asdict") else row for row in records]
+    if not all(isinstance(row, Mapping) for row in rows):
+        return records
+    for number, row in enumerate(rows):  # A key that is only left out is a gap, but one for another is a slip.
+        if (extra := row.keys() - rows[0].keys()) and (lacking := rows[0].keys() - row.keys()):
+            raise InputError(f"X[{number}] has {extra.pop()!r} where X[0] has {lacking.pop()!r}. Spell them alike.")
+    return {name: [row.get(name) for row in rows] for name in {name: 0 for row in rows for name in row}}
+
+
+def column_name(label: Any) -> str:
+    """pandas numbers a table without a header from 0, and nnviz names such columns from 1."""
+    return f"column {label + 1}" if isinstance(label, int | np.integer) else str(label)
 
 
 def named_columns(table: Any) -> list[Series] | None:
     """None if its columns have no names. pandas' default of 0, 1, 2 counts as none."""
-    if isinstance(table, list | tuple) and table and all(isinstance(row, Mapping) for row in table):
-        table = {name: [row.get(name) for row in table] for name in {name: 0 for row in table for name in row}}
+    table = _of_records(table)
+    if getattr(table, "ndim", 0) == 1 and hasattr(table, "to_dict"):  # one row of a DataFrame
+        table = table.to_dict() if all(isinstance(key, str) for key in table.index) else table
     if isinstance(table, Mapping):
-        names = list(table)
+        labels = list(table)
     elif isinstance(table, np.ndarray):
-        names = list(table.dtype.names or ())
+        labels = list(table.dtype.names or ())
+    elif hasattr(type(table), "collect"):
+        raise InputError("X is a query that has not been run. Pass X.collect().")
     else:
-        names = list(getattr(table, "column_names", getattr(table, "columns", ())))
-    if not isinstance(table, Mapping) and all(isinstance(name, int | np.integer) for name in names):
+        labels = list(getattr(table, "column_names", getattr(table, "columns", ())))
+    if not isinstance(table, Mapping) and labels == list(range(len(labels))):
         return None
-    columns = [_series(name, table[name]) for name in names]
+    columns = [_series(label, table[label]) for label in labels]
     if len(lengths := {len(column.values) for column in columns}) != 1 or not min(lengths):
         raise InputError("X must have columns of one length, and at least one row.")
     return columns

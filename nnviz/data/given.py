@@ -41,10 +41,15 @@ class _Label:
 def samples_from(inputs: Any, targets: Any, task: Task, choices: Tabular) -> tuple[Samples, list[str]]:
     """A checked copy of the data, and notes on what was left out or filled in. `choices` has the `TABLE_SETTINGS`."""
     columns = frames.named_columns(inputs)
-    if columns and isinstance(targets, str):
-        if not (named := [column for column in columns if column.name == targets]):
+    if isinstance(targets, str | int):
+        if columns is None:
+            plain = frames.unnamed_columns(frames.as_rows(inputs))
+            columns = [replace(each, name=frames.column_name(number)) for number, each in enumerate(plain)]
+        if not (named := [column for column in columns if column.name == frames.column_name(targets)]):
             raise InputError(f"y is {targets!r}, but X has no such column.")
-        columns, label = [each for each in columns if each not in named], _label(named[0].values, targets, task)
+        columns, label = [each for each in columns if each not in named], _label(named[0].values, named[0].name, task)
+        if not columns:
+            raise InputError(f"X has no column besides the label, {targets!r}.")
     else:
         label = _label(targets, getattr(targets, "name", None), task)
     rows = None if columns is not None else frames.as_rows(inputs)
@@ -84,7 +89,9 @@ def _column(series: Series, position: int, choices: Tabular) -> Column:
     if series.values.dtype.kind in "Mm":
         return Column(name, named, position, "date", np.unique(series.values, return_inverse=True)[1].astype(float))
     if not series.is_numeric:
-        column = column_from_cells(series.name, position, series.cells, choices.missing)
+        # A categorical column marks its own gaps, so a level such as NA is a level.
+        own_gaps = series.is_categorical and gaps_set(choices.missing) is None
+        column = column_from_cells(series.name, position, series.cells, [] if own_gaps else choices.missing)
         return replace(column, nominal=series.is_categorical)
     missing = gaps_set(choices.missing)
     gaps = tuple(sorted((numbers.NO_NUMBER if missing is None else missing) - {""}))

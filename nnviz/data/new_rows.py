@@ -1,12 +1,13 @@
 """Rows to predict, made into points as the training rows were."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from nnviz.arrays import Floats
+from nnviz.arrays import Array, Floats
 from nnviz.data import frames
 from nnviz.data.frames import Series
 from nnviz.data.source import Heading, Samples
@@ -19,23 +20,41 @@ from nnviz.errors import InputError
 
 def points_for(samples: Samples, table: Any) -> Floats:
     """Shaped like the samples' own points, with NaN for a gap. Columns are matched by name where both have names."""
+    columns = frames.named_columns(table)
+    if columns is None:
+        rows = frames.as_rows(table)
+        if _are_points(samples, rows):
+            return frames.as_points(rows)
+        columns = frames.unnamed_columns(rows)
     headings = headings_of(samples)
     features = sorted(input_places(headings))
-    has_names = samples.names and not all(re.fullmatch(r"column \d+", headings[index].name) for index in features)
-    columns = frames.named_columns(table)
-    if columns and has_names and not (samples.picture and len(columns) == len(features)):
-        if samples.one_hot and all(_find(name, columns) for name in samples.names):  # as the exported data has them
-            return np.column_stack([each.numbers() for each in _by_name(list(samples.names), columns)])
-        chosen = _by_name([headings[index].name for index in features], columns)
+    names = [headings[index].name if samples.names else frames.column_name(index) for index in features]
+    if samples.one_hot and {column.name for column in columns} >= set(samples.names):  # as the exported data has them
+        return np.column_stack([each.numbers() for each in _by_name(list(samples.names), columns)])
+    if _match_by_name(samples, names, [column.name for column in columns]):
+        chosen = _by_name(names, columns)
     else:
-        if not columns:
-            rows = frames.as_rows(table)
-            is_plain = rows.dtype.kind in "biuf" and rows.shape[1] == samples.points.shape[1]
-            if is_plain and (samples.one_hot or not any(_codes(heading) for heading in headings)):
-                return frames.as_points(rows)
-            columns = frames.unnamed_columns(rows)
         chosen = _by_place(samples, features, columns)
     return inputs_from(headings, {n: _values(headings[n], each) for n, each in zip(features, chosen, strict=True)})
+
+
+def _are_points(samples: Samples, rows: Array) -> bool:
+    """Whether rows of numbers are the network's own inputs already. Raw rows may be just as wide."""
+    if rows.dtype.kind not in "biuf" or rows.shape[1] != samples.points.shape[1]:
+        return False
+    if not samples.one_hot:
+        return not _has_codes(samples.headings)
+    headings = headings_of(samples)
+    blocks = (rows[:, place] for index, place in input_places(headings).items() if headings[index].levels)
+    return not any((block < 0).any() or (np.abs(block.sum(axis=1) - 1) > 1e-4).any() for block in blocks)
+
+
+def _match_by_name(samples: Samples, wanted: list[str], given: list[str]) -> bool:
+    """Where either side has only numbered columns, the numbers decide if they agree, and otherwise the order does."""
+    if samples.picture or not any(given):
+        return False
+    numbered = any(all(re.fullmatch(r"column \d+", name) for name in names) for names in (wanted, given))
+    return not numbered or set(wanted) <= set(given)
 
 
 def _find(name: str, columns: list[Series]) -> Series | None:
@@ -64,6 +83,11 @@ def _by_place(samples: Samples, features: list[int], columns: list[Series]) -> l
             return [by_index[index] for index in features]
     names = _listed([headings[index].name for index in features])
     raise InputError(f"X has {len(columns):,} columns, but this network was trained on {len(features):,}: {names}.")
+
+
+@lru_cache(maxsize=4)
+def _has_codes(headings: tuple[Heading, ...]) -> bool:
+    return any(map(_codes, headings))
 
 
 def _codes(heading: Heading) -> list[float]:

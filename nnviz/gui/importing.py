@@ -14,7 +14,8 @@ from nnviz.data.tables.source import Table
 from nnviz.gui.controller import Controller
 from nnviz.gui.desk import preferences
 from nnviz.gui.desk.dialogs import ask_which
-from nnviz.workspace import asides, importing
+from nnviz.training.archive import asides
+from nnviz.workspace import importing
 from nnviz.workspace.notices import Notice
 from nnviz.workspace.opening import Opening, opening, pasted
 from nnviz.workspace.own_data import sources_of

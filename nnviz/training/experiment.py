@@ -41,8 +41,8 @@ def parse_experiment(text: str, read_table: Callable[[str], Table]) -> Recipe:
     changes = _part(values.pop("change", []), ScheduledChanges, "change")
     epochs, steps = (_part(values.pop(key, None), Count | None, key) for key in ("epochs", "steps"))
     table = {key.removeprefix("table."): values.pop(key) for key in list(values) if key.startswith("table.")}
-    if table and "data.file" in values:
-        raise InputError("It has both a [table] and data.file. Remove one of them.")
+    if table and (sources := [key for key in ("data.file", "data.kind") if key in values]):
+        raise InputError(f"It has both {sources[0]} and a [table]. Remove one of them.")
     if table:
         name = str(table.pop("name", "Table"))
         values["data"] = _part(table, EmbeddedTable, "table").source(name)
@@ -99,6 +99,8 @@ def experiment_text(run: Run, folder: Path | None = None) -> ExperimentText:
             tables["data"] |= {"file": file or source.name} | (
                 roles_of(samples) if isinstance(source, SavedTable) else {}
             )
+            if isinstance(source, Table) and not isinstance(source, SavedTable):  # a later nnviz may guess otherwise
+                tables["data"].setdefault("label", source.casting().label.name)
             remark = f"It holds no data, and needs the file {source.name}."
             remark = remark if file else "The data is too large to go in. Save a workspace to keep it."
     if source.sketch:

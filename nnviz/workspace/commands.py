@@ -71,12 +71,12 @@ def _base_for(config: Config, values: Mapping[str, Any]) -> Config:
 
 
 def _restarted(run: Run, config: Config, interrupt: Interrupt, keep_typed: bool = True) -> Run:
-    """Typed start values stay while the network keeps its shape, and changes to come while the data is the same."""
+    """Typed start values stay while the network keeps its shape, and changes to come while the data's settings do."""
     fresh = Run.start(config, interrupt)
     same_shape = fresh.problem.network.widths == run.problem.network.widths
     for edit in run.typed_start if same_shape and keep_typed else ():
         fresh = fresh.with_change(edit)
-    upcoming = run.upcoming if is_same_data(fresh, run) else ()
+    upcoming = run.upcoming if fresh.config.data == run.config.data else ()
     return fresh.expecting(upcoming if same_shape else without_weights(upcoming))
 
 

@@ -7,7 +7,9 @@ from dataclasses import replace
 from nnviz.analysis.names import differing
 from nnviz.analysis.scene import Subject
 from nnviz.data.source import Source
+from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
+from nnviz.training.archive.version1 import are_same
 from nnviz.training.metrics import Interrupt
 from nnviz.training.run import Run
 from nnviz.training.tape import Tape
@@ -67,7 +69,17 @@ def restart_remark(old: Run, new: Run) -> str:
         sentences.append(
             "The start weights that you typed are set aside" + ("." if sentences else ". Undo brings them back.")
         )
-    return " ".join(sentences)
+    return " ".join([*sentences, rereading_remark(old, new)]).strip()
+
+
+def rereading_remark(old: Run, new: Run) -> str:
+    """A run from a version 1 file may have been trained on cells that were misread."""
+    before, after = (run.problem.data.samples for run in (old, new))
+    if not isinstance(source := old.config.data, Table) or before.headings or source != new.config.data:
+        return ""
+    if are_same(before, after):
+        return ""
+    return f"The earlier nnviz that saved this run had misread {source.name}. Now it has {source.reading().outline}"
 
 
 def _same_points(first: Run, second: Run) -> bool:

@@ -15,7 +15,8 @@ from nnviz.gui.classroom.prose import typeset
 from nnviz.gui.importing import open_file
 from nnviz.gui.views.backprop.sheet import WorkingArea
 from nnviz.lessons.reading import course
-from nnviz.workspace import asides, teaching
+from nnviz.training.archive import asides
+from nnviz.workspace import teaching
 from tests.gui.test_views import assert_nothing_clipped_or_overlapping
 from tests.runs import start
 

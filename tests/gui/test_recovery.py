@@ -11,7 +11,8 @@ from PyQt6.QtWidgets import QAbstractButton, QApplication, QMessageBox
 import nnviz
 from nnviz.gui.importing import open_file
 from nnviz.lessons.reading import course
-from nnviz.workspace import asides, commands, teaching
+from nnviz.training.archive import asides
+from nnviz.workspace import commands, teaching
 from nnviz.workspace.opening import opening
 from tests.runs import start
 from tests.test_passing_on import TEXT, everything_in

@@ -3,6 +3,8 @@
 import csv
 import io
 import math
+from collections import Counter
+from contextlib import suppress
 from typing import Self
 
 import msgspec
@@ -13,7 +15,7 @@ from nnviz.data.tables.book import Book
 from nnviz.data.tables.numbers import LARGEST
 from nnviz.data.tables.saved import SavedTable, headings_of, input_places, inputs_from, used_columns
 from nnviz.data.tables.source import Table
-from nnviz.data.tables.words import short_names
+from nnviz.data.tables.words import short_names, shortened
 from nnviz.errors import InputError
 
 MAX_CHARACTERS = 5_000_000
@@ -47,6 +49,9 @@ class EmbeddedTable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise InputError(f"A label has no levels, or from 2 to {MAX_CLASSES}.")
         if any(heading.role == "category" and not heading.levels for heading in headings):
             raise InputError("A category needs its levels.")
+        for listed in ([heading.name for heading in headings], *(heading.levels for heading in headings)):
+            if twice := [name for name, count in Counter(listed).items() if count > 1]:
+                raise InputError(f"The table's columns list {shortened(twice[0])!r} twice.")
         values = dict(zip(used, self._values([headings[index] for index in used]).T, strict=True))
         if np.isnan(answers := values[labels[0]]).any():
             raise InputError(f"Row {np.isnan(answers).argmax() + 1:,} of the table has no label.")
@@ -66,17 +71,20 @@ class EmbeddedTable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def _values(self, headings: list[Heading]) -> np.ndarray[tuple[int, int], np.dtype[np.float64]]:
         places = [{level: float(n) for n, level in enumerate(h.levels) if h.role != "number"} for h in headings]
-        rows: list[list[float]] = []
         try:
-            for cells in filter(None, csv.reader(io.StringIO(self.rows, newline=""))):
-                rows.append([_value(cell, own) for cell, own in zip(cells, places, strict=True)])
-        except (csv.Error, LookupError, ValueError):
-            raise InputError(
-                f"Row {len(rows) + 1:,} of the table does not fit its columns. It needs a number, or one of the "
-                f"levels, for each of the {len(headings):,} that are used."
-            ) from None
-        if not rows:
+            lines = list(filter(None, csv.reader(io.StringIO(self.rows, newline=""))))
+        except csv.Error as error:
+            raise InputError(f"The table's rows are not CSV: {error}.") from None
+        if not lines:
             raise InputError("The table has no rows.")
+        rows = []
+        for number, cells in enumerate(lines, 1):
+            try:
+                if len(cells) != len(headings):
+                    raise InputError(f"It has {len(cells):,} cells, and {len(headings):,} columns are used.")
+                rows.append(list(map(_value, cells, headings, places)))
+            except InputError as error:
+                raise InputError(f"Row {number:,} of the table: {error}") from None
         return np.array(rows)
 
     def source(self, name: str) -> SavedTable:
@@ -89,9 +97,13 @@ def _cell(value: float, levels: tuple[str, ...]) -> str:
     return levels[int(value)] if levels else repr(value).removesuffix(".0")
 
 
-def _value(cell: str, places: dict[str, float]) -> float:
-    if not cell and cell not in places:
+def _value(cell: str, heading: Heading, places: dict[str, float]) -> float:
+    if (text := cell if cell in places else cell.strip()) in places:
+        return places[text]
+    if not text:
         return math.nan
-    if abs(value := places[cell] if places else float(cell)) > LARGEST:
-        raise ValueError
-    return value
+    with suppress(ValueError):
+        if not places and abs(value := float(text)) <= LARGEST:
+            return value
+    wanted = f"one of the levels of {heading.name}" if places else f"a number, as {heading.name} needs"
+    raise InputError(f"{shortened(text)!r} is not {wanted}.")

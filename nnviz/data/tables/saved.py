@@ -173,7 +173,7 @@ def contents_text(name: str, samples: Samples) -> str:
     others = [heading.name for heading in headings if heading.role == "unused"]
     if not others:
         return f"{rows:,} rows of {name}, with all {len(used):,} columns ({_some(used)})"
-    return f"{rows:,} rows of {name}, with {len(used):,} columns ({_some(used)}) and only the names of {_some(others)}"
+    return f"{rows:,} rows of {name}, with {len(used):,} columns ({_some(used)}) and only the heading{'s' * (len(others) > 1)} of {_some(others)}"
 
 
 def _some(names: list[str], most: int = 6) -> str:

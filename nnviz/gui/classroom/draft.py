@@ -8,7 +8,7 @@ from nnviz.files import write_bytes
 from nnviz.lessons.capturing import self_contained
 from nnviz.lessons.reading import lesson_text, unchecked_lesson
 from nnviz.lessons.schema import Lesson
-from nnviz.workspace.asides import DRAFT, Aside, Origin, Slot
+from nnviz.training.archive.asides import DRAFT, Aside, Origin, Slot
 
 
 def written_in(lesson: Lesson) -> set[str]:

@@ -11,7 +11,7 @@ from PyQt6.QtGui import QHideEvent
 from PyQt6.QtWidgets import QDialog, QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
 from nnviz.errors import InputError
-from nnviz.files import write_bytes
+from nnviz.files import file_name, write_bytes
 from nnviz.gui.chores import Chores
 from nnviz.gui.classroom.draft import DraftFile, written_in
 from nnviz.gui.controller import Controller
@@ -22,9 +22,8 @@ from nnviz.gui.theme import Theme
 from nnviz.lessons.capturing import data_line, self_contained, with_captured
 from nnviz.lessons.reading import lesson_text, parse_lesson
 from nnviz.lessons.schema import MAX_BYTES, Lesson, Step
+from nnviz.training.archive.asides import DRAFT, Aside, left_behind
 from nnviz.workspace import teaching
-from nnviz.workspace.asides import DRAFT, Aside, left_behind
-from nnviz.workspace.exports.catalogue import file_name
 
 BLANK = Lesson("My lesson")
 KEEP_AFTER_MS = 500

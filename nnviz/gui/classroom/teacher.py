@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 from PyQt6.QtCore import QObject
 
 from nnviz.errors import InputError
+from nnviz.files import file_name
 from nnviz.gui.classroom.editor import LessonEditor
 from nnviz.gui.classroom.handout import Handout
 from nnviz.gui.desk.dialogs import ask_where
 from nnviz.gui.export.stage import Subject
 from nnviz.gui.theme import LIGHT
 from nnviz.lessons.schema import Lesson
-from nnviz.workspace.asides import Aside
-from nnviz.workspace.exports.catalogue import file_name
+from nnviz.training.archive.asides import Aside
 from nnviz.workspace.notices import Notice
 
 if TYPE_CHECKING:

@@ -16,10 +16,10 @@ from nnviz.gui.chores import Chores
 from nnviz.gui.controller import Controller
 from nnviz.gui.desk import preferences
 from nnviz.gui.desk.dialogs import ask_where
+from nnviz.training.archive import asides
 from nnviz.training.archive.schema import SUFFIX
 from nnviz.training.experiment import ExperimentText, experiment_text
 from nnviz.training.tape import Tape
-from nnviz.workspace import asides
 from nnviz.workspace.exports.catalogue import Export, suggested_name
 from nnviz.workspace.imprint import Imprint
 from nnviz.workspace.keeping import saved_over, with_earlier

@@ -15,8 +15,8 @@ from nnviz.gui.desk import preferences
 from nnviz.gui.desk.outside import show_outside
 from nnviz.gui.importing import open_file
 from nnviz.private import log_path, make_private
-from nnviz.workspace import asides
-from nnviz.workspace.asides import Aside
+from nnviz.training.archive import asides
+from nnviz.training.archive.asides import Aside
 from nnviz.workspace.notices import Notice
 
 

@@ -14,8 +14,8 @@ from nnviz.gui.controller import Controller
 from nnviz.gui.desk import preferences
 from nnviz.gui.desk.document import Document
 from nnviz.gui.importing import open_file
-from nnviz.workspace import asides
-from nnviz.workspace.asides import Origin, Slot
+from nnviz.training.archive import asides
+from nnviz.training.archive.asides import Origin, Slot
 from nnviz.workspace.earlier import all_work, other_comparison
 from nnviz.workspace.exports.catalogue import suggested_name
 from nnviz.workspace.imprint import Imprint

@@ -20,6 +20,7 @@ from nnviz.errors import InputError
 from nnviz.files import writing
 from nnviz.settings import as_table
 from nnviz.training.archive import schema
+from nnviz.training.archive.asides import keeping_copy
 from nnviz.training.changes import Change, ExtraStep, NewSettings, NewSketch, NewValue
 from nnviz.training.checkpoint import Checkpoint
 from nnviz.training.comparison import Comparison, Pin
@@ -51,7 +52,9 @@ def write_workspace(contents: schema.Contents, path: Path) -> None:
 
 
 def write_run(run: Run, path: Path) -> None:
-    write_workspace(schema.Contents((Tape.of(run),)), path)
+    check_name(path)
+    with keeping_copy(path):
+        write_workspace(schema.Contents((Tape.of(run),)), path)
 
 
 def _sketch_rows(sketch: Sketch) -> Array:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +10,9 @@ from nnviz.analysis.scene import Scene
 from nnviz.data.given import Given
 from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
-from nnviz.files import write_bytes
+from nnviz.files import file_name, write_bytes
+from nnviz.lessons.reading import is_lesson
+from nnviz.lessons.schema import MAX_BYTES
 from nnviz.training.experiment import experiment_text
 from nnviz.workspace.exports import numbers
 from nnviz.workspace.exports.script import write_script
@@ -34,11 +37,6 @@ def film_epochs(last: int, frames: int) -> list[int]:
     return [frame + round((last - gaps) * (frame / gaps) ** 2) for frame in range(gaps + 1)]
 
 
-def file_name(title: str) -> str:
-    """Without its ending."""
-    return " ".join(re.sub(r"[^\w .-]", " ", title).split())[:60] or "workspace"
-
-
 def suggested_name(scene: Scene) -> str:
     return file_name(scene.path.stem if scene.path else Path(scene.tape.now.config.data.name).stem.lower())
 
@@ -52,6 +50,9 @@ class Export:
 
 
 def _write_experiment(scene: Scene, path: Path) -> str:
+    with suppress(OSError):
+        if path.stat().st_size <= MAX_BYTES and is_lesson(path.read_text("utf-8", "replace")):
+            raise InputError(f"{path} is a lesson, so nnviz will not write an experiment over it. Choose another name.")
     experiment = experiment_text(scene.tape.now, path.parent)
     write_bytes(path, experiment.text.encode())
     return experiment.data

@@ -17,10 +17,9 @@ from time import time
 import msgspec
 
 from nnviz.errors import InputError
-from nnviz.files import drafting, write_bytes
+from nnviz.files import drafting, file_name, write_bytes
 from nnviz.private import log_path, make_private, own_folder, preferences_path
 from nnviz.training.archive.schema import SUFFIX
-from nnviz.workspace.exports.catalogue import file_name
 
 DRAFT = ".toml"
 MOST_KEPT, MOST_BYTES = 20, 2 * 10**9  # of unsaved workspaces, and as many again of the quiet ones
@@ -146,12 +145,15 @@ def _prune() -> None:
 
 @contextmanager
 def keeping_copy(path: Path) -> Iterator[str]:
-    """Around the saving of another workspace over this one. It yields a sentence on what became of the old file."""
+    """Around the saving of a workspace. It yields a sentence on what became of any file that was there."""
 
     def copy(target: Path) -> None:
         with drafting(target) as draft:
             shutil.copyfile(path, draft)
 
+    if not path.is_file():
+        yield ""
+        return
     slot = Slot.new(f"{file_name(path.stem)} (saved over)")
     try:
         slot.write(copy, Origin(quiet=True))
