@@ -10,6 +10,7 @@ from pathlib import Path
 from nnviz.analysis.options import Options
 from nnviz.analysis.scene import Scene
 from nnviz.errors import InputError
+from nnviz.gui.stops import putting_off_stops
 from nnviz.lessons.schema import Lesson
 from nnviz.system import install_command, missing_libraries
 from nnviz.workspace.exports.catalogue import FRAMES
@@ -40,7 +41,8 @@ def open_window(start: Start) -> None:
     if sys.platform == "linux" and screen and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise InputError("There is no display to open a window on. nnviz train and nnviz render work without one.")
     _require_libraries(screen)
-    from nnviz.gui.app import run_window
+    with putting_off_stops():  # Ctrl+C in the middle of loading Qt could crash the process
+        from nnviz.gui.app import run_window
 
     run_window(start)
 

@@ -171,9 +171,10 @@ def contents_text(name: str, samples: Samples) -> str:
     headings, rows = headings_of(samples), len(samples.points)
     used = [heading.name for heading in headings if heading.role != "unused"]
     others = [heading.name for heading in headings if heading.role == "unused"]
+    columns = f"{len(used):,} columns ({_some(used)})"
     if not others:
-        return f"{rows:,} rows of {name}, with all {len(used):,} columns ({_some(used)})"
-    return f"{rows:,} rows of {name}, with {len(used):,} columns ({_some(used)}) and only the heading{'s' * (len(others) > 1)} of {_some(others)}"
+        return f"{rows:,} rows of {name}, with all {columns}"
+    return f"{rows:,} rows of {name}, with {columns} and only the heading{'s' * (len(others) > 1)} of {_some(others)}"
 
 
 def _some(names: list[str], most: int = 6) -> str:
