@@ -11,6 +11,7 @@ from nnviz.data.sketch import Sketch
 from nnviz.data.source import Samples
 
 MAX_POINTS = 3000  # of a split, that are shown
+CHUNK_VALUES = 100_000  # that are scaled at once, so that a large set is never there whole in 64 bits twice
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,13 +45,18 @@ class Encoding:
 
     def encode(self, points: Floats, dtype: np.dtype[np.floating]) -> Floats:
         """One row per sample: its features and then a 1, which the bias multiplies."""
-        # Scaling comes before any loss of precision, since a column may be large but vary little.
-        rows = np.empty((len(points), len(self.features.labels) + 1), float if self.inputs else dtype)
-        self.features.write(points, rows[:, :-1])
-        if self.inputs:
-            rows[:, :-1] = self.inputs.apply(rows[:, :-1])
+        rows = np.empty((len(points), len(self.features.labels) + 1), dtype)
         rows[:, -1] = 1.0
-        return rows.astype(dtype, copy=False)
+        if not self.inputs:
+            self.features.write(points, rows[:, :-1])
+            return rows
+        # Scaling comes before any loss of precision, since a column may be large but vary little.
+        length = max(CHUNK_VALUES // rows.shape[1], 1)
+        for start in range(0, len(points), length):
+            part = points[start : start + length]
+            self.features.write(part, unscaled := np.empty((len(part), rows.shape[1] - 1)))
+            rows[start : start + length, :-1] = self.inputs.apply(unscaled)
+        return rows
 
     def split(self, points: Floats, answers: Array, dtype: np.dtype[np.floating]) -> "Split":
         return Split(read_only(points), read_only(answers), read_only(self.encode(points, dtype)))
@@ -112,8 +118,8 @@ class Dataset:
         encoding = Encoding(features, None, None)
         if standardize:
             points, answers = parts[0]
-            unscaled = encoding.encode(points, np.dtype(np.float64))[:, :-1]
-            encoding = Encoding(features, Scaling.of(unscaled), None if samples.classes else Scaling.of(answers))
+            inputs = Scaling.of(encoding.encode(points, np.dtype(np.float64))[:, :-1])
+            encoding = Encoding(features, inputs, None if samples.classes else Scaling.of(answers))
         train, test = (encoding.split(points, answers, dtype) for points, answers in parts)
         return cls(samples, held_out, encoding, train, test)
 
