@@ -120,7 +120,7 @@ def test_values_that_differ_only_in_bytes_that_do_not_fit_stay_different(read):
 @pytest.mark.parametrize("codec", ["iso2022_jp", "shift_jis"])
 def test_a_file_is_not_refused_before_its_encoding_is_known(tmp_path, codec):
     # In Shift JIS, the last byte of 表 is a backslash, which would escape the quotation mark.
-    (tmp_path / "a").write_bytes(f"{ATTRIBUTES}1,2,'表'\n".encode(codec))
+    (tmp_path / "a").write_bytes((ATTRIBUTES.replace("ash", "'表'") + "1,2,'表'\n").encode(codec))
     book = read_book(tmp_path / "a")
     assert cells(book.read_as(codec))[1] == ["1", "2", "表"]
     with pytest.raises(InputError, match=r"data\.encoding"):
@@ -192,7 +192,7 @@ def test_arff_weights_are_noted_and_are_no_column():
 
 
 def test_only_a_bare_question_mark_is_a_gap_in_arff():
-    book = pasted_book(ATTRIBUTES + "?,1,NA\n1, ? ,'?'\n1,2,?\n{0 ?, 2 Na}\n")
+    book = pasted_book(ATTRIBUTES.replace("ash", "NA, Na, '?'") + "?,1,NA\n1, ? ,'?'\n1,2,?\n{0 ?, 2 Na}\n")
     gaps = [[cell in only(book).missing for cell in row] for row in cells(book)[1:]]
     assert gaps == [[True, False, False], [False, True, False], [False, False, True], [True, False, False]]
     assert [row[2] for row in cells(book)[1:]] == ["NA", "?", "", "Na"]
@@ -443,6 +443,7 @@ REFUSED = [
     (ATTRIBUTES, "no rows"),
     (ATTRIBUTES + "1,2\n3,4\n", "Row 6 has 2 values, but 3 attributes"),
     (ATTRIBUTES + "1,2,'oak\n", "Row 6 opens a quotation mark"),
+    (ATTRIBUTES + "1,2,oak\n1,2,Oak\n", "Row 7 has 'Oak' for 'tree', which is not among its declared"),
     (ATTRIBUTES + "{3 1}\n", "from 0 to 2"),
 ]
 

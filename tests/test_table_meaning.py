@@ -62,6 +62,13 @@ LABELS = {
     "a price after a subclass": (["SubClass", "area", "SalePrice"], [wholes(0, 5), *map(amounts, (1, 2))], [3]),
     "a profit after a category": (["u", "state", "profit"], [amounts(0), drawn(1, *"uvw"), amounts(2)], [3, 1, 2]),
     "a flag last": (["u", "v", "w", "train"], [*map(amounts, range(3)), drawn(3, *"TTF")], [3]),
+    "one amount beside a group": (["waste", "supplier"], [amounts(0), drawn(1, *"uvw")], [2, 1]),
+    "a batch last": (["field", "lab", "batch"], [*map(amounts, (0, 1)), drawn(2, *"uvw")], [3, 1, 2]),
+    "measurements and a class": (["girth", "height", "tree"], [*map(amounts, (0, 1)), drawn(2, *"uvw")], [3]),
+    "the same in few rows": (["girth", "height", "tree"], [amounts(0)[:18], amounts(1)[:18], [*"uvw"] * 6], [3, 1, 2]),
+    "a few rows of amounts": (["life", "tv", "doctors"], [amounts(seed)[:30] for seed in range(3)], [3, 1, 2]),
+    "a mixed table": (["region", "rain", "oil"], [drawn(0, *"uvw"), amounts(1), drawn(2, *"pq")], [3, 1, 2]),
+    "classes that are headed name": (["girth", "height", "Name"], [*map(amounts, (0, 1)), drawn(2, *"uvw")], [3]),
     "two targets": (["u", "target 1", "target 2"], [*map(amounts, range(3))], [3, 2, 1]),
 }
 
@@ -106,6 +113,10 @@ def test_a_label_may_have_a_hundred_classes():
         ("hour", [*range(24)] * 5, True),
         ("dial", [*range(4)] * 30, True),
         ("part", drawn(0, "Train", "Test", "validation"), False),
+        ("Usage", drawn(0, "Training", "PublicTest", "PrivateTest"), False),
+        ("part", drawn(0, "tr", "te"), False),
+        ("part", drawn(0, "Estimation", "Holdout"), False),
+        ("childNum", [1, 2, 3, 4, 1, 2, 3, 1, 2, 3, 4, 5] * 10, True),
         ("is_train", drawn(0, 0, 1), False),
         ("Train or Test", drawn(0, 0, 1), False),
         ("kfold", drawn(0, *range(5)), False),
@@ -125,6 +136,9 @@ def test_an_index_that_restarts_and_a_split_flag_are_not_learned(name, cells, ke
         ["a", "A", "b", "B"],
         ["Polish", "polish", "wax"],
         ["EU", "NA", "AS"],
+        ["CO", "Co", "NO", "No"],
+        ["null", "walk", "run"],
+        ["1.1", "1.10", "1.2"],
         ["EMEA", "APAC", "NA"],
         ["0", "1", "2", "3+"],
         ["1", "2", "3", "3+"],
@@ -315,3 +329,71 @@ def test_a_column_that_was_saved_by_name_alone_cannot_be_used():
     for label, features in (("mail", None), (3, ["mail"])):
         with pytest.raises(InputError, match="open the original table"):
             cast(grid, label, "auto", features, ())
+
+
+def test_pixels_alone_have_no_label():
+    found = reading(table_of([f"pixel{n}" for n in range(70)], *(wholes(n, 256) for n in range(70))))
+    assert found.casting.rivals
+    assert found.notes[0].startswith("No label was found")
+
+
+def test_an_uneven_code_before_pixels_is_a_class():
+    codes = drawn(0, *range(26), *[0] * 20)
+    found = reading(table_of(None, codes, *(wholes(n, 256) for n in range(70)), *[[0] * COUNT] * 3))
+    assert (found.casting.label.position, len(found.samples.classes)) == (1, 26)
+
+
+def test_pixels_in_one_cell_are_refused_with_the_cause():
+    rows = (f"{n % 7},{' '.join(map(str, wholes(n, 256)))},{('Training', 'PublicTest')[n % 2]}" for n in range(40))
+    with pytest.raises(InputError, match=r"\(pixels\) is left out: it has many numbers in each cell"):
+        reading("\n".join(["emotion,pixels,Usage", *rows]))
+
+
+@pytest.mark.parametrize(("name", "features"), [("x", ("x", "z")), ("X", ("z",))])
+def test_the_x_of_a_regression_may_count_up(name, features):
+    assert reading(table_of([name, "z", "y"], range(COUNT), amounts(0), amounts(1))).samples.names == features
+
+
+@pytest.mark.parametrize("cells", [[999] * 3 + wholes(0, 150)[3:], [999] * 100 + amounts(0)[100:]])
+def test_999_is_a_number_in_a_long_tail_or_in_most_rows(cells):
+    found = with_feature(cells)
+    assert found.samples.points[:, 0].tolist() == cells
+    assert "999 is far from all other values, but counts as a number" in found.notes[0]
+
+
+@pytest.mark.parametrize("values", [["walk", "run"] * 9 + ["null"], ["yes", "no", "null"], ["Oak", "Elm", "null"]])
+def test_null_is_a_gap_if_it_is_rare_or_unlike_the_other_values(values):
+    cells = drawn(0, *values)
+    assert with_label(cells).skipped == cells.count("null")
+
+
+def test_row_names_may_have_full_stops():
+    found = reading(table_of(["a", "b"], [f"St.Place{n}" for n in range(COUNT)], wholes(0, 900), wholes(1, 900)))
+    assert [column.name for column in found.casting.grid.columns] == ["column 1", "a", "b"]
+
+
+def test_a_stray_word_is_not_kept_and_makes_any_word_a_gap_in_its_column():
+    strayed, clean, _ = headings = with_feature([*amounts(0)[:9], "ask Ann", *amounts(0)[10:]]).samples.headings
+    assert "Ann" not in repr(headings)
+    np.testing.assert_array_equal(values_of(strayed, ["ask Bob", "2"]), [np.nan, 2])
+    with pytest.raises(InputError, match="'ask Bob' is not a number"):
+        values_of(clean, ["ask Bob"])
+
+
+@pytest.mark.parametrize(
+    ("name", "form", "kept"),
+    [
+        ("name", "Ann {}", False),
+        ("customerName", "Ann {}", False),
+        ("login", "ann{}@example.org", False),
+        ("phone", "+44 20/555-010{}", False),
+        ("phone", "555010{}", False),
+        ("home address", "{} High Street", False),
+        ("product name", "Soap {}", True),
+        ("address", "U{}", True),
+        ("phone", "{}", True),
+    ],
+)
+def test_columns_that_identify_people_are_left_out_though_they_repeat(name, form, kept):
+    found = with_feature(drawn(0, *map(form.format, range(8))), name)
+    assert list(found.casting.reasons.values()) == ([] if kept else ["it identifies people"])

@@ -101,9 +101,11 @@ FORMS = {
     "index": written([["", *HEADER], *([n, *row] for n, row in enumerate(ROWS))]),
     "numbered header": written([[0, 1, 2], *ROWS]),
     "letter case": PLAIN.replace("blue", " Blue", 2).replace("grün", "gru\u0308n.", 1),
-    "ARFF": "% note\n@relation r\n@attribute 'the length' real\n@attribute mass numeric\n@attribute class {x}\n@data\n"
+    "ARFF": "% note\n@relation r\n@attribute 'the length' real\n@attribute mass numeric\n"
+    + "@attribute class {grün, red fox, blue}\n@data\n"
     + "\n".join(f"{a},{b},'{kind}'" for a, b, kind in ROWS),
-    "sparse ARFF": "@relation r\n@attribute a real\n@attribute b real\n@attribute class {blue,x}\n@data\n"
+    "sparse ARFF": "@relation r\n@attribute a real\n@attribute b real\n"
+    + "@attribute class {blue,grün,'red fox'}\n@data\n"
     + "\n".join(f"{{0 {a}, 1 {b}" + f", 2 '{kind}'" * (kind != "blue") + "}" for a, b, kind in ROWS),
 }
 
@@ -306,7 +308,8 @@ def test_an_empty_cell_among_aligned_columns_is_missing():
     [
         (b"", {}, "It is empty"),
         (b" \n\n,,\n", {}, "It is empty"),
-        (b"a,b,c\n", {}, "only one row"),
+        (b"a,b,c\n", {}, "a header but no rows"),
+        (b"1,2,c\n", {}, "only one row"),
         (b"1\n2\n3\n", {}, "only one column"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, {}, "neither text nor a spreadsheet"),
         (b"PK\x03\x04 and no more", {}, "damaged"),

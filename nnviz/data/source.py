@@ -60,6 +60,7 @@ class Heading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     mark: Annotated[str, msgspec.Meta(pattern=r"^[.,]$")] = "."  # the decimal mark of its numbers
     unit: str = ""
     gaps: tuple[str, ...] = ()  # codes that stood for a missing value in it, such as -999
+    has_strays: bool = False  # words stood among its numbers, and counted as gaps. They are private, so none is kept.
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,6 +33,7 @@ class _Attribute:
     name: str
     kind: Kind
     zero: str  # its value in a sparse row that does not mention it
+    values: frozenset[str] = frozenset()  # that a category may have
 
 
 def is_arff(lines: list[str]) -> bool:
@@ -53,7 +54,7 @@ def _value(token: str) -> str:
     return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), token[1:-1])
 
 
-def _attribute(tokens: list[str], number: int) -> _Attribute:
+def _attribute(tokens: list[str], line: str, number: int) -> _Attribute:
     """From what follows `@attribute`."""
     if len(tokens) < 2:
         raise InputError(f"Row {number:,} should give an attribute's name and its type, such as numeric.")
@@ -65,7 +66,8 @@ def _attribute(tokens: list[str], number: int) -> _Attribute:
         )
     kind = _KINDS.get(type_, "")
     if kind == "category" and len(tokens) > 2:
-        return _Attribute(name, kind, _value(tokens[2]))
+        values = [*map(_value, tokens[2:]), *_between_commas(line.partition("{")[2].rpartition("}")[0])]
+        return _Attribute(name, kind, values[0], frozenset(map(str.strip, values)))
     return _Attribute(name, kind, _GAP if kind == "text" else "0")
 
 
@@ -75,7 +77,7 @@ def _header(lines: Iterator[tuple[int, str]]) -> tuple[int, list[_Attribute], li
     for number, line in lines:
         keyword, *rest = _tokens(line) or [""]
         if keyword.lower() == "@attribute":
-            attributes.append(_attribute(rest, number))
+            attributes.append(_attribute(rest, line, number))
             check_size(1, len(attributes))
         elif keyword.lower() in ("@output", "@outputs"):
             outputs = list(map(_value, rest))
@@ -147,6 +149,17 @@ def _between_commas(line: str) -> list[str]:
     return list(map(" ".join, cells))
 
 
+def _check_values(sheet: Sheet, attributes: list[_Attribute]) -> None:
+    for index, attribute in enumerate(attributes):
+        cells = sheet.column(index)[1:] if attribute.values else []
+        if undeclared := set(cells) - attribute.values - {_GAP}:
+            row = next(row for row, cell in enumerate(cells) if cell in undeclared)
+            raise InputError(
+                f"Row {sheet.numbers[row + 1]:,} has {cells[row][:60]!r} for {attribute.name[:60]!r}, which is not "
+                "among its declared values. Correct it, or add it to the @attribute line."
+            )
+
+
 def arff_sheet(lines: list[str], report: Report) -> Sheet:
     numbered = enumerate(map(str.strip, lines), 1)
     start, attributes, outputs = _header(numbered)
@@ -164,5 +177,6 @@ def arff_sheet(lines: list[str], report: Report) -> Sheet:
         notes.append(f"{misfit} Such rows are skipped: {len(data.misfits):,} in all.")
     if len(sheet) == 1:
         raise InputError("It has no rows after its @data line.")
+    _check_values(sheet, attributes)
     declared = tuple(Declared(each.kind, "label" if outputs == [each.name] else "") for each in attributes)
     return replace(sheet, declared=declared, missing=frozenset([_GAP]), notes=tuple(notes))

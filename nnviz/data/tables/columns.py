@@ -17,7 +17,6 @@ from nnviz.data.tables.words import read_words, short_names, shortened, usual_ga
 
 SAMPLE = 300
 FEW_LEVELS = 10  # A column with no more different cells may be a scale with words in it, such as 1, 2, many.
-MOST_STRAYS = 100  # different ones, that are remembered as a column's gaps
 UNDECLARED = Declared()
 Kind = Literal["number", "text", "date", "empty"]
 MARKS = {"point": ".", "comma": ","}
@@ -45,6 +44,7 @@ class Column:
     nominal: bool = False  # the file declares that its numbers are categories
     withheld: bool = False  # a saved file keeps only its name
     gaps: tuple[str, ...] = ()  # the cells that mean a gap in it, besides an empty one
+    has_strays: bool = False  # words stand among its numbers, and count as gaps too
     mark: str = "."  # the decimal mark of its numbers
     unit: str = ""
     bounds: dict[float, str] = field(default_factory=dict)  # the numbers that are only ever written as in 3+
@@ -92,6 +92,13 @@ def _sample(pieces: list[str], gaps: frozenset[str]) -> list[str]:
     return cells[:: max(1, len(cells) // SAMPLE)]
 
 
+def _twin_codes(counts: Counter[str]) -> list[str]:
+    """Two frequent cells such as 1.1 and 1.10, which are one number but two codes."""
+    common = [cell for cell, count in counts.items() if count > max(2, 0.05 * counts.total())]
+    codes = [cell for cell in common if re.fullmatch(r"[1-9]\d*\.[1-9]", cell) and f"{cell}0" in common]
+    return [codes[0], f"{codes[0]}0"] if codes else []
+
+
 def _unit_if_numeric(sample: list[str]) -> str | None:
     """A few stray words do not make a column of numbers one of text, but a word that is one of its levels does."""
     counts = Counter(sample)
@@ -105,6 +112,8 @@ def _unit_if_numeric(sample: list[str]) -> str | None:
     words = {cell: count for cell, count in counts.items() if amounts[cell] is None}
     share, has_levels = sum(words.values()) / len(sample), len(counts) <= FEW_LEVELS
     if has_levels and max(words.values(), default=0) > max(2, 0.1 * len(sample)):
+        return None
+    if has_levels and _twin_codes(counts):
         return None
     if has_levels and unit[:1].isalpha() and len(sample) > FEW_LEVELS and words:
         return None
@@ -190,10 +199,10 @@ class _Reader:
         counts, notes = Counter(cells), []
         gaps = self.missing
         if gaps is None:
-            gaps = usual_gaps(set(counts)) if counts.keys() & {"NA", "na"} else numbers.MISSING
+            gaps = usual_gaps(counts)
             if kept := sorted(counts.keys() & (numbers.MISSING - gaps)):
                 notes.append(
-                    f"In {bare.cited}, {_quoted(kept)} is a value like the other codes. "
+                    f"In {bare.cited}, {_quoted(kept)} is a value like the others. "
                     "If it marks a gap, list it as missing (data.missing)."
                 )
         read = read_words(cells, counts, gaps, self.exact)
@@ -204,6 +213,10 @@ class _Reader:
             notes.append(
                 f"In {bare.cited}, {_quoted(read.alike[0])} differ only in letter case, and count as different values. "
                 "If they mean the same, spell them alike."
+            )
+        if len(counts) <= FEW_LEVELS and (twins := _twin_codes(counts)):
+            notes.append(
+                f"In {bare.cited}, {_quoted(twins)} count as different values. If they mean the same, write them alike."
             )
         sample = _sample(pieces, gaps | numbers.NO_NUMBER)
         dates = sum(bool(_DATE.fullmatch(cell)) for cell in sample if len(cell) < 50)
@@ -225,9 +238,8 @@ class _Reader:
             row, cell = read.bounds[0]
             others = f" In all, {len(read.bounds):,} such bounds count as their numbers." if read.bounds[1:] else ""
             notes.append(f"{self.place(row, cited)}: {cell!r} counts as {values[row]:.12g}.{others}")
-        gaps = {*self.number_gaps, *list(dict.fromkeys(cell for _, cell in read.strays))[:MOST_STRAYS]}
-        numeric = replace(bare, kind="number", values=values, notes=notes, doubt=doubt)
-        numeric = replace(numeric, gaps=_gap_list(gaps), mark=mark, unit=unit, bounds=bounds)
+        numeric = replace(bare, kind="number", values=values, notes=notes, doubt=doubt, has_strays=bool(read.strays))
+        numeric = replace(numeric, gaps=_gap_list(self.number_gaps), mark=mark, unit=unit, bounds=bounds)
         return with_coded_gaps(numeric, self.missing, self.row_numbers)
 
 
@@ -236,6 +248,12 @@ def with_coded_gaps(column: Column, missing: frozenset[str] | None, row_numbers:
     values, gaps, notes = column.values, set(column.gaps), list(column.notes)
     for code in numbers.far_codes(values) if missing is None else numbers.gap_numbers(missing, column.mark):
         coded = values == code
+        if missing is None and numbers.may_be_real(code, column.values):
+            notes.append(
+                f"In {column.cited}, {code:g} is far from all other values, but counts as a number. "
+                "If it marks a gap, list it as missing (data.missing)."
+            )
+            continue
         values = np.where(coded, np.nan, values)
         if missing is None:
             gaps.add(f"{code:g}")

@@ -25,6 +25,8 @@ def values_of(heading: Heading, cells: list[str]) -> Floats:
             values[cell] = heading.levels.index(text)
         elif text in gaps or number in coded:
             values[cell] = math.nan
+        elif heading.has_strays and number is None and not numbers.read_number(text):
+            values[cell] = math.nan  # A number in another unit is no word, and is still refused.
         elif heading.levels or heading.role == "category":
             values[cell] = _level(heading, text, number)
         elif number is None:

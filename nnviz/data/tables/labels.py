@@ -7,7 +7,7 @@ import numpy as np
 from nnviz.arrays import Ints
 from nnviz.data.source import FEW_CLASSES, MAX_CLASSES
 from nnviz.data.tables.columns import Column
-from nnviz.data.tables.roles import is_measure, is_split_flag, unfit, words_of
+from nnviz.data.tables.roles import identifies_people, is_measure, is_split_flag, unfit, words_of
 
 MOST_CANDIDATES = 3
 # Words in a heading, from the surest sign of a label to the weakest.
@@ -20,12 +20,20 @@ LABEL_WORDS = (
 OUTCOME_WORDS = {
     *"value cost charges salary wage income profit revenue tip score rating strength mpg medv".split(),  # noqa: SIM905
     *"status default fraud spam admit admitted survival died death disease attrition purchase".split(),  # noqa: SIM905
+    *"mortality longevity lifespan wealth".split(),  # noqa: SIM905
 }
 PERSON_WORDS = {"sex", "gender", "age"}  # These are more often features, wherever they stand.
+# These tell how the rows were collected, so they are seldom what is to be predicted.
+DESIGN_WORDS = {
+    *"batch block lot operator replicate rep run trial treatment dose error se sd".split(),  # noqa: SIM905
+    *"usage partition sample set subset split".split(),  # noqa: SIM905
+}
 KIND_WORDS = {"type", "category", "group", "kind", "cluster"}
 CLASS_WORDS = LABEL_WORDS[1] | KIND_WORDS | {"label", "labels", "letter", "digit"}
 SERIES = 8  # So many columns of one sort are measurements, and a column that differs from them stands out.
 PIXELS = 60  # So many may be an image.
+# It takes so many rows for the last place alone to mark a label. Smaller tables tend to record an experiment.
+ROWS_FOR_CLASSES, ROWS_FOR_AMOUNTS, ROWS_IF_MIXED = 30, 50, 200
 
 
 def _counts(column: Column) -> Ints:
@@ -60,9 +68,41 @@ def holds_classes(column: Column) -> bool:
     return bool(counts.max() <= 2 * counts.min())
 
 
+def _stem(column: Column) -> str:
+    return re.sub(r"\d+", "", column.name).lower()
+
+
+def _is_code_beside_pixels(column: Column, columns: list[Column]) -> bool:
+    """Small whole numbers at one end of an image's far larger ones are its classes, however uneven they are."""
+    if len(columns) <= PIXELS or column not in (columns[0], columns[-1]) or not column.whole or not column.count:
+        return False
+    count, last = len(column.distinct), column.distinct[-1]
+    if is_measure(column) or count > MAX_CLASSES or column.distinct[0] < 0 or last >= 1.5 * count:
+        return False
+    pixels = [other for other in columns if other is not column and other.count]
+    return all(other.whole for other in pixels) and any(other.distinct[-1] > 2 * last for other in pixels)
+
+
+def is_classified(label: Column, columns: list[Column]) -> bool:
+    """Whether this label of a table makes a classification."""
+    return holds_classes(label) or _is_code_beside_pixels(label, columns)
+
+
+def is_pixel(column: Column, columns: list[Column]) -> bool:
+    """Whether it is just one of many numbered columns, with nothing to set it apart from the others."""
+    stem = _stem(column)
+    if column.kind != "number" or sum(_stem(other) == stem for other in columns) <= PIXELS:
+        return False
+    if stem.startswith(("pix", "px")):
+        return True
+    return column.whole and not is_classified(column, columns)
+
+
 def _may_be_label(column: Column) -> bool:
     """A label may have more classes than a feature may have categories."""
     if "year" in words_of(column):
+        return False
+    if identifies_people(column) and words_of(column) != ["name"]:  # A plain name may be that of a class.
         return False
     if not (reason := unfit(column)):
         return True
@@ -81,7 +121,7 @@ def label_candidates(columns: list[Column]) -> list[Column]:
         not fit or (len(last.distinct) == 1 and last.kind == "text" and not any(map(holds_classes, fit)))
     ):
         return [last]  # It cannot be used, and the user will hear why.
-    classes = [column for column in fit if holds_classes(column)]
+    classes = [column for column in fit if is_classified(column, columns)]
     hinted = [column for column in reversed(fit) if OUTCOME_WORDS & set(words_of(column)[-1:])]
     if named:
         guess, is_sure = named[0], _name_decides(named, fit, hinted)
@@ -93,13 +133,23 @@ def label_candidates(columns: list[Column]) -> list[Column]:
         guess, is_sure = fit[-1], _last_classes_decide(fit, classes, hinted)
     else:
         guess, is_sure = _before_amounts(fit, classes, hinted)
-    if is_sure and (len(fit) < 3 or named or not PERSON_WORDS & set(words_of(guess))):
+    if is_sure and (named or not _is_unlikely(guess, fit, columns)):
         return [guess]
     suggested = sorted(dict.fromkeys([*named, *hinted]), key=lambda column: len(words_of(column)))
     suggested = [column for column in suggested if column is not guess]
     grouping = sorted(classes, key=lambda column: (not KIND_WORDS & set(words_of(column)), column.kind != "text"))
     others = [*suggested[:2], fit[-1], fit[0], *grouping, *fit[-2:]]
     return list(dict.fromkeys([guess, *others]))[:MOST_CANDIDATES]
+
+
+def _is_unlikely(guess: Column, fit: list[Column], columns: list[Column]) -> bool:
+    """Whether its name speaks against a column that stands where a label would."""
+    words = set(words_of(guess)[-1:])
+    if DESIGN_WORDS & words or is_pixel(guess, columns):
+        return True
+    if identifies_people(guess) and len(guess.distinct) > FEW_CLASSES:
+        return True
+    return len(fit) > 2 and bool(PERSON_WORDS & set(words_of(guess)))
 
 
 def _named(columns: list[Column], fit: list[Column]) -> list[Column]:
@@ -150,6 +200,8 @@ def _last_classes_decide(fit: list[Column], classes: list[Column], hinted: list[
     is_binary = len(last.distinct) == 2
     if (last in hinted and is_binary) or not others:
         return True
+    if not _has_classic_shape(others, last):
+        return False
     if last.kind == "number" and not is_binary and not KIND_WORDS & set(words_of(last)) and not _is_plain(fit):
         return False  # It may be a count.
     if others[-1] in hinted or (hinted and not is_binary):
@@ -166,6 +218,21 @@ def _last_classes_decide(fit: list[Column], classes: list[Column], hinted: list[
     return not rivals
 
 
+def _has_classic_shape(features: list[Column], last: Column) -> bool:
+    """Several measurements and then the classes, in enough rows. One amount beside a group may well depend on it."""
+    if _are_anonymous(features):
+        return True
+    is_mixed = any(column.kind == "text" for column in features)
+    return len(features) > 1 and last.count >= (ROWS_IF_MIXED if is_mixed else ROWS_FOR_CLASSES)
+
+
+def _are_anonymous(features: list[Column]) -> bool:
+    """Whether they have no names, or only such as a, b or x1, x2. Nobody calls a label so and puts it among them."""
+    stems = set(map(_stem, features))
+    is_numbered = len(stems) == 1 and (len(features) > 1 or not features[0].named)
+    return is_numbered or all(len(stem) <= 1 for stem in stems)
+
+
 def _before_amounts(fit: list[Column], classes: list[Column], hinted: list[Column]) -> tuple[Column, bool]:
     """The guess for a table that ends in amounts, and whether it is sure."""
     first, last = fit[0], fit[-1]
@@ -180,6 +247,8 @@ def _before_amounts(fit: list[Column], classes: list[Column], hinted: list[Colum
     rivals = [c for c in classes if c is first or c.kind == "text" or KIND_WORDS & set(words_of(c))]
     if len(few) == 1 and len(fit) > 2 and few[0] in rivals:
         return last if last in hinted and few[0] is not first else few[0], False
+    if len(fit) > 2 and last.count < ROWS_FOR_AMOUNTS and not _are_anonymous(fit[:-1]):
+        return last, False
     if hinted:
         return last, hinted == [last] and first not in rivals
     return last, len(fit) == 2 or (not rivals and _is_plain(fit))
@@ -187,7 +256,7 @@ def _before_amounts(fit: list[Column], classes: list[Column], hinted: list[Colum
 
 def _is_plain(fit: list[Column]) -> bool:
     """Whether the features are too few to hide a label, or are named alike, as x1, x2 and x3 are, or not at all."""
-    return len(fit) <= 3 or len({re.sub(r"\d+", "", column.name) for column in fit[:-1]}) == 1
+    return len(fit) <= 3 or len(set(map(_stem, fit[:-1]))) == 1
 
 
 def _is_series(columns: list[Column]) -> bool:

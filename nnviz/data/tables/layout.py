@@ -238,7 +238,7 @@ def _names(shape: _Shape, index: int, lengths: Ints) -> list[str]:
         return names
     rows = [row for row in shape.sample if len(row) == usual]
     first = [row[0] for row in rows]
-    has_decimals = any("." in cell for cell in first)
+    has_decimals = any("." in cell and is_number(cell) for cell in first)
     if len(set(first)) == len(first) and not has_decimals:
         return ["", *names]  # R heads no row names
     if sheet.separator == "," and _may_have_decimal_commas(rows):
@@ -327,6 +327,8 @@ def layout_of(
     """The first and the last row of data are given by their numbers in the file. What is None is guessed."""
     if sheet.lengths.max() < 2:
         raise InputError("It has only one column, but a table needs a label and at least one feature.")
+    if len(sheet) < 2 and not any(map(is_number, sheet.head[0])):
+        raise InputError("It has a header but no rows of data, so there is nothing to learn from.")
     if len(sheet) < 2:
         raise InputError("It has only one row, so there is nothing to learn from.")
     gaps = NO_NUMBER | (missing or frozenset())

@@ -121,6 +121,14 @@ def far_codes(values: Floats) -> list[float]:
     return [code for code in present if (code <= 3 * low if code < 0 else code >= 3 * max(high, -low))]
 
 
+def may_be_real(code: float, values: Floats) -> bool:
+    """Amounts have long tails, so 999 is a gap only if it is ten times all others, and is not the usual value."""
+    if code < 0:
+        return False
+    rest = values[~np.isin(values, GAP_CODES) & ~np.isnan(values)]
+    return bool(code < 10 * rest.max() or np.count_nonzero(values == code) > len(rest))
+
+
 @dataclass(frozen=True, eq=False)
 class Numbers:
     values: Floats  # NaN where there is none

@@ -78,14 +78,18 @@ def cast(
     wanted = [grid.find("data.features", each) for each in features or ()]
     if withheld := next((column for column in (chosen, *wanted) if column.withheld), None):
         raise InputError(f"Only the name of {withheld.cited} was saved. To use that column, open the original table.")
-    classifies = labels.holds_classes(chosen) if task == "auto" else task == "classification"
+    classifies = labels.is_classified(chosen, grid.columns) if task == "auto" else task == "classification"
     others = [column for column in grid.columns if column is not chosen]
     levels = {grid.find("data.categories", each) for each in categories}
     if features is None:
         reasons = {column: _reason_against(column, chosen, classifies) for column in others}
         counters = [c for c in others if c.kind == "number" and "identifies" in reasons[c] and not roles.is_named_id(c)]
-        if all(reasons.values()) and counters and not classifies:
-            reasons[counters[-1]] = ""  # in a table of just x and y, x may well count up
+        counters = [column for column in counters if not roles.identifies_people(column)]
+        if counters and not classifies:
+            # A regression's x may well count up, whatever it is called if nothing else is left. R calls its index X.
+            reasons |= {column: "" for column in counters if re.fullmatch(r"x\d?", column.name)}
+            if all(reasons.values()):
+                reasons[counters[-1]] = ""
     else:
         reasons = {c: roles.WITHHELD if c.withheld else "it is not among the chosen features" for c in others}
         reasons |= {column: "" for column in wanted if column is not chosen}
@@ -103,6 +107,8 @@ def cast(
 def _reason_against(column: Column, label: Column, classifies: bool) -> str:
     if reason := roles.unfit(column):
         return reason
+    if roles.identifies_people(column):
+        return "it identifies people"
     if label.count and column.count + label.count <= len(label.values) and np.isnan(column.values + label.values).all():
         return "it is empty wherever there is a label"
     return roles.gives_away(column, label) if classifies else ""
@@ -175,9 +181,10 @@ def _levels(casting: Casting, rows: Ints) -> dict[Column, list[float]]:
 
 
 def _heading(column: Column, role: Role, levels: list[float]) -> Heading:
-    if role == "unused":  # Its stray words are among its gaps, and nothing of an unused column may be passed on.
+    if role == "unused":  # Nothing of an unused column may be passed on.
         return Heading(column.name, role)
-    return Heading(column.name, role, tuple(map(column.text_of, levels)), column.mark, column.unit, column.gaps)
+    texts = tuple(map(column.text_of, levels))
+    return Heading(column.name, role, texts, column.mark, column.unit, column.gaps, column.has_strays)
 
 
 def _inputs(casting: Casting, rows: Ints, categories: dict[Column, list[float]]) -> tuple[Floats, list[str]]:
@@ -219,6 +226,8 @@ def read(casting: Casting) -> Reading:
     unlabelled = np.isnan(label.values)
     rows = np.flatnonzero(~unlabelled)
     notes = [*grid.notes, *_left_out_notes(casting), *(note for column in (label, *features) for note in column.notes)]
+    if casting.rivals and labels.is_pixel(label, grid.columns):
+        notes.insert(0, f"No label was found: {label.cited} is just one of many numbered columns, as pixels are.")
     if unlabelled.any():
         notes.append(f"Skipped for having no label: {listed(grid.row_numbers[unlabelled].tolist())}.")
     gaps = {column.name: count for column in features if (count := int(np.isnan(column.values[rows]).sum()))}

@@ -20,9 +20,19 @@ MEASURE_WORDS = {
 }
 DATE_WORDS = {"date", "datum", "fecha", "timestamp", "datetime"}
 # The parts that a data set is split into, as cells and as words of a heading.
-TRAINING_PARTS = {"train", "training", "learn", "learning", "calibration"}
+TRAINING_PARTS = {"train", "training", "learn", "learning", "calibration", "estimation", "tr", "trn"}
 OTHER_PARTS = {*"test testing val valid validation validate dev eval evaluation holdout".split()}  # noqa: SIM905
+SHORT_PARTS = {"te", "ts", "tst", "va"}  # These are too short to mean anything in a heading.
 SPLIT_WORDS = {*"is in or for set split flag data sample row".split()}  # noqa: SIM905
+NAME_WORDS = {*"surname forename firstname lastname fullname username vorname nachname".split()}  # noqa: SIM905
+# Before "name", these make it a person's.
+WHOSE_WORDS = {
+    *"first last middle full given family user person patient customer client student employee".split(),  # noqa: SIM905
+    *"participant subject respondent member owner contact author doctor teacher".split(),  # noqa: SIM905
+}
+CONTACT_WORDS = {*"phone telephone tel mobile fax telefon address addr street adresse".split()}  # noqa: SIM905
+_EMAIL = re.compile(r"[^@\s]+@[\w-]+\.\w")
+_NUMBERS = re.compile(r"(?:[-+]?[\d.]+ +){15}")
 
 
 def words_of(column: Column) -> list[str]:
@@ -68,8 +78,10 @@ def _is_repeating_index(column: Column) -> bool:
     words = words_of(column)
     if column.heads_rows and column.whole and len(column.distinct) > max(FEW_CLASSES, column.count / 20):
         return True
-    if column.heads_rows or is_named_id(column) or (words and words[-1] in COUNTER_WORDS):
+    if column.heads_rows or is_named_id(column) or (words and set(words) <= COUNTER_WORDS):
         return _restarts(column, 3)
+    if words and words[-1] in COUNTER_WORDS:  # In short runs it is a place in a group, as a child's in its family.
+        return _restarts(column, 15)
     return not is_measure(column) and _restarts(column, 15 if column.position == 1 else 32)
 
 
@@ -77,8 +89,9 @@ def is_split_flag(column: Column) -> bool:
     """Whether it says which rows its author trained on, and which were for testing."""
     if not 2 <= len(column.distinct) <= FEW_CLASSES:
         return False
-    cells = {re.sub(r"[\W_]*(set|data)$", "", word.lower()) for word in column.words[:FEW_CLASSES]}
-    if cells <= TRAINING_PARTS | OTHER_PARTS and cells & TRAINING_PARTS and cells & OTHER_PARTS:
+    cells = {re.sub(r"^(public|private)[\W_]*|[\W\d_]*(set|data)?$", "", word.lower()) for word in column.words}
+    others = cells - TRAINING_PARTS
+    if others and others != cells and others <= OTHER_PARTS | SHORT_PARTS:
         return True
     words = words_of(column)
     if words in (["fold"], ["kfold"], ["cv", "fold"], ["k", "fold"]):
@@ -106,6 +119,21 @@ def _is_identifier(column: Column) -> bool:
     if (np.diff(column.values) == 1).all():
         return column.position == 1 or column.count >= 20
     return bool(column.position == 1 and column.count >= 20 and np.ptp(column.distinct) < 1.5 * column.count)
+
+
+def identifies_people(column: Column) -> bool:
+    """Whether it holds names or ways to reach people, even if each of them has several rows."""
+    words, cells = words_of(column), column.words[:MAX_CATEGORIES]
+    if 2 * sum(bool(_EMAIL.match(cell)) for cell in cells) > len(cells):
+        return True
+    if CONTACT_WORDS & set(words):  # The same headings stand above answers such as yes and no, or urban and rural.
+        if column.kind == "number":
+            is_contact = words[-1] in CONTACT_WORDS | COUNTER_WORDS
+            return bool(is_contact and column.whole and column.count and column.distinct[0] >= 100_000)
+        return 2 * sum(len(cell) > 6 and bool(re.search(r"\d", cell)) for cell in cells) > len(cells)
+    if not cells or not words:
+        return False
+    return words[-1] in NAME_WORDS or (words[-1] in ("name", "names") and set(words[-2:-1]) <= WHOSE_WORDS)
 
 
 def _is_date(column: Column) -> bool:
@@ -136,6 +164,8 @@ def unfit(column: Column) -> str:
         return "it splits the rows into training and test"
     if _is_date(column):
         return "it holds dates or times"
+    if column.words and all(map(_NUMBERS.match, column.words[:FEW_CLASSES])):
+        return "it has many numbers in each cell, and each number needs a column of its own"
     if _is_identifier(column):
         return "it identifies the rows"
     if column.kind == "text" and len(column.distinct) > min(MAX_CATEGORIES, max(column.count / 2, FEW_CLASSES)):

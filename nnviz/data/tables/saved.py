@@ -87,7 +87,7 @@ def _column(heading: Heading, position: int, values: Floats, levels: tuple[str, 
         "" if np.isnan(value) else levels[int(value)] if levels else f"{value:.12g}" for value in values[:SAMPLE]
     ]
     column = Column(heading.name, True, position, "text" if levels else "number", values, list(levels), preview=preview)
-    return replace(column, mark=heading.mark, unit=heading.unit, gaps=heading.gaps)
+    return replace(column, mark=heading.mark, unit=heading.unit, gaps=heading.gaps, has_strays=heading.has_strays)
 
 
 def grid_of(samples: Samples) -> Grid:

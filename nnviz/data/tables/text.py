@@ -75,6 +75,14 @@ def _regularity(splitter: Splitter, lines: list[str]) -> tuple[float, int]:
     return (0.7 * len(clean) + 0.3 * sum(len(row) == width for row in rows)) / len(rows), width
 
 
+def _heads_all(splitter: Splitter, width: int, lines: list[str]) -> bool:
+    """Whether the first line is names that white space cannot split, and every line has as many cells."""
+    if len(lines[0].split()) > 1:
+        return False
+    rows = [row for line in lines for _, row in splitter([line])]
+    return all(len(row) == width for row in rows) and all(name[:1].isalpha() for name in rows[0])
+
+
 def _compacted(rows: Rows, width: int) -> Rows:
     """Tabs are often doubled to line columns up."""
     for number, row in rows:
@@ -98,6 +106,10 @@ def text_sheet(lines: list[str], report: Report) -> Sheet:
     merits = [
         score + 0.15 * (mark != " ") * (score > 0) for (mark, _), (score, _) in zip(splitters, scores, strict=True)
     ]
+    # A header such as label,pixels settles it, even if the cells below have spaces in them.
+    for index, ((mark, splitter), (_, width)) in enumerate(zip(splitters, scores, strict=True)):
+        if mark != " " and _heads_all(splitter, width, sample):
+            merits[index] += 1
     best = merits.index(max(merits))
     (separator, splitter), width = splitters[best], scores[best][1]
     if not width:

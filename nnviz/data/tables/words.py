@@ -47,20 +47,35 @@ def tidied(text: str) -> str:
     return " ".join(re.sub(r"[\u200b\ufeff]", "", normalize("NFKC", text)).split()).removesuffix(".")
 
 
+def _is_answer(word: str, others: set[str]) -> bool:
+    """Without a yes beside it, NO may be a gas or a country. All are case-folded."""
+    return (word in ANSWERS and (word != "no" or "yes" in others or len(others) == 1)) or others in INITIALS
+
+
 def ignores_case(word: str, others: set[str]) -> bool:
     """Whether it is a plain word. In short codes such as Aa, CO and mW, the case has a meaning. All are case-folded."""
-    if word in ANSWERS or others in INITIALS:
+    if _is_answer(word, others):
         return True
     return len(others) > 1 and sum(map(str.isalpha, word)) > 2 and not _ALLELES.fullmatch(word)
 
 
-def usual_gaps(cells: set[str]) -> frozenset[str]:
+def _null_is_a_word(counts: Counter[str], words: set[str]) -> bool:
+    """It is one where it is written as the others are, and is about as frequent, as a class for "none of these" is."""
+    if len(words) < 2 or words & ANSWERS or not all(map(str.islower, words)):
+        return False
+    return 2 * counts["null"] >= sum(counts[word] for word in words) / len(words) > 2
+
+
+def usual_gaps(counts: Counter[str]) -> frozenset[str]:
     """The cells that mean a gap among these. Among codes such as EU and AS, NA is one more code."""
-    words = cells - MISSING
+    if not any(cell in counts for cell in ("NA", "na", "null")):
+        return MISSING
+    words = counts.keys() - MISSING
+    gaps = MISSING - {"null"} if _null_is_a_word(counts, words) else MISSING
     codes = [word for word in words if _CODE.fullmatch(word) and word.casefold() not in ANSWERS]
     if not codes or len(codes) < len(words) / 2:
-        return MISSING
-    return MISSING - {"na" if all(map(str.islower, codes)) else "NA"}
+        return gaps
+    return gaps - {"na" if all(map(str.islower, codes)) else "NA"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +119,7 @@ def _usual_spellings(counts: Counter[str]) -> tuple[dict[str, str], list[list[st
     for key, (commonest, *others) in groups.items():
         apart = [commonest]
         for form in others:
-            is_stray = key in ANSWERS or keys in INITIALS or 3 * totals[form] <= totals[commonest] + 1
+            is_stray = _is_answer(key, keys) or 3 * totals[form] <= totals[commonest] + 1
             if is_stray and ignores_case(key, keys):
                 spelling[form] = spelling[commonest]
             else:

@@ -113,12 +113,7 @@ class _Writer:
         labels = samples.labels.astype(str) if samples.labels.dtype == object else samples.labels
         points, answers = (self._array(each, squeeze=True) for each in (samples.points, samples.answers))
         about = (samples.names, samples.answer_name, samples.one_hot, samples.picture, samples.reach)
-        # The label's gaps are cells of rows that were skipped, such as a footnote.
-        headings = tuple(
-            msgspec.structs.replace(heading, gaps=()) if heading.role == "label" else heading
-            for heading in samples.headings
-        )
-        return schema.SamplesEntry(points, answers, self._array(labels), *about, headings)
+        return schema.SamplesEntry(points, answers, self._array(labels), *about, samples.headings)
 
     def _config(self, config: Config, samples: Samples) -> schema.ConfigEntry:
         """Of a table, only the samples go into the file. They hold no cell that the run does not use."""
