@@ -20,7 +20,7 @@ def test_the_example_lesson_holds(tmp_path):
     assert nnviz("lessons", tmp_path / "example.toml", "--check").stdout.endswith(" 3 of 3 claims hold\n")
 
 
-def test_the_example_experiment_trains(tmp_path):
-    (text,) = examples("toml")
-    (tmp_path / "example.toml").write_text(text, "utf-8")
-    assert "Network 2-16-8-1" in nnviz("train", tmp_path / "example.toml").stdout
+def test_the_example_experiments_train(tmp_path):
+    for text, said in zip(examples("toml"), ("Network 2-16-8-1", "at epoch 150"), strict=True):
+        (tmp_path / "example.toml").write_text(text, "utf-8")
+        assert said in nnviz("train", tmp_path / "example.toml").stdout

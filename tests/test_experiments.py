@@ -83,7 +83,6 @@ def test_an_experiment_repeats_whatever_was_done_to_its_run(values, story):
 @given(SETTINGS, STORIES, st.sampled_from(["train", "backprop"]))
 def test_a_captured_step_repeats_its_run(values, story, page):
     run = lived(values, story)
-    run = run.trained(1) if page == "train" and run.latest.seen else run  # a step plays whole epochs
     lesson = parse_lesson(lesson_text(with_captured(Lesson("Mine"), Scene.of(run), Options(page))[0]))
     assert_repeats(staging.finished(lesson, lesson.steps[0]).tape.now, run)
 
@@ -145,6 +144,8 @@ def test_an_experiment_names_its_table_from_its_own_folder(tmp_path):
     assert 'file = "and.csv"' in copied
     for found in (opening(str(path)), pasted(copied, known=[tmp_path / "data" / "and.csv"])):
         assert_repeats(found.run().trained(2), run)
+    (tmp_path / "data" / "and.csv").write_text("0,0,0\n0,1,1\n1,0,0\n1,1,1")
+    assert "and.csv has changed since" in opening(str(path)).remark
     with pytest.raises(InputError, match=r"needs the table and\.csv"):
         pasted(copied)
 

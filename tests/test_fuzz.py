@@ -10,4 +10,4 @@ def test_damaged_input_gives_a_result_or_a_message():
     command = [sys.executable, "-m", "tests.stress.fuzz", "100"]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
     assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.count("results") == done.stdout.count("messages") == 6
+    assert done.stdout.count("results") == done.stdout.count("messages") == 10

@@ -93,7 +93,14 @@ def test_undamped_it_solves_ridge_regression_in_one_step():
     random = np.random.default_rng(0)
     X, y = random.normal(size=(50, 3)), random.normal(size=50)
     run = nnviz.train(
-        X, y, hidden=[], optimizer="newton", l2=0.3, epochs=1, settings={"training.optimizer.damped": False}
+        X,
+        y,
+        hidden=[],
+        optimizer="newton",
+        l2=0.3,
+        epochs=1,
+        standardize=False,
+        settings={"training.optimizer.damped": False},
     )
     centred = X - X.mean(axis=0)
     ridge = np.linalg.solve(centred.T @ centred / 50 + 0.3 * np.eye(3), centred.T @ y / 50)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from nnviz.analysis.figures import setting_text
+from nnviz.data.source import Source
 from nnviz.settings import Setting, settings_of
 from nnviz.training.config import Config, unused_keys
 from nnviz.training.tape import Tape
@@ -14,6 +15,8 @@ def value_text(setting: Setting) -> str:
         widths = setting.value
         repeated = len(widths) > 2 and len(set(widths)) == 1
         return f"{widths[0]} × {len(widths)}" if repeated else "-".join(map(str, widths)) or "none"
+    if isinstance(setting.value, Source):
+        return setting.value.name
     if isinstance(setting.value, bool):
         return "on" if setting.value else "off"
     labels = setting.field.about.labels

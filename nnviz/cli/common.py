@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,16 +14,16 @@ from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.lessons.reading import of_course
 from nnviz.settings.typed import parse_assignments
-from nnviz.training.archive import asides
 from nnviz.training.comparison import Comparison
 from nnviz.training.config import Config
 from nnviz.training.links import is_link
 from nnviz.training.plan import DEFAULT_EPOCHS, default_epochs
 from nnviz.training.run import planned
-from nnviz.workspace.keeping import has_work, is_same_file, saved_over
+from nnviz.workspace import saving
+from nnviz.workspace.keeping import has_work, is_same_file
 from nnviz.workspace.moves import rereading_remark
-from nnviz.workspace.opening import Opening, of_lesson, opening, save
-from nnviz.workspace.own_data import check_is_no_source, saved_line, sources_of
+from nnviz.workspace.opening import Opening, of_lesson, opening
+from nnviz.workspace.sources import check_is_no_source, sources_of
 from nnviz.workspace.state import Workspace
 
 Function = Callable[..., None]
@@ -72,6 +72,8 @@ def opened(source: str | None, settings: tuple[str, ...] = (), quietly: bool = F
         raise InputError(f"That lesson has {count} steps." if found.lesson else "--step goes with a lesson.")
     given = of_lesson(found.lesson, step - 1) if found.lesson else found
     found = given.adjusted(parse_assignments(settings))
+    if not quietly and found.remark:
+        click.echo(found.remark, err=True)
     if not quietly and found.changes != given.changes:
         click.echo("The typed weights do not fit a network of this shape, so they are left out.", err=True)
     if (
@@ -97,12 +99,7 @@ def check_is_no_input(output: Path, source: str | None, found: Opening) -> None:
 
 
 def save_workspace(scene: Scene, found: Opening, path: Path) -> None:
-    """No trained run is lost with the file that was there: it stays in that file, or a copy of the file is kept."""
-    whole = saved_over(scene, path)
-    is_own_file = scene.path and is_same_file(scene.path, path)
-    with nullcontext("") if is_own_file else asides.keeping_copy(path) as said:
-        save(whole, Options(**found.looks), path)
-    click.echo(f"{saved_line(whole, path, whole.tapes[len(scene.tapes) :])} {said}".strip(), err=True)
+    click.echo(saving.save_workspace(scene, Options(**found.looks), path).said, err=True)
 
 
 def tell_of_table(config: Config) -> None:

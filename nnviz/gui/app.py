@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from pathlib import Path
 
-from PyQt6.QtCore import QEvent, QEventLoop, QSize, Qt, QTimer, pyqtSignal
+from PyQt6.QtCore import QEvent, QEventLoop, QSettings, QSize, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QFileOpenEvent
 from PyQt6.QtWidgets import QApplication
 from pyqtgraph.util.garbage_collector import GarbageCollector
@@ -24,6 +24,7 @@ from nnviz.gui.launch import Start
 from nnviz.gui.stops import heeding_ctrl_c, putting_off_stops
 from nnviz.gui.theme import load_fonts
 from nnviz.gui.window import Window
+from nnviz.private import own_folder
 from nnviz.training.blas import ONE_BLAS_THREAD
 from nnviz.workspace import teaching
 
@@ -50,6 +51,8 @@ def application(*arguments: str) -> QApplication:
         app.setApplicationName("nnviz")
         app.setDesktopFileName("nnviz")
         app.setStyle("Fusion")
+        # Qt's file dialog remembers the folders that it has shown. There they are private, and deleted with the rest.
+        QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(own_folder()))
     load_fonts()
     return app
 

@@ -1,7 +1,5 @@
 """The ways in for a file, a link or a table: a dialog, the clipboard, and dropping."""
 
-import os
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,28 +14,19 @@ from nnviz.gui.desk import preferences
 from nnviz.gui.desk.dialogs import ask_which
 from nnviz.training.archive import asides
 from nnviz.workspace import importing
+from nnviz.workspace.earlier import recovered
 from nnviz.workspace.notices import Notice
 from nnviz.workspace.opening import Opening, opening, pasted
-from nnviz.workspace.own_data import sources_of
+from nnviz.workspace.sources import sources_of
 
 
 def open_file(controller: Controller, path: Path) -> None:
     def read(report: Report) -> Opening:
         found = opening(str(path), report)
-        return _recovered(found, path) if path.parent == asides.folder() else found
+        return recovered(found, asides.origin_of(path)) if path.parent == asides.folder() else found
 
     meter = importing.Meter(f"Reading {path.name}")
     controller.work(importing.bring_in(read, meter, path.absolute()), meter)
-
-
-def _recovered(found: Opening, aside: Path) -> Opening:
-    """Work that was kept aside comes back under the name of the file that it belongs to, if there is one."""
-    if not (scene := found.saved):
-        return found
-    home, runs = asides.origin_of(aside).path, len(scene.tapes)
-    more = f" The menu of runs at the top has all {runs}." * (runs > 1)
-    remark = f"Brought back {scene.tape.name}, at epoch {scene.tape.whole.epoch:,}.{more}"
-    return replace(found, saved=replace(scene, path=Path(os.fsdecode(home)) if home else None), remark=remark)
 
 
 def choose_file(controller: Controller, parent: QWidget) -> None:

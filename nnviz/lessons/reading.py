@@ -100,10 +100,14 @@ def check_step(lesson: Lesson, step: Step, interrupt: Interrupt = never) -> None
         raise InputError(
             "page does not fit. A race needs landscape; vary needs compare or landscape; compare needs vary."
         )
+    if step.steps and (subject != "tape" or step.goal):
+        raise InputError("steps goes with a single run that has no goal.")
     if len(step.choices) > 5 or max(map(len, step.choices), default=0) > 200:
         raise InputError("There can be five choices, of up to 200 characters.")
-    if step.answer > len(step.choices) or (step.choices and not step.question):
-        raise InputError("choices need a question, and answer must be the number of one of them.")
+    if step.choices and not step.question:
+        raise InputError("Its choices need a question.")
+    if step.answer > len(step.choices):
+        raise InputError("answer must be the number of one of the choices.")
     known = settings_by_key(scene.tape.now.config)
     if unknown := [key for key in step.controls if key not in known or not known[key].field.offered or key == "data"]:
         raise InputError(f"controls has {unknown[0]!r}, which is not a setting of this experiment that has a control.")

@@ -80,7 +80,7 @@ class Step(Part, frozen=True):
     controls: list[str] = field(default_factory=list)
     trained: Epochs = 0
     epochs: Epochs = 0
-    steps: Count = 0  # taken in all, if it opens partway through the epoch after `trained`
+    steps: Count = 0  # taken in all, if it ends partway through the epoch after its last
     speed: Annotated[float, Meta(ge=1)] | None = None
     seeds: Ordinal = 1
     table: str = ""
@@ -100,10 +100,6 @@ class Step(Part, frozen=True):
     @property
     def end(self) -> int:
         return max(self.trained, self.epochs)
-
-    @property
-    def opens_midway(self) -> bool:
-        return bool(self.steps) and self.epochs <= self.trained
 
     @property
     def compares(self) -> bool:

@@ -29,7 +29,7 @@ from nnviz.training.problem import Problem
 from nnviz.training.race import MAX_STEPS, RACERS, Race
 from nnviz.training.recipe import Recipe
 from nnviz.training.run import Run
-from nnviz.training.scheduled import End, ScheduledChange, TypedWeight, carried_over, drawn_on
+from nnviz.training.scheduled import End, ScheduledChange, TypedWeight, carried_over, drawn_on, with_end
 from nnviz.training.tape import Tape
 
 
@@ -57,7 +57,7 @@ def config_of(lesson: Lesson, step: Step, solved: bool = False) -> Config:
         if step.table not in lesson.tables:
             raise InputError(f"There is no table {step.table!r} under [tables].")
         values["data"] = _table(step.table, lesson.tables[step.table])
-    if step.end and not (step.race or step.opens_midway):
+    if step.end and not (step.race or step.steps):
         values["training.stop_epoch"] = step.end
     config = adjusted(Config(), values)
     if not step.drawn:
@@ -73,7 +73,12 @@ def recipe_for(lesson: Lesson, step: Step) -> Recipe:
         network = Problem.of(config).network
         weights = [TypedWeight.at(network, index, value) for index, value in enumerate(step.weights)]
         changes = (ScheduledChange(0, weights=weights), *changes)
-    return Recipe(config, changes, End(step.trained, step.steps) if step.opens_midway else None)
+    return Recipe(config, changes, _end_of(step))
+
+
+def _end_of(step: Step) -> End | None:
+    """A step that ends with an epoch stops by `training.stop_epoch` instead."""
+    return End(step.end, step.steps) if step.steps else None
 
 
 def _race(contest: Contest, length: int) -> Race:
@@ -97,11 +102,12 @@ def untrained(lesson: Lesson, step: Step, solved: bool = False, shift: int = 0, 
         raise InputError(f"weights has {len(step.weights)} numbers, but the network has {run.problem.network.size}.")
     for index, value in enumerate(step.weights):
         run = run if value == run.latest.parameters[index] else run.with_parameter(index, value)
-    run = run.expecting(carried_over(step.changes, config_of(lesson, step), config) if solved else step.changes)
+    changes = carried_over(step.changes, config_of(lesson, step), config) if solved else step.changes
+    run = run.expecting(with_end(changes, _end_of(step)))
     scene = Scene((replace(Tape.of(run), name="Lesson"),))
     if step.race:
         return replace(scene, race=_race(step.race, step.end))
-    if step.end:
+    if step.end or step.steps:
         run.problem.require_points()
     if not step.compares:
         return scene
@@ -119,6 +125,8 @@ def has_reached(scene: Scene, step: Step, epoch: int) -> bool:
     if subject == "comparison":
         return bool(scene.comparison and (scene.comparison.cursor >= epoch or scene.comparison.finished))
     halted = subject == "tape" and scene.tape.now.halt in ("diverged", "loss")
+    if step.steps and epoch == step.end and not halted:
+        return scene.tape.now.latest.step >= step.steps or scene.tape.cursor >= epoch + 1
     return halted or scene.track(subject).cursor >= epoch
 
 
@@ -126,7 +134,7 @@ def played(scene: Scene, step: Step, epoch: int, interrupt: Interrupt = never) -
     subject = subject_of(step)
     while not has_reached(scene, step, epoch):
         track: Any = scene.track(subject)
-        track = track.advanced(epoch - int(track.cursor), math.inf, interrupt)
+        track = track.advanced(max(epoch - int(track.cursor), 1), math.inf, interrupt)
         parts: dict[str, Any] = {"tapes": (track,)} if subject == "tape" else {subject: track}
         scene = replace(scene, **parts)
     return scene
@@ -134,13 +142,7 @@ def played(scene: Scene, step: Step, epoch: int, interrupt: Interrupt = never) -
 
 def staged(lesson: Lesson, step: Step, solved: bool = False, shift: int = 0, interrupt: Interrupt = never) -> Scene:
     """As the step opens."""
-    scene = played(untrained(lesson, step, solved, shift, interrupt), step, step.trained, interrupt)
-    run = scene.tape.whole
-    if not step.opens_midway or run.status == "diverged" or step.steps <= run.latest.step:
-        return scene
-    return replace(
-        scene, tapes=(scene.tape.holding(run.trained(1, step.steps - run.latest.step, interrupt=interrupt)),)
-    )
+    return played(untrained(lesson, step, solved, shift, interrupt), step, step.trained, interrupt)
 
 
 def finished(lesson: Lesson, step: Step, shift: int = 0, interrupt: Interrupt = never) -> Scene:

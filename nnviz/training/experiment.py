@@ -41,16 +41,19 @@ def parse_experiment(text: str, read_table: Callable[[str], Table]) -> Recipe:
     changes = _part(values.pop("change", []), ScheduledChanges, "change")
     epochs, steps = (_part(values.pop(key, None), Count | None, key) for key in ("epochs", "steps"))
     table = {key.removeprefix("table."): values.pop(key) for key in list(values) if key.startswith("table.")}
+    remark = ""
     if table and (sources := [key for key in ("data.file", "data.kind") if key in values]):
         raise InputError(f"It has both {sources[0]} and a [table]. Remove one of them.")
     if table:
         name = str(table.pop("name", "Table"))
         values["data"] = _part(table, EmbeddedTable, "table").source(name)
     elif "data.file" in values:
-        values["data"] = read_table(str(values.pop("data.file")))
+        values["data"] = source = read_table(str(values.pop("data.file")))
+        if not source.file.digest.startswith(str(values.pop("data.checksum", ""))):
+            remark = f"{source.name} has changed since this experiment was written, so the run will not be the same."
     if epochs is None and steps is not None:
         raise InputError("steps ends a run partway through an epoch, so it needs epochs: how many are completed.")
-    return Recipe(adjusted(Config(), values), changes, None if epochs is None else End(epochs, steps))
+    return Recipe(adjusted(Config(), values), changes, None if epochs is None else End(epochs, steps), remark)
 
 
 def _part(value: Any, kind: Any, key: str) -> Any:
@@ -101,6 +104,8 @@ def experiment_text(run: Run, folder: Path | None = None) -> ExperimentText:
             )
             if isinstance(source, Table) and not isinstance(source, SavedTable):  # a later nnviz may guess otherwise
                 tables["data"].setdefault("label", source.casting().label.name)
+            if file and isinstance(source, Table):
+                tables["data"]["checksum"] = source.file.digest[:8]
             remark = f"It holds no data, and needs the file {source.name}."
             remark = remark if file else "The data is too large to go in. Save a workspace to keep it."
     if source.sketch:

@@ -21,6 +21,7 @@ class Recipe:
     config: Config
     changes: ScheduledChanges = ()
     end: End | None = None  # how far the run went, if it was trained
+    remark: str = ""  # why it may not repeat its run after all
 
 
 def with_fixed_schedule(training: Training, start: int = 0) -> Training:

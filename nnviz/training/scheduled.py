@@ -114,6 +114,13 @@ def check_order(changes: ScheduledChanges) -> None:
             raise InputError(f"The change at epoch {second.epoch:,} follows a later one. List the changes in order.")
 
 
+def with_end(changes: ScheduledChanges, end: End | None) -> ScheduledChanges:
+    check_order(changes)
+    if not end or end.moment == (0, 0):
+        return changes
+    return tuple(sorted((*changes, end), key=lambda change: change.moment))
+
+
 def check_changes(changes: ScheduledChanges, problem: Problem, training: Training) -> None:
     """A mistake is reported before training begins, and not when its epoch comes."""
     sketch = problem.config.data.sketch

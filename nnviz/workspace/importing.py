@@ -15,7 +15,7 @@ from nnviz.training.metrics import Interrupt
 from nnviz.workspace import commands, teaching
 from nnviz.workspace.moves import Move, edit
 from nnviz.workspace.opening import Opening
-from nnviz.workspace.state import Workspace
+from nnviz.workspace.state import Earlier, Workspace
 
 
 @dataclass
@@ -45,10 +45,11 @@ def bring_in(read: Callable[[Report], Opening], meter: Meter, source: Path | Non
         looks = dict(opened.looks)
         if saved := opened.saved:
             parts = {name: getattr(saved, name) for name in vars(saved) if name != "draft"}
-            workspace = replace(workspace.edited("opening it", **parts), remark=opened.remark)
+            workspace = replace(workspace.edited("opening it", **parts), earlier=Earlier(opened.earlier))
         else:  # Save must not put something else over the workspace that was open
             workspace = start(opened)(workspace, interrupt).showing(path=None, filed=(), sitting=Sitting())
-        return replace(workspace.showing(draft=None), page=looks.pop("page", "train"), looks=looks, source=source)
+        remark, page = f"{opened.remark} {workspace.remark}".strip(), looks.pop("page", "train")
+        return replace(workspace.showing(draft=None), page=page, looks=looks, source=source, remark=remark)
 
     return move
 

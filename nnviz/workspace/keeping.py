@@ -56,16 +56,11 @@ def with_earlier(scene: Scene, earlier: Iterable[Tape]) -> Scene:
     """With these runs open beside its own, unless it has them already."""
     tapes = list(scene.tapes)
     for tape in reversed(list(earlier)):
-        if lost_from([tape], runs_of(replace(scene, tapes=tuple(tapes)))):
+        if lost_from([tape], [each.whole for each in tapes]):
             taken = {each.name for each in tapes}
             name = next(name for number in count(1) if (name := f"Earlier {number}") not in taken)
             tapes.append(replace(tape.holding(tape.whole), name=name, parent=None))
     return replace(scene, tapes=tuple(tapes))
-
-
-def saved_over(scene: Scene, path: Path) -> Scene:
-    """What to save there. The scene's own file keeps any run of its own that has since been restarted."""
-    return with_earlier(scene, scene.filed) if scene.path and is_same_file(scene.path, path) else scene
 
 
 def is_same_file(first: Path, second: Path) -> bool:

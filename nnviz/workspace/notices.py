@@ -70,6 +70,5 @@ def halt_notice(run: Run) -> Notice | None:
             f"Stopped at epoch {run.epoch:,}: the training loss has fallen to {loss}. Play goes on from here.",
             routine=True,
         )
-    return (
-        Notice(f"Stopped at epoch {run.epoch:,}, as set. Play goes on from here.", routine=True) if run.halt else None
-    )
+    why = "as set" if run.latest.training.stop_epoch == run.epoch else "where the experiment ends"
+    return Notice(f"Stopped at epoch {run.epoch:,}, {why}. Play goes on from here.", routine=True) if run.halt else None

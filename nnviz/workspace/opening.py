@@ -27,7 +27,7 @@ from nnviz.training.links import is_link, read_link
 from nnviz.training.metrics import Interrupt, never
 from nnviz.training.recipe import Recipe
 from nnviz.training.run import Run, planned
-from nnviz.training.scheduled import End, ScheduledChanges, carried_over, check_order
+from nnviz.training.scheduled import End, ScheduledChanges, carried_over, with_end
 from nnviz.training.tape import Tape
 from nnviz.workspace import commands, moves
 from nnviz.workspace.state import Workspace
@@ -45,10 +45,11 @@ class Opening:
     end: End | None = None  # how far the run went that an experiment repeats
     restarted: Run | None = None  # the saved run that other settings have taken the place of
     remark: str = ""
+    earlier: tuple[Tape, ...] = ()  # runs that were kept aside with the saved ones
 
     @classmethod
     def of(cls, recipe: Recipe) -> "Opening":
-        return cls(recipe.config, changes=recipe.changes, end=recipe.end)
+        return cls(recipe.config, changes=recipe.changes, end=recipe.end, remark=recipe.remark)
 
     def adjusted(self, values: Mapping[str, Any]) -> "Opening":
         """In a saved workspace, that is the same as changing them in the window."""
@@ -62,10 +63,7 @@ class Opening:
 
     def run(self, epochs: int = 0, interrupt: Interrupt = never) -> Run:
         """`epochs` is how long it is going to be."""
-        ending = (self.end,) if self.end and (self.end.epoch or self.end.step) else ()
-        changes = sorted((*self.changes, *ending), key=lambda change: change.moment) if ending else self.changes
-        check_order(self.changes)
-        return Run.start(planned(self.config, epochs), interrupt).expecting(tuple(changes))
+        return Run.start(planned(self.config, epochs), interrupt).expecting(with_end(self.changes, self.end))
 
     def scene(self, epochs: int = 0) -> Scene:
         return self.saved or Scene((replace(Tape.of(self.run(epochs)), hidden=self.hidden),))

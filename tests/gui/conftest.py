@@ -54,7 +54,7 @@ class User:
     def menu(self, name, title):
         menu = self.find(name).menu()
         menu.aboutToShow.emit()  # showing it would block until it closes
-        next(action for action in menu.actions() if action.text() == title).trigger()
+        next(action for action in menu.actions() if action.text().startswith(title)).trigger()
         self.wait()
 
     def pick(self, *titles):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QFont
-from PyQt6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QWidget
+from PyQt6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QLineEdit, QSlider, QWidget
 
 import nnviz
 from nnviz.gui.classroom.progress import Progress
@@ -167,12 +167,12 @@ def test_a_teacher_writes_reorders_and_hands_out_a_lesson(open_window, qtbot, tm
     press = {each.text(): each for each in editor.findChildren(QAbstractButton)}
     for name in ("Remove", "Up", "Save…"):
         press[name].click()
-    user.answer(tmp_path / "mine")
     qtbot.waitUntil(lambda: editor.message.text().startswith("Step 2: reveal: {nonsense}"))
     assert list(tmp_path.iterdir()) == []
     editor.steps.setCurrentRow(1)
     editor.reveal.setPlainText("It is at {epoch}.")
     press["Save…"].click()
+    qtbot.waitUntil(lambda: bool(editor.findChildren(QFileDialog)))
     user.answer(tmp_path / "mine")
     qtbot.waitUntil((tmp_path / "mine.toml").exists)
     user.window.close()

@@ -132,7 +132,8 @@ def test_a_bad_file_leaves_the_run_alone_and_a_good_one_opens(open_window, tmp_p
         path.write_text(text)
         open_file(user.controller, path)
         user.wait()
-        assert (user.run.problem.network.widths, bool(user.controller.notice)) == (widths, text == "nonsense")
+        refused = bool(user.controller.notice and not user.controller.notice.passing)
+        assert (user.run.problem.network.widths, refused) == (widths, text == "nonsense")
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from PyQt6.QtWidgets import QAbstractButton, QApplication, QMessageBox
 import nnviz
 from nnviz.gui.importing import open_file
 from nnviz.lessons.reading import course
+from nnviz.lessons.schema import Lesson, Step
 from nnviz.training.archive import asides
 from nnviz.workspace import commands, teaching
 from nnviz.workspace.opening import opening
@@ -133,7 +134,7 @@ def test_an_earlier_run_is_in_the_menu_of_runs(tracked):
     pages = user.window.body.pages
     assert "restarts from epoch 0" in pages.remark.text()
     assert (pages.remark.isVisible(), pages.train.notice.isVisible()) == (True, False)
-    user.menu("Runs", "Earlier · Spiral, at epoch 3")
+    user.menu("Runs", "Reopen an earlier run · Spiral, at epoch 3")
     assert [tape.whole.epoch for tape in user.controller.scene.tapes] == [0, 3]
     assert user.controller.workspace.earlier.tapes == ()
 
@@ -270,3 +271,50 @@ def test_the_window_exports_nothing_over_its_table(tracked, tmp_path):
     dialog.setOption(dialog.Option.DontConfirmOverwrite)
     user.answer(table)
     assert ("will not write over it" in user.controller.notice.text, table.read_text()) == (True, TEXT)
+
+
+def test_a_run_that_a_comparison_has_overtaken_is_still_kept(tracked):
+    user = tracked(2)
+    user.click("Compare")
+    user.press(Key.Key_Space)
+    user.qtbot.waitUntil(lambda: bool((found := user.controller.scene.comparison) and found.reached > 3))
+    user.click("Train")
+    user.click("Moons")
+    assert [tape.whole.epoch for tape in user.controller.workspace.earlier.tapes] == [2]
+
+
+def test_training_on_past_a_steps_end_is_the_learners_work(tracked):
+    lesson, user = Lesson("Two", steps=[Step("One", trained=3), Step("Two", trained=3)]), tracked()
+    for number, epochs in ((0, 0), (1, 2), (0, 0)):
+        user.controller.move(teaching.enter(lesson, number))
+        user.wait()
+        stepped(user, epochs)
+    assert [tape.whole.epoch for tape in user.controller.workspace.earlier.tapes] == [5]
+
+
+def test_a_table_that_was_given_up_comes_back_as_an_earlier_run_and_stays_out_of_a_save(tracked, tmp_path):
+    (table := tmp_path / "ward.csv").write_text(TEXT)
+    user = tracked(2, opening(str(table)).run())
+    user.click("Spiral")
+    stepped(user, 1)
+    user.window.close()
+    bring_back(again := tracked())
+    again.window.document.save_to(path := tmp_path / "spiral.nnviz")
+    again.wait()
+    assert b"ward" not in everything_in(path)
+    again.menu("Runs", "Reopen an earlier run · ward.csv")
+    again.menu("Runs", "Run 1 · Spiral")
+    again.pick("File", "Save")
+    again.wait()
+    notice = again.controller.notice
+    assert ("Earlier 1 brings 40 rows of ward.csv" in notice.text, notice.passing) == (True, False)
+
+
+def test_an_idle_window_does_not_bring_back_what_was_deleted(tracked):
+    user = tracked(2)
+    user.recovery.keep_now()
+    asides.forget_all()
+    assert "deleted the copy" in user.recovery.keep_now()
+    assert list(asides.folder().glob("*.nnviz")) == []
+    stepped(user, 1)
+    assert (user.recovery.keep_now(), len(list(asides.folder().glob("*.nnviz")))) == ("", 1)

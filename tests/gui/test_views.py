@@ -11,6 +11,7 @@ from PyQt6.QtWidgets import QAbstractButton, QLabel, QWidget
 import nnviz
 from nnviz.analysis.fields import Neuron
 from nnviz.gui.classroom.ring import Ring
+from nnviz.gui.controls.remark import Remark
 from nnviz.gui.theme import THEMES, mix
 from nnviz.gui.views.base import Surface
 from nnviz.workspace import comparing
@@ -48,7 +49,7 @@ def assert_nothing_clipped_or_overlapping(window):
         if not parent.isVisible() or parent.inherits("QAbstractScrollArea") or "viewport" in parent.objectName():
             continue
         children = [c for c in parent.children() if isinstance(c, QWidget) and c.isVisible() and not c.isWindow()]
-        children = [child for child in children if not isinstance(child, Ring)]
+        children = [child for child in children if not isinstance(child, Ring | Remark)]  # these float
         for child in children:
             assert parent.rect().contains(child.geometry()), (child, child.accessibleName())
             if isinstance(child, QLabel | QAbstractButton) and child.text() and not getattr(child, "wordWrap", bool)():

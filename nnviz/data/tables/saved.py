@@ -21,6 +21,7 @@ from nnviz.settings import fields_of
 ROLE_SETTINGS = ("label", "task", "features", "categories")
 # These say how a file's cells are read, so they have nothing to work on once the cells are gone.
 CELL_SETTINGS = tuple(name for name in fields_of(Tabular) if name not in (*fields_of(Source), *ROLE_SETTINGS))
+SAVED_NOTE = "These are the rows and columns that were saved. To read the file in another way, open the table itself."
 
 
 def headings_of(samples: Samples) -> tuple[Heading, ...]:
@@ -99,7 +100,7 @@ def grid_of(samples: Samples) -> Grid:
         else Column(heading.name, True, index + 1, "empty", nothing, preview=blanks, withheld=True)
         for index, heading in enumerate(headings_of(samples))
     ]
-    return Grid("", True, columns, np.arange(1, rows + 1), 0, [])
+    return Grid("", True, columns, np.arange(1, rows + 1), 0, [SAVED_NOTE])
 
 
 def roles_of(samples: Samples) -> dict[str, Any]:

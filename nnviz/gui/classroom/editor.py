@@ -27,6 +27,7 @@ from nnviz.workspace import teaching
 
 BLANK = Lesson("My lesson")
 KEEP_AFTER_MS = 500
+BACK_TO_WRITING = "To go on writing, choose Teach, Write a lesson."
 
 
 class LessonEditor(QDialog):
@@ -276,11 +277,14 @@ class LessonEditor(QDialog):
 
     def _open(self, lesson: Lesson, number: int) -> None:
         self._controller.move(teaching.enter(lesson, number))
+        self.hide()  # it would cover the step
+        self._controller.when_settled(partial(self._controller.remark, BACK_TO_WRITING))
         self._main.activateWindow()
 
     def ask_to_save(self) -> None:
         self.show()
-        ask_where(self, "Save the lesson", f"{file_name(self.lesson.title)}.toml", self._save)
+        name = f"{file_name(self.lesson.title)}.toml"
+        self._checked(lambda *_: None, partial(ask_where, self, "Save the lesson", name, self._save))
 
     def _save(self, path: Path) -> None:
         said = [f"Saved {path.name}."]

@@ -49,7 +49,9 @@ class RunsBar(QWidget):
             tip = "Forked from {} at epoch {:,.0f}.".format(*tape.parent) if tape.parent else ""
             add_choice(menu, title, partial(self._switch, number), tip, tape is scene.tape)
         for tape in reversed(controller.workspace.earlier.tapes):
-            _, name = described([scene.tape.name, "Earlier"], [scene.tape.whole.config, tape.whole.config])
+            _, name = described(
+                [scene.tape.name, "Reopen an earlier run"], [scene.tape.whole.config, tape.whole.config]
+            )
             sentence = "Something has taken this run's place. This opens it again, beside the others."
             add_choice(menu, f"{name}, at epoch {tape.whole.epoch:,}", partial(self._reopen, tape), sentence)
         menu.addSeparator()

@@ -7,6 +7,7 @@ from PyQt6.QtCore import QStandardPaths, Qt
 from PyQt6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from nnviz.gui.desk import preferences
+from nnviz.private import make_private, own_folder
 
 READABLE = (
     "*.nnviz *.toml *.csv *.tsv *.txt *.data *.dat *.tab *.arff *.xlsx *.xlsm *.xls *.ods "
@@ -21,6 +22,7 @@ def _dialog(parent: QWidget, title: str, filters: str, chosen: Callable[[Path], 
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.setViewMode(QFileDialog.ViewMode.List)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    make_private(own_folder() / "QtProject.conf")
     dialog.fileSelected.connect(lambda name: chosen(Path(name)))
     return dialog
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -19,13 +18,12 @@ from nnviz.gui.desk.dialogs import ask_where
 from nnviz.training.archive import asides
 from nnviz.training.archive.schema import SUFFIX
 from nnviz.training.experiment import ExperimentText, experiment_text
-from nnviz.training.tape import Tape
 from nnviz.workspace.exports.catalogue import Export, suggested_name
 from nnviz.workspace.imprint import Imprint
-from nnviz.workspace.keeping import saved_over, with_earlier
+from nnviz.workspace.keeping import with_earlier
 from nnviz.workspace.notices import Notice
-from nnviz.workspace.opening import save
-from nnviz.workspace.own_data import check_is_no_source, saved_line, sources_of
+from nnviz.workspace.saving import Saved, save_workspace
+from nnviz.workspace.sources import check_is_no_source, sources_of
 from nnviz.workspace.state import Workspace
 
 
@@ -93,26 +91,31 @@ class Document(QObject):
         return lambda path: self._controller.when_settled(partial(act, path))
 
     def save_to(self, path: Path) -> None:
-        shown = self._controller.scene
-        scene = saved_over(shown, path)
-        beside = scene.tapes[len(shown.tapes) :]
-        self.chores.do(partial(save, scene, self._controller.options, path), partial(self._saved, scene, beside, path))
+        scene, options, done = self._controller.scene, self._controller.options, list[Saved]()
+        self.chores.do(lambda: done.append(save_workspace(scene, options, path)), partial(self._saved, done, path))
 
-    def _saved(self, scene: Scene, beside: tuple[Tape, ...], path: Path, failure: str) -> None:
+    def _saved(self, done: list[Saved], path: Path, failure: str) -> None:
+        controller = self._controller
         if failure:
-            self._controller.notify(Notice(f"Not saved. {failure}", "Save as…", action=self.save_as))
+            controller.notify(Notice(f"Not saved. {failure}", "Save as…", action=self.save_as))
             return
+        (saved,) = done
 
         def named(workspace: Workspace, _: object) -> Workspace:
-            if workspace.scene.sitting is scene.sitting:  # another file may have been opened meanwhile
-                tapes = with_earlier(workspace.scene, beside[::-1]).tapes
-                workspace = workspace.showing(path=path, tapes=tapes, filed=scene.tapes)
-            return replace(workspace, remark=saved_line(scene, path, beside))
+            if workspace.scene.sitting is not saved.scene.sitting:  # another file has been opened meanwhile
+                return workspace
+            tapes = with_earlier(workspace.scene, saved.beside[::-1]).tapes
+            return workspace.showing(path=path, tapes=tapes, filed=saved.scene.tapes)
 
-        self._kept[scene.sitting], self.stamps[path] = Imprint(scene), _stamp(path)
+        def tell() -> None:
+            # Data that the user may not expect in the file is told of until they have seen it.
+            controller.notify(Notice(saved.said, passing=not saved.has_other_data))
+            self.saved.emit()
+
+        self._kept[saved.scene.sitting], self.stamps[path] = Imprint(saved.scene), _stamp(path)
         preferences.note_recent(path)
-        self._controller.move(named, quiet=True)
-        self._controller.when_settled(self.saved.emit)
+        controller.move(named, quiet=True)
+        controller.when_settled(tell)
 
     def export(self, kind: Export) -> None:
         def write(path: Path) -> None:

@@ -1,10 +1,10 @@
 """Unsaved work is saved aside as it goes, and offered back at the next start."""
 
-import os
 from functools import partial
 from pathlib import Path
 from time import perf_counter
 
+from msgspec.structs import replace
 from PyQt6.QtCore import QObject, QTimer
 
 from nnviz.analysis.options import Options
@@ -16,7 +16,7 @@ from nnviz.gui.desk.document import Document
 from nnviz.gui.importing import open_file
 from nnviz.training.archive import asides
 from nnviz.training.archive.asides import Origin, Slot
-from nnviz.workspace.earlier import all_work, other_comparison
+from nnviz.workspace.earlier import all_work, origin_of, other_comparison
 from nnviz.workspace.exports.catalogue import suggested_name
 from nnviz.workspace.imprint import Imprint
 from nnviz.workspace.notices import Notice
@@ -32,13 +32,15 @@ class _Copy:
     def __init__(self, slot: Slot | None = None) -> None:
         self.slot = slot
         self.written: tuple[Imprint, Origin] | None = None
+        self.is_whole = False  # that write has ended
         self.deleted: Imprint | None = None  # the work that the user has had nnviz forget
 
     def is_up_to_date(self, scene: Scene, origin: Origin) -> bool:
+        if self.is_whole and self.written and self.slot and not self.slot.path.exists():
+            self.deleted = self.written[0]  # by another window, or by the command
         if self.deleted and self.deleted.matches(scene):
             return True
-        there = self.slot and self.slot.path.exists()  # another window may have deleted it
-        return bool(there and self.written and self.written[0].matches(scene) and self.written[1] == origin)
+        return bool(self.written and self.written[0].matches(scene) and self.written[1] == origin)
 
 
 class Recovery(QObject):
@@ -85,7 +87,7 @@ class Recovery(QObject):
 
     def _keep(self, workspace: Workspace, options: Options) -> None:
         own, work, document = workspace.own.scene, all_work(workspace), self._document
-        name = suggested_name(work) if own.path else f"Untitled ({suggested_name(work)})"
+        name = suggested_name(own) if own.path else f"Untitled ({suggested_name(own)})"
         if comparison := other_comparison(workspace):
             self._write(
                 self._comparison,
@@ -95,9 +97,9 @@ class Recovery(QObject):
                 Origin(quiet=True),
             )
         if not document.matches(work):
-            origin = Origin()
+            origin = origin_of(own, work)
             if own.path:
-                origin = Origin(os.fsencode(own.path), document.stamps.get(own.path), quiet=document.matches(own))
+                origin = replace(origin, stamp=document.stamps.get(own.path), quiet=document.matches(own))
             self._write(self._work, work, options, name, origin)
             return
         if slot := self._work.slot:
@@ -105,9 +107,10 @@ class Recovery(QObject):
         self._work.written, self.failure = None, ""
 
     def _write(self, copy: _Copy, scene: Scene, options: Options, name: str, origin: Origin) -> None:
-        origin = Origin(origin.path, origin.stamp, origin.quiet, name)
+        origin = replace(origin, title=name)
         if not copy.is_up_to_date(scene, origin):
             copy.slot, copy.written, copy.deleted = copy.slot or Slot.new(name), (Imprint(scene), origin), None
+            copy.is_whole = False
             write = partial(copy.slot.write, partial(save, scene, options), origin)
             self._document.chores.do(write, partial(self._written, copy))
 
@@ -115,6 +118,7 @@ class Recovery(QObject):
         if failure and not self.failure:
             text = f"Your work cannot be saved aside, so save it yourself. {failure}"
             self._controller.notify(Notice(text, "Save", action=self._document.save))
+        copy.is_whole = not failure
         if failure:
             copy.written = None
         if failure or copy is self._work:

@@ -32,6 +32,8 @@ class Origin(msgspec.Struct, frozen=True):
     stamp: int | None = None  # when that file had last been written
     quiet: bool = False  # the user has saved what they meant to, so the next start does not offer it
     title: str = ""
+    earlier: int = 0  # how many of its last runs were not open, but earlier ones
+    filed: tuple[int, ...] = ()  # the runs that the workspace file has too
 
 
 def folder() -> Path:
@@ -171,7 +173,7 @@ def keeping_copy(path: Path) -> Iterator[str]:
 
 def forget_all() -> None:
     """Deletes all that nnviz has kept of the user's work and data. The preferences go too: they name files."""
-    paths, failures = [_first_draft(), log_path(), preferences_path()], []
+    paths, failures = [_first_draft(), log_path(), preferences_path(), own_folder() / "QtProject.conf"], []
     paths += own_folder().glob("*/*")  # the recovery folder, and the lessons' thumbnails
     for path in paths:
         try:

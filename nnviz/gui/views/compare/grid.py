@@ -178,7 +178,7 @@ class GridCanvas(PointedCanvas):
         lines = [f"{board.lineup.entry_of(number).name} · seed {run.config.seed}"]
         if has_diverged(run, epoch):
             return [*lines, f"diverged in epoch {run.epoch + 1:,}"]
-        tile, classes = board.tiles[number], run.problem.data.classes
+        tile, classes = board.tiles[number] if number < len(board.tiles) else None, run.problem.data.classes
         if len(classes) > FEW_CLASSES and self.pointer and tile and isinstance(field := tile.picture.field, Regions):
             lines.append(f"region of class {classes[cell_at(field.winner, self.boxes[number], self.pointer)]}")
         for measure in [f"{board.split}_loss"] + [f"{board.split}_accuracy"] * bool(run.problem.data.classes):

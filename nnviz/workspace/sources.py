@@ -1,30 +1,17 @@
-"""The user's own data in a scene: what a saved file holds of it, and which files it came from."""
+"""The files that a scene's data came from, which no export may replace."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from nnviz.analysis.scene import Scene
-from nnviz.data.given import Given
 from nnviz.data.source import Source
-from nnviz.data.tables.saved import contents_text
 from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.training.experiment import is_file_of
-from nnviz.training.tape import Tape
 from nnviz.workspace.keeping import is_same_file, runs_of
 
 OWN_OUTPUTS = (b"epoch,train_loss,", b",epoch,status,layers,")  # in a CSV's first line
-
-
-def saved_line(scene: Scene, path: Path, beside: Iterable[Tape] = ()) -> str:
-    """What data has gone into a file, and which of its runs were kept `beside` their restarts."""
-    own = (run for run in runs_of(scene) if isinstance(run.config.data, Table | Given))
-    parts = dict.fromkeys(contents_text(run.config.data.name, run.problem.data.samples) for run in own)
-    if any(run.config.data.sketch for run in runs_of(scene)):
-        parts["the points that you drew"] = None
-    kept = (f" It keeps its run from before the restart, at epoch {t.whole.epoch:,}, as {t.name}." for t in beside)
-    return f"Saved {path.name}. It holds {'; '.join(parts) or 'no data of your own'}.{''.join(kept)}"
 
 
 def sources_of(scene: Scene) -> list[Source]:
