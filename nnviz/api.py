@@ -10,10 +10,20 @@ from nnviz.data.given import TABLE_SETTINGS, Given, Task, samples_from
 from nnviz.data.tables.source import Tabular
 from nnviz.errors import InputError
 from nnviz.settings import assign, flatten
+from nnviz.training import run as training
 from nnviz.training.config import Config
-from nnviz.training.run import Run, train_for
 
 __all__ = ["InputError", "Run", "load", "show", "train"]
+
+
+class Run(training.Run):
+    """A trained network, with its data and its whole history."""
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes a workspace file, with the data and all the checkpoints."""
+        from nnviz.storage.archive.writer import write_run
+
+        write_run(self, Path(path))
 
 
 def train(
@@ -61,22 +71,24 @@ def train(
     samples, notes = samples_from(X, y, task, assign(Tabular(), choices, "data."))
     for note in notes:  # what was left out or filled in is never left unsaid
         logging.getLogger("nnviz").warning("nnviz: %s", note)
-    return train_for(assign(assign(Config(data=Given(given=samples)), keywords), others), epochs)
+    config = assign(assign(Config(data=Given(given=samples)), keywords), others)
+    return Run(**vars(training.train_for(config, epochs)))
 
 
 def load(path: str | PathLike[str]) -> Run:
     """The open run of a workspace file, with all its epochs."""
-    from nnviz.training.archive.reader import read_workspace
+    from nnviz.storage.archive.reader import read_workspace
 
     contents = read_workspace(Path(path))
-    return contents.tapes[contents.current].whole
+    return Run(**vars(contents.cursors[contents.current].whole))
 
 
 def show(run: Run) -> None:
     """Opens the window on `run`, and returns when it is closed. The run itself is not changed."""
-    if not isinstance(run, Run):
+    if not isinstance(run, training.Run):
         raise InputError(f"show takes the run that nnviz.train or nnviz.load returns, not a {type(run).__name__}.")
-    from nnviz.analysis.scene import Scene
-    from nnviz.gui.launch import Start, open_window  # Qt loads only for those who ask for a window
+    from nnviz.analysis.document import Document
+    from nnviz.shell.launch import open_window  # Qt loads only for those who ask for a window
+    from nnviz.shell.start import Start
 
-    open_window(Start(Scene.of(run)))
+    open_window(Start(Document.of(run)))

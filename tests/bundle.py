@@ -17,8 +17,8 @@ import pytest
 from PIL import Image, ImageGrab
 
 import nnviz
+from tests.data.test_tables import HEADER, ROWS, save_workbook
 from tests.screen import virtual_screen
-from tests.test_tables import HEADER, ROWS, save_workbook
 
 DIST = Path(__file__).parents[1] / "dist"
 ORANGE = (0xE6, 0x9F, 0x00)  # the second class's points

@@ -8,6 +8,8 @@ from hypothesis import settings
 HOME = tempfile.TemporaryDirectory(prefix="nnviz-tests-")
 os.environ |= {"QT_QPA_PLATFORM": "offscreen", "XDG_DATA_HOME": HOME.name}
 
+pytest_plugins = ["tests.user"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
 

@@ -5,8 +5,8 @@ import numpy as np
 from nnviz.data.given import Given, samples_from
 from nnviz.data.tables.source import Tabular
 from nnviz.settings import assign
+from nnviz.storage.links import read_link
 from nnviz.training.config import Config
-from nnviz.training.links import read_link
 
 SGD = {"training.optimizer": "sgd", "training.learning_rate": 0.1}
 BASE = {"data.turns": 0.64, "network.hidden": [30], "network.activation": "relu"} | SGD

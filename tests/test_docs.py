@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from tests.cli.test_cli import nnviz
 from tests.docs import DOCS, MARKER, REFERENCES
-from tests.test_cli import nnviz
 
 
 def examples(language, page="scripting.md"):

@@ -4,25 +4,26 @@ from pathlib import Path
 
 import numpy as np
 
+from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.options import Options
-from nnviz.analysis.scene import Scene
-from nnviz.training.archive.schema import VERSION
+from nnviz.app import commands, comparing, moves
+from nnviz.app.opening import pasted, save
+from nnviz.app.state import Workspace
+from nnviz.pages.train import drawing
+from nnviz.storage.archive.schema import VERSION
+from nnviz.training.cursor import RunCursor
 from nnviz.training.metrics import never
 from nnviz.training.run import Run
-from nnviz.training.tape import Tape
-from nnviz.workspace import commands, comparing, drawing, moves
-from nnviz.workspace.opening import pasted, save
-from nnviz.workspace.state import Workspace
+from tests.app.test_rewind import change, moved, train
+from tests.data.test_tables import PLAIN
 from tests.runs import start
-from tests.test_rewind import change, moved, train
-from tests.test_tables import PLAIN
 
 FORMATS = Path(__file__).parent / "formats"
 
 
-def rich_scene():
+def rich_document():
     workspace = moved(
-        Workspace(Scene.of(start({"data.points": 60, "network.hidden": [4]}))),
+        Workspace(Document.of(start({"data.points": 60, "network.hidden": [4]}))),
         train(5),
         change(training__optimizer="momentum"),
         train(3),
@@ -31,7 +32,7 @@ def rich_scene():
         moves.edit(commands.step_on(3)),
         train(4),
         moves.step_batch(),
-        moves.seek("tape", lambda _: 6),
+        moves.seek(PlaybackTarget.RUN, lambda _: 6),
         change(training__learning_rate=0.1),
         train(4),
         comparing.vary("training.optimizer"),
@@ -39,9 +40,11 @@ def rich_scene():
         comparing.pin(0),
     )
     table = Run.start(pasted(PLAIN).config).trained(9)
-    scene = moves.with_opened(workspace, Tape(table, table, "Table").sought(4).settled(np.inf, never), "").scene
-    return Scene(scene.tapes, scene.current, scene.comparison.completed(), scene.race.run_for(30))
+    document = moves.with_opened(
+        workspace, RunCursor(table, table, "Table").sought(4).settled(np.inf, never), ""
+    ).document
+    return Document(document.cursors, document.current, document.comparison.completed(), document.race.run_for(30))
 
 
 if __name__ == "__main__" and not (path := FORMATS / f"{VERSION}.nnviz").exists():
-    save(rich_scene(), Options(page="compare", edges="gradients"), path)
+    save(rich_document(), Options(page="compare", edges="gradients"), path)

@@ -47,7 +47,7 @@ class Draft:
     @cached_property
     def encodings(self) -> list[tuple[str, str]]:
         """For a file that is not Unicode: a line as each encoding reads it, and that encoding's codec."""
-        readings = self.source.book().other_readings() if self.source.has_cells else []
+        readings = self.source.workbook().other_readings() if self.source.has_cells else []
         offers = [(f"{title}: {' '.join(line.split())}", codec) for codec, title, line in readings]
         current = self.casting.grid.encoding
         if offers and current not in [codec for _, codec in offers]:
@@ -57,7 +57,7 @@ class Draft:
     @property
     def is_declared(self) -> bool:
         """Whether the file itself says what its columns are called, so that there is no header to look for."""
-        sheet = self.source.book().sheets.get(self.casting.grid.sheet)
+        sheet = self.source.workbook().sheets.get(self.casting.grid.sheet)
         return bool(sheet and sheet.declared)
 
     def typed(self, key: str) -> str:

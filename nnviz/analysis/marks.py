@@ -8,8 +8,8 @@ from nnviz.analysis.edges import Parameter, parameter_name
 from nnviz.analysis.figures import figure, setting_text
 from nnviz.settings import settings_of
 from nnviz.training.changes import Change, ExtraStep, NewSettings, NewSketch, NewValue
+from nnviz.training.cursor import RunCursor
 from nnviz.training.problem import Problem
-from nnviz.training.tape import Tape
 
 
 @dataclass(frozen=True)
@@ -18,11 +18,11 @@ class Mark:
     text: str
 
 
-def marks_of(tape: Tape) -> list[Mark]:
-    marks = _marks(tape.whole.problem.origin, tape.whole.changes)
-    if not tape.parent:
+def marks_of(cursor: RunCursor) -> list[Mark]:
+    marks = _marks(cursor.whole.problem.origin, cursor.whole.changes)
+    if not cursor.parent:
         return marks
-    name, position = tape.parent
+    name, position = cursor.parent
     changed = "".join(f": {mark.text}" for mark in marks if mark.position == position)
     fork = Mark(position, f"Fork of {name}{changed}")
     return sorted([fork, *(mark for mark in marks if mark.position != position)], key=lambda mark: mark.position)

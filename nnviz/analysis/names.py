@@ -7,7 +7,7 @@ from nnviz.analysis.figures import setting_text
 from nnviz.data.source import Source
 from nnviz.settings import Setting, settings_of
 from nnviz.training.config import Config, unused_keys
-from nnviz.training.tape import Tape
+from nnviz.training.cursor import RunCursor
 
 
 def value_text(setting: Setting) -> str:
@@ -62,5 +62,5 @@ def described(names: Sequence[str], configs: Sequence[Config]) -> list[str]:
     ]
 
 
-def tape_names(tapes: Sequence[Tape]) -> list[str]:
-    return described([tape.name for tape in tapes], [tape.whole.config for tape in tapes])
+def cursor_names(cursors: Sequence[RunCursor]) -> list[str]:
+    return described([cursor.name for cursor in cursors], [cursor.whole.config for cursor in cursors])

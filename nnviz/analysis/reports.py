@@ -87,7 +87,7 @@ def sweep_summary(comparison: Comparison) -> str:
     lines = _aligned(rows)
     seeds = len(lineup.entries[0].runs)
     medians = f", as medians of {seeds} seeds" * (seeds > 1)
-    return "\n".join([*lines, f"At epoch {comparison.cursor:,}{medians}. Solved means that it reached {goal.text}."])
+    return "\n".join([*lines, f"At epoch {comparison.position:,}{medians}. Solved means that it reached {goal.text}."])
 
 
 def _aligned(rows: list[list[str]]) -> list[str]:

@@ -9,6 +9,7 @@ from nnviz.analysis import contributions, curves, inspection, pictures, relief
 from nnviz.analysis.backprop.walk import Worked, work_out
 from nnviz.analysis.compare.board import Board, board_of
 from nnviz.analysis.diagnoses import Diagnosis, diagnose
+from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.fields import affordable_cells
 from nnviz.analysis.hidden_space import Space, space_of
 from nnviz.analysis.images import Sight, Verdicts, sight_of, verdicts_of
@@ -17,7 +18,6 @@ from nnviz.analysis.landscape.network import network_land
 from nnviz.analysis.landscape.toy import race_land
 from nnviz.analysis.options import Options
 from nnviz.analysis.plane import Plane, plane_of
-from nnviz.analysis.scene import Scene
 from nnviz.analysis.spectrum import Spectrum, spectrum_of
 from nnviz.analysis.spreads import Spreads, spreads_of
 from nnviz.arrays import Floats, Ints
@@ -46,7 +46,7 @@ RETHINK_SECONDS = 1.0  # between diagnoses while training, so that they do not f
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    scene: Scene
+    document: Document
     options: Options
     fine: bool
     sharp: set[str]  # the parts that are as good as they can be
@@ -76,7 +76,7 @@ class Snapshot:
     @property
     def run(self) -> Run:
         """The open run, at the moment on view."""
-        return self.scene.tape.now
+        return self.document.cursor.now
 
     @property
     def lit_class(self) -> int | None:
@@ -96,19 +96,19 @@ class Snapshot:
 
 
 def take_snapshot(
-    scene: Scene, options: Options, fine: bool, shown: Snapshot | None = None, interrupt: Interrupt = never
+    document: Document, options: Options, fine: bool, shown: Snapshot | None = None, interrupt: Interrupt = never
 ) -> Snapshot:
     """A `fine` snapshot takes longer: its pictures are sharp, and its metrics are of this very step."""
     with computing():
-        return _Maker(scene, options, fine, shown, interrupt).snapshot()
+        return _Maker(document, options, fine, shown, interrupt).snapshot()
 
 
 class _Maker:
     def __init__(
-        self, scene: Scene, options: Options, fine: bool, shown: Snapshot | None, interrupt: Interrupt
+        self, document: Document, options: Options, fine: bool, shown: Snapshot | None, interrupt: Interrupt
     ) -> None:
-        self.scene, self.options, self.fine, self.interrupt = scene, options, fine, interrupt
-        self.run = run = scene.tape.now
+        self.document, self.options, self.fine, self.interrupt = document, options, fine, interrupt
+        self.run = run = document.cursor.now
         self.problem = problem = run.problem
         self.before = shown
         self.shown = shown if shown and shown.run.problem.origin is problem.origin else None
@@ -148,7 +148,7 @@ class _Maker:
         curved = options.spectrum and run.latest.training.optimizer.second_order
         verdicts = part("verdicts", images and options.image_count, self._verdicts)
         return Snapshot(
-            self.scene,
+            self.document,
             options,
             self.fine,
             self.sharp,
@@ -204,19 +204,19 @@ class _Maker:
         return spectrum_of(self.run, self.fine, self.shown.spectrum if self.shown else None, self.interrupt)
 
     def _board(self) -> Board | None:
-        if not self.scene.comparison or self.options.page != "compare":
+        if not self.document.comparison or self.options.page != "compare":
             return None
         earlier = self.before.board if self.before else None
-        return board_of(self.scene.comparison, self.options, self.fine, earlier, self.interrupt)
+        return board_of(self.document.comparison, self.options, self.fine, earlier, self.interrupt)
 
     def _land(self) -> Land | None:
         before, options = self.before, self.options
         earlier = before.land if before and before.options.landscape == options.landscape else None
         if options.landscape == "surface":
-            return race_land(self.scene.race, options, self.fine, earlier)
-        if self.problem.empty and self.scene.subject(options) == "tape":
+            return race_land(self.document.race, options, self.fine, earlier)
+        if self.problem.empty and self.document.playback_target(options) == PlaybackTarget.RUN:
             return None
-        return network_land(self.scene, options, self.fine, earlier, self.interrupt)
+        return network_land(self.document, options, self.fine, earlier, self.interrupt)
 
     def _worked(self) -> Worked:
         return work_out(self.run, self.options.walk, self.shown.worked if self.shown else None, self.interrupt)
@@ -241,7 +241,7 @@ class _Maker:
 
     def _diagnoses(self) -> tuple[float, list[Diagnosis]]:
         now, shown = perf_counter(), self.shown
-        if shown and shown.run.halt == self.run.halt and shown.scene.current == self.scene.current:
+        if shown and shown.run.halt == self.run.halt and shown.document.current == self.document.current:
             settled = shown.fine and shown.run.latest is self.run.latest
             if settled or ((self.options.filming or not self.fine) and now - shown.diagnoses[0] < RETHINK_SECONDS):
                 return shown.diagnoses

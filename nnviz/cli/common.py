@@ -8,23 +8,23 @@ from pathlib import Path
 
 import click
 
+from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.options import Options
-from nnviz.analysis.scene import Scene
+from nnviz.app import saving
+from nnviz.app.moves import rereading_remark
+from nnviz.app.opening import Opening, of_lesson, opening
+from nnviz.app.state import Workspace
 from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.lessons.reading import of_course
 from nnviz.settings.typed import parse_assignments
+from nnviz.storage.keeping import has_work, is_same_file
+from nnviz.storage.links import is_link
+from nnviz.storage.sources import check_is_no_source, sources_of
 from nnviz.training.comparison import Comparison
 from nnviz.training.config import Config
-from nnviz.training.links import is_link
 from nnviz.training.plan import DEFAULT_EPOCHS, default_epochs
 from nnviz.training.run import planned
-from nnviz.workspace import saving
-from nnviz.workspace.keeping import has_work, is_same_file
-from nnviz.workspace.moves import rereading_remark
-from nnviz.workspace.opening import Opening, of_lesson, opening
-from nnviz.workspace.sources import check_is_no_source, sources_of
-from nnviz.workspace.state import Workspace
 
 Function = Callable[..., None]
 THEMES = ("light", "dark", "contrast")
@@ -80,7 +80,7 @@ def opened(source: str | None, settings: tuple[str, ...] = (), quietly: bool = F
         not quietly
         and found.restarted
         and found.saved
-        and (said := rereading_remark(found.restarted, found.saved.tape.now))
+        and (said := rereading_remark(found.restarted, found.saved.cursor.now))
     ):
         click.echo(said, err=True)
     if not quietly and not found.saved:
@@ -98,8 +98,8 @@ def check_is_no_input(output: Path, source: str | None, found: Opening) -> None:
     check_is_no_source(output, [found.config.data, *(sources_of(found.saved) if found.saved else ())])
 
 
-def save_workspace(scene: Scene, found: Opening, path: Path) -> None:
-    click.echo(saving.save_workspace(scene, Options(**found.looks), path).said, err=True)
+def save_workspace(document: Document, found: Opening, path: Path) -> None:
+    click.echo(saving.save_workspace(document, Options(**found.looks), path).said, err=True)
 
 
 def tell_of_table(config: Config) -> None:
@@ -124,7 +124,7 @@ def progress(total: int, unit: str = "Epoch") -> Iterator[Callable[[int], None] 
 def usual_epochs(found: Opening) -> int:
     if found.end:
         return found.end.epoch + (found.end.step is not None)
-    left = default_epochs(found.config) - (found.saved.tape.now.epoch if found.saved else 0)
+    left = default_epochs(found.config) - (found.saved.cursor.now.epoch if found.saved else 0)
     return left if left > 0 and found.config.training.stop_epoch != "never" else DEFAULT_EPOCHS
 
 
@@ -136,13 +136,13 @@ def catching_up(found: Opening) -> int:
     return epochs
 
 
-def trained(found: Opening, asked: int | None, usual: Callable[[Opening], int] = usual_epochs) -> Scene:
+def trained(found: Opening, asked: int | None, usual: Callable[[Opening], int] = usual_epochs) -> Document:
     """For the epochs asked for, which override an experiment's own end, or else for the usual number."""
     epochs, found = (usual(found), found) if asked is None else (asked, replace(found, end=None))
     planned(found.config, epochs)
-    scene = found.scene(epochs)
+    document = found.document(epochs)
     with progress(epochs) as report:
-        return Workspace(scene).with_track("tape", scene.tape.played(epochs, report)).scene
+        return Workspace(document).with_playable(PlaybackTarget.RUN, document.cursor.played(epochs, report)).document
 
 
 def compared(comparison: Comparison) -> Comparison:

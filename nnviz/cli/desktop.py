@@ -9,15 +9,16 @@ import click
 from nnviz import registration
 from nnviz.analysis.draft import Draft
 from nnviz.analysis.options import Options
+from nnviz.app.opening import Opening
+from nnviz.app.pace import DEFAULT_SPEED
 from nnviz.cli import common
 from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
-from nnviz.gui import launch
-from nnviz.training.archive import asides
-from nnviz.training.links import is_link
-from nnviz.workspace.exports.catalogue import size_of
-from nnviz.workspace.opening import Opening
-from nnviz.workspace.pace import DEFAULT_SPEED
+from nnviz.shell import launch
+from nnviz.shell.start import Start
+from nnviz.storage.archive import asides
+from nnviz.storage.exports.catalogue import size_of
+from nnviz.storage.links import is_link
 
 
 def _speed(text: str | float) -> float:
@@ -63,11 +64,11 @@ def open_window(
     if found.lesson and settings:
         raise InputError("A lesson has its own settings. Change them in the window, or in its file.")
     path = Path(source) if source and not is_link(source) and (desktop or Path(source).is_file()) else None
-    scene = (Opening() if found.lesson else found).scene()
+    document = (Opening() if found.lesson else found).document()
     if found.bare_table and not play and isinstance(table := found.config.data, Table) and _is_in_doubt(table):
-        scene = replace(scene, draft=Draft.of(table))
-    start = launch.Start(
-        scene,
+        document = replace(document, draft=Draft.of(table))
+    start = Start(
+        document,
         Options(**found.looks),
         play,
         speed,

@@ -6,26 +6,27 @@ from pathlib import Path
 import click
 
 from nnviz.analysis.diagnoses import diagnose
+from nnviz.analysis.document import Document
 from nnviz.analysis.draft import Draft
 from nnviz.analysis.options import Options
-from nnviz.analysis.scene import Scene
+from nnviz.app import teaching
+from nnviz.app.opening import Opening
+from nnviz.app.state import Workspace
 from nnviz.cli import common
 from nnviz.data.tables.source import Tabular
 from nnviz.errors import InputError
 from nnviz.files import check_destination
-from nnviz.gui import launch
 from nnviz.lessons import staging
 from nnviz.lessons.schema import Lesson
 from nnviz.nn.surfaces import SURFACES
-from nnviz.training.archive.schema import SUFFIX
+from nnviz.shell import launch
+from nnviz.shell.start import Rendering
+from nnviz.storage.archive.schema import SUFFIX
+from nnviz.storage.exports.catalogue import EXPORTS, FILMS, FRAMES, MOST_FRAMES, STILLS, size_of
 from nnviz.training.comparison import Comparison
 from nnviz.training.metrics import never
 from nnviz.training.plan import Axis, Plan, default_epochs
 from nnviz.training.race import FIRST_LENGTH, Race
-from nnviz.workspace import teaching
-from nnviz.workspace.exports.catalogue import EXPORTS, FILMS, FRAMES, MOST_FRAMES, STILLS, size_of
-from nnviz.workspace.opening import Opening
-from nnviz.workspace.state import Workspace
 
 VIEWS = ("window", "network", "regions", "curves", "surface", "hidden", "backprop", "compare", "landscape", "table")
 LANDSCAPES = (*SURFACES, "weights", "paths")
@@ -41,22 +42,24 @@ def _check_suffix(path: Path, suffixes: list[str]) -> None:
     check_destination(path)
 
 
-def _compared(found: Opening, varied: tuple[str, ...], seeds: int, epochs: int | None) -> Scene:
+def _compared(found: Opening, varied: tuple[str, ...], seeds: int, epochs: int | None) -> Document:
     """A saved comparison is shown as it is, unless another is asked for."""
-    scene = found.scene()
-    if (old := scene.comparison) and not varied and seeds == 1:
-        return replace(scene, comparison=common.compared(replace(old, length=old.cursor + epochs)) if epochs else old)
+    document = found.document()
+    if (old := document.comparison) and not varied and seeds == 1:
+        return replace(
+            document, comparison=common.compared(replace(old, length=old.position + epochs)) if epochs else old
+        )
     axes = tuple(map(Axis.parse, varied or (RACE,) * (seeds == 1)))
     plan = Plan(
         found.config, axes, seeds, default_epochs(found.config) if epochs is None else epochs, changes=found.changes
     )
-    return replace(scene, comparison=common.compared(Comparison.of(plan, scene.tape.now)))
+    return replace(document, comparison=common.compared(Comparison.of(plan, document.cursor.now)))
 
 
 def _in_lesson(lesson: Lesson, number: int, epochs: int) -> Workspace:
-    shown, step = teaching.enter(lesson, number)(Workspace(Opening().scene()), never), lesson.steps[number]
+    shown, step = teaching.enter(lesson, number)(Workspace(Opening().document()), never), lesson.steps[number]
     return teaching.observed(
-        replace(shown, scene=staging.played(shown.scene, step, min(step.trained + epochs, step.end)))
+        replace(shown, document=staging.played(shown.document, step, min(step.trained + epochs, step.end)))
     )
 
 
@@ -99,26 +102,26 @@ def render(
     if found.lesson and view == "window" and not settings:
         shown = _in_lesson(found.lesson, step - 1, epochs or 0)
         options = Options(shown.page, **shown.looks)
-        launch.render(launch.Rendering(shown.scene, options, view, theme, size, frames, shown.visit), output)
+        launch.render(Rendering(shown.document, options, view, theme, size, frames, shown.open_lesson), output)
         return
     options, fresh_film = Options(**found.looks), output.suffix.lower() in FILMS and not found.saved
     options = replace(options, landscape="surface" if landscape in SURFACES else landscape or options.landscape)
     racing = view == "landscape" and options.landscape == "surface"
     if comparing:
-        scene = _compared(found, varied, seeds, epochs)
+        document = _compared(found, varied, seeds, epochs)
     elif racing:
-        scene = found.scene()
-        race = Race.on(landscape) if landscape else scene.race
-        scene = replace(scene, race=race.run_for(FIRST_LENGTH * fresh_film if epochs is None else epochs))
+        document = found.document()
+        race = Race.on(landscape) if landscape else document.race
+        document = replace(document, race=race.run_for(FIRST_LENGTH * fresh_film if epochs is None else epochs))
     else:
-        scene = common.trained(found, epochs, common.usual_epochs if fresh_film else common.catching_up)
+        document = common.trained(found, epochs, common.usual_epochs if fresh_film else common.catching_up)
     if view == "table":
         if not isinstance(found.config.data, Tabular):
             raise InputError("--view table needs a table as its SOURCE.")
-        scene = replace(scene, draft=Draft.of(found.config.data))
+        document = replace(document, draft=Draft.of(found.config.data))
     with common.progress(frames, "Frame") as report:
-        launch.render(launch.Rendering(scene, options, view, theme, size, frames), output, report)
-    for diagnosis in [] if comparing or racing else diagnose(scene.tape.now):
+        launch.render(Rendering(document, options, view, theme, size, frames), output, report)
+    for diagnosis in [] if comparing or racing else diagnose(document.cursor.now):
         click.echo(diagnosis.message, err=True)
 
 
@@ -151,15 +154,15 @@ def export(
     if answers:
         raise InputError("--answers goes with a lesson, and a name that ends in .pdf.")
     untrained = found.saved or suffix == ".toml" or what in ("data", "comparison")
-    scene = common.trained(found, epochs, common.catching_up if untrained else common.usual_epochs)
+    document = common.trained(found, epochs, common.catching_up if untrained else common.usual_epochs)
     options = Options(**found.looks)
     if suffix == SUFFIX:
-        common.save_workspace(scene, found, output)
+        common.save_workspace(document, found, output)
     elif suffix in (*STILLS, *FILMS):
-        launch.render(launch.Rendering(scene, options, "regions" if suffix in FILMS else "window"), output)
+        launch.render(Rendering(document, options, "regions" if suffix in FILMS else "window"), output)
     else:
         kind = EXPORTS[what] if what else next(each for each in EXPORTS.values() if each.suffix == suffix)
-        if said := kind.write(scene, output):
+        if said := kind.write(document, output):
             click.echo(f"Exported {output.name}. {said}", err=True)
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from nnviz.gui.stops import handling_stops
+from nnviz.shell.stops import handling_stops
 
 TIDYING_SECONDS = 2.0  # in which a second Ctrl+C does not cut short the tidying up after the first
 AGAIN_SECONDS = 0.01

@@ -12,7 +12,7 @@ from nnviz.data.tables.source import Tabular
 from nnviz.errors import InputError
 from nnviz.files import check_destination, write_csv
 from nnviz.settings.typed import parse_assignments
-from nnviz.training.archive.writer import check_name
+from nnviz.storage.archive.writer import check_name
 from nnviz.training.comparison import Comparison
 from nnviz.training.plan import Axis, Plan, default_epochs
 
@@ -28,12 +28,12 @@ def train(source: str | None, settings: tuple[str, ...], epochs: int | None, pat
         check_name(path)
         check_destination(path)
     found = common.opened(source, settings)
-    scene = common.trained(found, epochs)
+    document = common.trained(found, epochs)
     epochs = common.usual_epochs(found) if epochs is None else epochs
-    last = epochs + (found.saved.tape.now.epoch if found.saved else 0)
-    run = scene.tape.now
+    last = epochs + (found.saved.cursor.now.epoch if found.saved else 0)
+    run = document.cursor.now
     if path:
-        common.save_workspace(scene, found, path)
+        common.save_workspace(document, found, path)
     if run.halt in ("epoch", "loss") and run.epoch < last and not run.latest.seen:
         click.echo(f"Stopped at epoch {run.epoch:,} by training.stop_{run.halt}.", err=True)
     if epochs and found.saved and not run.latest.rate(max(last - epochs, 0)):
@@ -66,7 +66,7 @@ def sweep(
     plan = Plan(
         found.config, tuple(map(Axis.parse, varied)), seeds, epochs or 0, parse_assignments(settings), found.changes
     )
-    if found.saved and found.saved.tape.now.epoch:
+    if found.saved and found.saved.cursor.now.epoch:
         click.echo("Each run starts from epoch 0, with the settings that the workspace has in force.", err=True)
     common.tell_of_table(plan.configs()[0])
     if epochs is None:

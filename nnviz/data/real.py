@@ -10,23 +10,23 @@ import numpy as np
 from nnviz.arrays import Floats, Ints, read_only
 from nnviz.assets import resources
 from nnviz.data.source import Picture, Samples, Source, Standardize, TestShare
-from nnviz.data.tables.book import Book, pasted_book
 from nnviz.data.tables.sheet import sheet_of, unheard
 from nnviz.data.tables.source import Tabular
+from nnviz.data.tables.workbook import Workbook, pasted_workbook
 
 
 @cache
-def _iris() -> Book:
+def _iris() -> Workbook:
     """Its first line gives the table's size and the species' names, for which the rows have numbers."""
     first, *rows = (line.split(",") for line in (resources() / "data" / "iris.csv").read_text("utf-8").split())
     header = ["sepal length", "sepal width", "petal length", "petal width", "species"]
     cells = [header, *([*row[:-1], first[2 + int(row[-1])]] for row in rows)]
-    return Book("Iris", {"": sheet_of(enumerate(cells, 1), ",", len(cells), unheard)})
+    return Workbook("Iris", {"": sheet_of(enumerate(cells, 1), ",", len(cells), unheard)})
 
 
 @cache
-def _penguins() -> Book:
-    return Book("Penguins", pasted_book((resources() / "data" / "penguins.csv").read_text("utf-8")).sheets)
+def _penguins() -> Workbook:
+    return Workbook("Penguins", pasted_workbook((resources() / "data" / "penguins.csv").read_text("utf-8")).sheets)
 
 
 def _image_rows(file: str, most: int | None = None) -> Ints:
@@ -52,7 +52,7 @@ class Iris(Tabular, frozen=True, tag="iris"):
 
     title = "Iris"
 
-    def book(self) -> Book:
+    def workbook(self) -> Workbook:
         return _iris()
 
 
@@ -61,7 +61,7 @@ class Penguins(Tabular, frozen=True, tag="penguins"):
 
     title = "Penguins"
 
-    def book(self) -> Book:
+    def workbook(self) -> Workbook:
         return _penguins()
 
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.options import Options
 from nnviz.analysis.remembered import view_of
-from nnviz.analysis.scene import Scene
 from nnviz.data.given import Given
 from nnviz.data.source import Samples
 from nnviz.data.tables.embedded import MAX_CHARACTERS, EmbeddedTable
@@ -18,7 +18,7 @@ from nnviz.errors import InputError
 from nnviz.lessons import staging
 from nnviz.lessons.schema import MAX_STEPS, Contest, Lesson, Step, Walk
 from nnviz.settings import flatten
-from nnviz.training.experiment import differing_settings, embedded_settings
+from nnviz.storage.experiment import differing_settings, embedded_settings
 from nnviz.training.recipe import Recipe, drawn_points, recipe_of, with_fixed_schedule
 
 Tables = dict[str, str | EmbeddedTable]
@@ -61,19 +61,19 @@ def _of_view(options: Options) -> dict[str, Any]:
     return parts
 
 
-def with_captured(lesson: Lesson, scene: Scene, options: Options) -> tuple[Lesson, str]:
+def with_captured(lesson: Lesson, document: Document, options: Options) -> tuple[Lesson, str]:
     """With one more step, which plays up to the epoch on view; and a warning if something on view is not in it."""
-    subject, tables, warning = scene.subject(options), dict(lesson.tables), ""
+    playback_target, tables, warning = document.playback_target(options), dict(lesson.tables), ""
     if len(lesson.steps) >= MAX_STEPS:
         raise InputError(f"A lesson can have {MAX_STEPS} steps.")
-    if options.page not in ("train", "backprop", "landscape") and subject != "comparison":
+    if options.page not in ("train", "backprop", "landscape") and playback_target != PlaybackTarget.COMPARISON:
         raise InputError("There is no experiment on this page to make a step of.")
-    parts, run, epoch = _of_view(options), scene.tape.now, int(scene.track(subject).cursor)
-    samples = scene.settings_run(subject).problem.data.samples
-    if subject == "race":
-        race = scene.race
+    parts, run, epoch = _of_view(options), document.cursor.now, int(document.playable(playback_target).position)
+    samples = document.settings_run(playback_target).problem.data.samples
+    if playback_target == PlaybackTarget.RACE:
+        race = document.race
         parts["race"] = Contest(race.name, {name: race.rates[name] for name in race.trails}, race.start)
-    elif subject == "comparison" and (comparison := scene.comparison):
+    elif playback_target == PlaybackTarget.COMPARISON and (comparison := document.comparison):
         if not (plan := comparison.plan) or plan.size < 2:
             raise InputError("A step can compare settings or seeds, but not pinned runs.")
         vary = {axis.key: list(axis.values) for axis in plan.axes}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from nnviz.analysis.scene import Scene
+from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.errors import InputError
 from nnviz.lessons import staging
 from nnviz.lessons.schema import Lesson, Step
@@ -22,9 +22,11 @@ class Verdict:
     values: str  # in the first seed in which it failed, or else in the lesson's own
 
 
-def goal_is_met(step: Step, scene: Scene) -> bool:
+def goal_is_met(step: Step, document: Document) -> bool:
     try:
-        return step.goal is not None and all(Claim.parse(check, "tape").judge(scene)[0] for check in step.goal.checks)
+        return step.goal is not None and all(
+            Claim.parse(check, PlaybackTarget.RUN).judge(document)[0] for check in step.goal.checks
+        )
     except InputError:  # the learner's network lacks what it measures
         return False
 
@@ -33,9 +35,9 @@ def _findings(lesson: Lesson, step: Step, shift: int) -> Iterator[tuple[str, boo
     """Facts are of the lesson's own seed alone. So is a goal: its solution must meet it, and its start must not."""
     own = [*step.facts, *(step.goal.checks if step.goal else ())] if not shift else []
     if claims := [*step.claims, *own]:
-        scene = staging.finished(lesson, step, shift)
+        document = staging.finished(lesson, step, shift)
         for text in dict.fromkeys(claims):
-            yield text, *Claim.parse(text, staging.subject_of(step)).judge(scene)
+            yield text, *Claim.parse(text, staging.playback_target_of(step)).judge(document)
     if step.goal and not shift:
         idle = staging.played(staging.staged(lesson, step), step, step.end)
         yield "The goal is not met without a change", not goal_is_met(step, idle), ""

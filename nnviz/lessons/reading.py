@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 import tomli_w
 
+from nnviz.analysis.document import PlaybackTarget
 from nnviz.analysis.inspection import is_hidden
 from nnviz.analysis.names import settings_by_key
 from nnviz.assets import resources
@@ -17,14 +18,8 @@ from nnviz.errors import InputError
 from nnviz.lessons import staging
 from nnviz.lessons.schema import LONGEST_TEXT, WATCHABLE, Lesson, Step
 from nnviz.lessons.terms import Claim, filled
-from nnviz.training.experiment import parse_toml, toml_item
+from nnviz.storage.experiment import STEP_HEADING, parse_toml, toml_item
 from nnviz.training.metrics import Interrupt, never
-
-_STEP = re.compile(r"(?m)^[ \t]*\[\[? *step *\]")
-
-
-def is_lesson(text: str) -> bool:
-    return bool(_STEP.search(text))
 
 
 @cache
@@ -44,7 +39,7 @@ def name_of(lesson: Lesson) -> str:
 
 
 def _place(text: str, number: int) -> str:
-    starts = [match.start() for match in _STEP.finditer(text)]
+    starts = [match.start() for match in STEP_HEADING.finditer(text)]
     return f"Step {number + 1}" + "".join(
         f" (from line {text.count(chr(10), 0, at) + 1})" for at in starts[number:][:1]
     )
@@ -92,15 +87,16 @@ def parse_lesson(text: str, interrupt: Interrupt = never, lines: bool = True) ->
 
 def check_step(lesson: Lesson, step: Step, interrupt: Interrupt = never) -> None:
     """All that can be told without training."""
-    scene, subject = staging.untrained(lesson, step, interrupt=interrupt), staging.subject_of(step)
+    document, playback_target = staging.untrained(lesson, step, interrupt=interrupt), staging.playback_target_of(step)
     looks = staging.looks_of(lesson, step)
-    if step.shown_page not in {"race": ("landscape",), "comparison": ("compare", "landscape")}.get(
-        subject, ("train", "backprop", "landscape")
-    ):
+    if step.shown_page not in {
+        PlaybackTarget.RACE: ("landscape",),
+        PlaybackTarget.COMPARISON: ("compare", "landscape"),
+    }.get(playback_target, ("train", "backprop", "landscape")):
         raise InputError(
             "page does not fit. A race needs landscape; vary needs compare or landscape; compare needs vary."
         )
-    if step.steps and (subject != "tape" or step.goal):
+    if step.steps and (playback_target != PlaybackTarget.RUN or step.goal):
         raise InputError("steps goes with a single run that has no goal.")
     if len(step.choices) > 5 or max(map(len, step.choices), default=0) > 200:
         raise InputError("There can be five choices, of up to 200 characters.")
@@ -108,12 +104,12 @@ def check_step(lesson: Lesson, step: Step, interrupt: Interrupt = never) -> None
         raise InputError("Its choices need a question.")
     if step.answer > len(step.choices):
         raise InputError("answer must be the number of one of the choices.")
-    known = settings_by_key(scene.tape.now.config)
+    known = settings_by_key(document.cursor.now.config)
     if unknown := [key for key in step.controls if key not in known or not known[key].field.offered or key == "data"]:
         raise InputError(f"controls has {unknown[0]!r}, which is not a setting of this experiment that has a control.")
     if step.watch and step.watch not in (cards := WATCHABLE[step.shown_page]):
         raise InputError(f"On this page, watch must be one of {', '.join(cards)}, not {step.watch!r}.")
-    if not is_hidden(scene.tape.now.problem, selected := looks["selected"]) and selected:
+    if not is_hidden(document.cursor.now.problem, selected := looks["selected"]) and selected:
         raise InputError("neuron must be the numbers of a hidden layer and of a neuron in it.")
     for epoch in re.findall(r"[\w)\]]@(\d{1,7})\b", " ".join([step.text, step.reveal, *step.claims, *step.facts])):
         if int(epoch) > step.end:
@@ -124,13 +120,13 @@ def check_step(lesson: Lesson, step: Step, interrupt: Interrupt = never) -> None
                 raise InputError(f"It has {len(own):,} characters, and the limit is {LONGEST_TEXT:,}. Split the step.")
             if "![" in own:
                 raise InputError("A lesson cannot load pictures.")
-            filled(own, scene, subject)
+            filled(own, document, playback_target)
     for claim in (*step.claims, *step.facts, *(step.goal.checks if step.goal else ())):
         with _at(claim):
-            Claim.parse(claim, subject).judge(scene)
+            Claim.parse(claim, playback_target).judge(document)
     if step.goal:
         with _at("goal"):
-            if subject != "tape" or not step.epochs:
+            if playback_target != PlaybackTarget.RUN or not step.epochs:
                 raise InputError("It needs a single run, and epochs to play.")
             if any(change.epoch or change.step for change in step.changes):
                 raise InputError("Each try starts the run afresh, so the step cannot make changes on the way.")

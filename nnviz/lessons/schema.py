@@ -9,7 +9,7 @@ from nnviz.data.tables.embedded import EmbeddedTable
 from nnviz.training.history import MAX_EPOCHS
 from nnviz.training.scheduled import Count, ScheduledChange
 
-MAX_BYTES, MAX_STEPS, LONGEST_TEXT = 10_000_000, 100, 1500
+MAX_STEPS, LONGEST_TEXT = 100, 1500
 
 PLOTS = (
     "loss",

@@ -8,14 +8,14 @@ from typing import Any
 import msgspec
 
 from nnviz.analysis.backprop.walk import Walk
+from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.edges import Parameter
 from nnviz.analysis.fields import Neuron
 from nnviz.analysis.remembered import strict_looks
-from nnviz.analysis.scene import Scene, Subject
 from nnviz.data.sketch import Sketch
-from nnviz.data.tables.book import pasted_book
 from nnviz.data.tables.embedded import EmbeddedTable
 from nnviz.data.tables.source import Table
+from nnviz.data.tables.workbook import pasted_workbook
 from nnviz.errors import InputError
 from nnviz.lessons.schema import PLOTS, Contest, Lesson, Settings, Step
 from nnviz.nn.surfaces import SURFACES
@@ -23,6 +23,7 @@ from nnviz.settings import flatten
 from nnviz.training.adjusting import adjusted
 from nnviz.training.comparison import Comparison
 from nnviz.training.config import Config
+from nnviz.training.cursor import RunCursor
 from nnviz.training.metrics import Interrupt, never
 from nnviz.training.plan import Axis, Plan
 from nnviz.training.problem import Problem
@@ -30,16 +31,15 @@ from nnviz.training.race import MAX_STEPS, RACERS, Race
 from nnviz.training.recipe import Recipe
 from nnviz.training.run import Run
 from nnviz.training.scheduled import End, ScheduledChange, TypedWeight, carried_over, drawn_on, with_end
-from nnviz.training.tape import Tape
 
 
-def subject_of(step: Step) -> Subject:
-    return "race" if step.race else "comparison" if step.compares else "tape"
+def playback_target_of(step: Step) -> PlaybackTarget:
+    return PlaybackTarget.RACE if step.race else PlaybackTarget.COMPARISON if step.compares else PlaybackTarget.RUN
 
 
 @lru_cache(maxsize=2)
 def _table(name: str, table: str | EmbeddedTable) -> Table:
-    return Table.of(replace(pasted_book(table), name=name)) if isinstance(table, str) else table.source(name)
+    return Table.of(replace(pasted_workbook(table), name=name)) if isinstance(table, str) else table.source(name)
 
 
 def layered(below: Settings, above: Settings) -> Settings:
@@ -93,7 +93,9 @@ def _race(contest: Contest, length: int) -> Race:
     return replace(race, length=length or race.length)
 
 
-def untrained(lesson: Lesson, step: Step, solved: bool = False, shift: int = 0, interrupt: Interrupt = never) -> Scene:
+def untrained(
+    lesson: Lesson, step: Step, solved: bool = False, shift: int = 0, interrupt: Interrupt = never
+) -> Document:
     """`shift` gives it other seeds."""
     config = config_of(lesson, step, solved)
     config = adjusted(config, {"seed": config.seed + shift * step.seeds}) if shift else config
@@ -104,48 +106,48 @@ def untrained(lesson: Lesson, step: Step, solved: bool = False, shift: int = 0, 
         run = run if value == run.latest.parameters[index] else run.with_parameter(index, value)
     changes = carried_over(step.changes, config_of(lesson, step), config) if solved else step.changes
     run = run.expecting(with_end(changes, _end_of(step)))
-    scene = Scene((replace(Tape.of(run), name="Lesson"),))
+    document = Document((replace(RunCursor.of(run), name="Lesson"),))
     if step.race:
-        return replace(scene, race=_race(step.race, step.end))
+        return replace(document, race=_race(step.race, step.end))
     if step.end or step.steps:
         run.problem.require_points()
     if not step.compares:
-        return scene
+        return document
     listed = flatten(step.vary)
     if wrong := [key for key, values in listed.items() if not isinstance(values, list)] or list(listed)[2:]:
         raise InputError(f"vary takes one or two settings, each with a list of values. Mend {wrong[0]}.")
     axes = tuple(Axis(key, tuple(values)) for key, values in listed.items())
     plan = Plan(config, axes, step.seeds, step.end or 300, changes=step.changes)
-    return replace(scene, comparison=Comparison.of(plan, run, interrupt=interrupt))
+    return replace(document, comparison=Comparison.of(plan, run, interrupt=interrupt))
 
 
-def has_reached(scene: Scene, step: Step, epoch: int) -> bool:
+def has_reached(document: Document, step: Step, epoch: int) -> bool:
     """Or has ended before it."""
-    subject = subject_of(step)
-    if subject == "comparison":
-        return bool(scene.comparison and (scene.comparison.cursor >= epoch or scene.comparison.finished))
-    halted = subject == "tape" and scene.tape.now.halt in ("diverged", "loss")
+    playback_target = playback_target_of(step)
+    if playback_target == PlaybackTarget.COMPARISON:
+        return bool(document.comparison and (document.comparison.position >= epoch or document.comparison.finished))
+    halted = playback_target == PlaybackTarget.RUN and document.cursor.now.halt in ("diverged", "loss")
     if step.steps and epoch == step.end and not halted:
-        return scene.tape.now.latest.step >= step.steps or scene.tape.cursor >= epoch + 1
-    return halted or scene.track(subject).cursor >= epoch
+        return document.cursor.now.latest.step >= step.steps or document.cursor.position >= epoch + 1
+    return halted or document.playable(playback_target).position >= epoch
 
 
-def played(scene: Scene, step: Step, epoch: int, interrupt: Interrupt = never) -> Scene:
-    subject = subject_of(step)
-    while not has_reached(scene, step, epoch):
-        track: Any = scene.track(subject)
-        track = track.advanced(max(epoch - int(track.cursor), 1), math.inf, interrupt)
-        parts: dict[str, Any] = {"tapes": (track,)} if subject == "tape" else {subject: track}
-        scene = replace(scene, **parts)
-    return scene
+def played(document: Document, step: Step, epoch: int, interrupt: Interrupt = never) -> Document:
+    playback_target = playback_target_of(step)
+    while not has_reached(document, step, epoch):
+        playable = document.playable(playback_target)
+        document = document.with_playable(
+            playable.advanced(max(epoch - int(playable.position), 1), math.inf, interrupt)
+        )
+    return document
 
 
-def staged(lesson: Lesson, step: Step, solved: bool = False, shift: int = 0, interrupt: Interrupt = never) -> Scene:
+def staged(lesson: Lesson, step: Step, solved: bool = False, shift: int = 0, interrupt: Interrupt = never) -> Document:
     """As the step opens."""
     return played(untrained(lesson, step, solved, shift, interrupt), step, step.trained, interrupt)
 
 
-def finished(lesson: Lesson, step: Step, shift: int = 0, interrupt: Interrupt = never) -> Scene:
+def finished(lesson: Lesson, step: Step, shift: int = 0, interrupt: Interrupt = never) -> Document:
     """As the step ends, with any goal met by its solution."""
     return played(staged(lesson, step, True, shift, interrupt), step, step.end, interrupt)
 

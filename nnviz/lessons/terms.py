@@ -12,8 +12,8 @@ from typing import Any, Self
 import numpy as np
 
 from nnviz.analysis.compare.rivals import literal
+from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.figures import figure, percent
-from nnviz.analysis.scene import Scene, Subject
 from nnviz.errors import InputError
 from nnviz.lessons.measures import OF_RACERS, OF_RUNS, Measure, Racer
 from nnviz.training.metrics import computing
@@ -39,14 +39,17 @@ def _as_of(run: Run, epoch: float) -> Run:
 @dataclass(frozen=True)
 class Term:
     measure: Measure
-    subject: Subject
+    playback_target: PlaybackTarget
     arguments: tuple[float, ...]
     which: str
     epoch: int | None
 
     @classmethod
-    def parse(cls, text: str, subject: Subject) -> Self:
-        family, match = OF_RACERS if subject == "race" else OF_RUNS, _TERM.fullmatch(text := text.strip())
+    def parse(cls, text: str, playback_target: PlaybackTarget) -> Self:
+        family, match = (
+            OF_RACERS if playback_target == PlaybackTarget.RACE else OF_RUNS,
+            _TERM.fullmatch(text := text.strip()),
+        )
         if not match or match[1] not in family:
             raise InputError(f"{text!r} is not a measure. Here they are: {', '.join(family)}.")
         arguments = tuple(map(_number, match[2].split(","))) if match[2] else ()
@@ -54,7 +57,11 @@ class Term:
         if len(arguments) != len(wanted):
             raise InputError(f"{text!r} is written {match[1]}{f'''({', '.join(wanted)})''' * bool(wanted)}.")
         return cls(
-            family[match[1]], subject, arguments, (match[3] or "").strip().lower(), int(match[4]) if match[4] else None
+            family[match[1]],
+            playback_target,
+            arguments,
+            (match[3] or "").strip().lower(),
+            int(match[4]) if match[4] else None,
         )
 
     def _choose(self, names: list[str]) -> int:
@@ -64,17 +71,17 @@ class Term:
             raise InputError(f"Say which one in square brackets: one of {', '.join(known)}.")
         return known[which]
 
-    def _subjects(self, scene: Scene) -> list[Any]:
-        if self.subject == "race":
-            race, last = scene.race, min(scene.race.cursor, math.inf if self.epoch is None else self.epoch)
+    def _subjects(self, document: Document) -> list[Any]:
+        if self.playback_target == PlaybackTarget.RACE:
+            race, last = document.race, min(document.race.position, math.inf if self.epoch is None else self.epoch)
             trail = list(race.trails.values())[self._choose(list(race.trails))]
             return [Racer(race.surface, trail.places[: int(last) + 1], trail.diverged and last >= len(trail.places))]
-        runs, cursor = [scene.tape.now], scene.tape.now.position
-        if self.subject == "comparison":
-            if not (comparison := scene.comparison) or not (plan := comparison.plan):
+        runs, cursor = [document.cursor.now], document.cursor.now.position
+        if self.playback_target == PlaybackTarget.COMPARISON:
+            if not (comparison := document.comparison) or not (plan := comparison.plan):
                 raise InputError("There is no comparison.")
             first = plan.seeds * self._choose([",".join(map(literal, each.values())) for each in plan.combinations()])
-            runs, cursor = list(comparison.varied[first : first + plan.seeds]), comparison.cursor
+            runs, cursor = list(comparison.varied[first : first + plan.seeds]), comparison.position
         elif self.which:
             raise InputError("There is only one run, so it needs no square brackets.")
         if self.epoch is None:
@@ -83,11 +90,11 @@ class Term:
             _as_of(run if self.epoch > run.epoch else replace(run, halt=None), min(cursor, self.epoch)) for run in runs
         ]
 
-    def value(self, scene: Scene) -> float:
+    def value(self, document: Document) -> float:
         """Over several seeds, their median."""
         with computing(), np.errstate(all="ignore"):
             try:
-                return float(median(self.measure.take(each, *self.arguments) for each in self._subjects(scene)))
+                return float(median(self.measure.take(each, *self.arguments) for each in self._subjects(document)))
             except IndexError:
                 raise InputError("The numbers in its brackets name nothing in this network.") from None
 
@@ -102,10 +109,14 @@ class Claim:
     tolerance: float
 
     @classmethod
-    def parse(cls, text: str, subject: Subject) -> Self:
+    def parse(cls, text: str, playback_target: PlaybackTarget) -> Self:
         if len(parts := re.split(r"(<=|>=|<|>|=|~)", text)) != 3:
             raise InputError(f"{text!r} must have one of < <= > >= = ~, as in test_accuracy > 95%.")
-        left, relation, (factor, _, right) = Term.parse(parts[0], subject), parts[1], parts[2].strip().rpartition("*")
+        left, relation, (factor, _, right) = (
+            Term.parse(parts[0], playback_target),
+            parts[1],
+            parts[2].strip().rpartition("*"),
+        )
         if re.fullmatch(_NUMBER, right) and not factor:
             if left.measure.written is percent and _number(right) > 1:
                 raise InputError(f"A share runs from 0 to 1. Write {right}% for per cent.")
@@ -114,24 +125,24 @@ class Claim:
             return cls(text, left, relation, _number(right), None, tolerance)
         if relation == "~":
             raise InputError(f"In {text!r}, ~ needs a number after it.")
-        return cls(text, left, relation, _number(factor) if factor else 1.0, Term.parse(right, subject), 0.0)
+        return cls(text, left, relation, _number(factor) if factor else 1.0, Term.parse(right, playback_target), 0.0)
 
-    def judge(self, scene: Scene) -> tuple[bool, str]:
+    def judge(self, document: Document) -> tuple[bool, str]:
         """Whether it holds, and the values that decide it."""
-        left, right = self.left.value(scene), self.factor * (self.right.value(scene) if self.right else 1)
+        left, right = self.left.value(document), self.factor * (self.right.value(document) if self.right else 1)
         holds = abs(left - right) <= self.tolerance if self.relation == "~" else RELATIONS[self.relation](left, right)
         return holds, " against ".join(figure(each, 6) if each != math.inf else "never" for each in (left, right))
 
 
-def filled(text: str, scene: Scene, subject: Subject, lenient: bool = False) -> str:
+def filled(text: str, document: Document, playback_target: PlaybackTarget, lenient: bool = False) -> str:
     """With each {measure} as its value. If `lenient`, one that the user has taken away is a dash."""
 
     def written(match: re.Match[str]) -> str:
         if match[1] is None:
             return match[0][0]
         try:
-            term = Term.parse(match[1], subject)
-            return term.measure.written(term.value(scene))
+            term = Term.parse(match[1], playback_target)
+            return term.measure.written(term.value(document))
         except InputError as error:
             if lenient:
                 return "–"

@@ -8,10 +8,10 @@ from typing import Self
 
 from nnviz.training.metrics import Interrupt, never
 from nnviz.training.plan import MAX_RUN_EPOCHS, Plan
+from nnviz.training.playable import replayed
 from nnviz.training.progress import CHECKPOINT_BYTES
 from nnviz.training.run import Run, trained_together
 from nnviz.training.stack import kinship, stack_room
-from nnviz.training.track import replayed
 
 # Each turn costs every run some bookkeeping, so many runs get longer turns, and fewer frames.
 FLUID_RUNS, SECONDS_PER_RUN = 16, 0.001
@@ -31,7 +31,7 @@ class Comparison:
     base: Run | None  # has the plan's base settings, for the window to show and change
     varied: tuple[Run, ...]  # as the plan lists them
     pins: tuple[Pin, ...] = ()
-    cursor: int = 0
+    position: int = 0
     reached: int = 0  # every run has come this far or ended, but for a newly pinned one
     length: int = 0  # the epoch at which it pauses next
     budget: int = CHECKPOINT_BYTES  # for all the runs' checkpoints
@@ -56,7 +56,7 @@ class Comparison:
         if self.plan:
             return replace(self, pins=pins)
         longest = max((pin.run.epoch for pin in pins), default=0)
-        return replace(self, pins=pins, cursor=longest, reached=longest, length=longest)
+        return replace(self, pins=pins, position=longest, reached=longest, length=longest)
 
     def has_ended(self, run: Run) -> bool:
         """By diverging, or by a stopping rule of its own. At the planned length a run can go on."""
@@ -69,13 +69,13 @@ class Comparison:
 
     @property
     def finished(self) -> bool:
-        return self.cursor >= self.length or (self.cursor == self.reached and self.exhausted)
+        return self.position >= self.length or (self.position == self.reached and self.exhausted)
 
     def sought(self, epoch: float) -> Self:
-        return replace(self, cursor=int(min(max(epoch, 0), self.reached)))
+        return replace(self, position=int(min(max(epoch, 0), self.reached)))
 
     def advanced(self, epochs: float, deadline: float, interrupt: Interrupt = never) -> Self:
-        if self.cursor < self.reached:
+        if self.position < self.reached:
             return self.sought(replayed(self, epochs))
         if self.exhausted:
             return self
@@ -96,7 +96,7 @@ class Comparison:
         while not comparison.finished:
             comparison = comparison.advanced(math.inf, perf_counter() + 0.3 if report else math.inf)
             if report:
-                report(comparison.cursor)
+                report(comparison.position)
         return comparison
 
     def _trained_to(self, goal: int, deadline: float, interrupt: Interrupt) -> Self:
@@ -115,7 +115,7 @@ class Comparison:
         ends = [run.epoch + (run.halt == "diverged") for run in runs]
         reached = max(self.reached, min(goal, min(going) if going else max(ends)))
         pins = tuple(Pin(pin.name, run) for pin, run in zip(self.pins, runs[len(self.varied) :], strict=True))
-        return replace(self, varied=tuple(runs[: len(self.varied)]), pins=pins, cursor=reached, reached=reached)
+        return replace(self, varied=tuple(runs[: len(self.varied)]), pins=pins, position=reached, reached=reached)
 
     def _stacks(self, goal: int) -> list[list[int]]:
         """The numbers of the runs that are short of the goal, in stacks of even size."""

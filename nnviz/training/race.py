@@ -14,7 +14,7 @@ from nnviz.nn.newton import Newton
 from nnviz.nn.optimizers import Optimizer
 from nnviz.nn.surfaces import SURFACES, Surface
 from nnviz.training.metrics import Interrupt, never
-from nnviz.training.track import replayed
+from nnviz.training.playable import replayed
 
 USUAL = ("sgd", "momentum", "rmsprop", "adam")
 RACERS: dict[str, Optimizer] = {name: Optimizer.family()[name]() for name in (*USUAL, *Optimizer.family())}
@@ -75,7 +75,7 @@ class Race:
     start: tuple[float, float]
     rates: Mapping[str, float]
     trails: Mapping[str, Trail]  # of those that take part
-    cursor: int = 0
+    position: int = 0
     reached: int = 0
     length: int = FIRST_LENGTH  # the step at which it pauses next
 
@@ -91,7 +91,7 @@ class Race:
 
     @property
     def finished(self) -> bool:
-        return self.cursor >= self.length
+        return self.position >= self.length
 
     def _trail(self, racer: str) -> Trail:
         optimizer = RACERS[racer]
@@ -100,7 +100,7 @@ class Race:
         return Trail(states).extended(self.surface, optimizer, self.rates[racer], self.reached)
 
     def from_start(self, start: tuple[float, float]) -> Self:
-        race = replace(self, start=start, cursor=0, reached=0, length=FIRST_LENGTH)
+        race = replace(self, start=start, position=0, reached=0, length=FIRST_LENGTH)
         return replace(race, trails={racer: race._trail(racer) for racer in self.trails})
 
     def with_racer(self, racer: str, racing: bool, rate: float | None = None) -> Self:
@@ -112,17 +112,17 @@ class Race:
 
     def run_for(self, steps: int) -> Self:
         """On from the step on view."""
-        if not self.cursor <= (last := self.cursor + steps) <= MAX_STEPS:
+        if not self.position <= (last := self.position + steps) <= MAX_STEPS:
             raise InputError(f"A race on a test surface takes 0 to {MAX_STEPS:,} steps, not {last:,}.")
         if last <= self.reached:
             return self.sought(last)
-        return replace(self, cursor=self.reached, length=last).advanced(math.inf, math.inf)
+        return replace(self, position=self.reached, length=last).advanced(math.inf, math.inf)
 
     def sought(self, epoch: float) -> Self:
-        return replace(self, cursor=int(min(max(epoch, 0), self.reached)))
+        return replace(self, position=int(min(max(epoch, 0), self.reached)))
 
     def advanced(self, epochs: float, deadline: float, interrupt: Interrupt = never) -> Self:
-        if self.cursor < self.reached:
+        if self.position < self.reached:
             return self.sought(replayed(self, epochs))
         length = self.length if self.reached < self.length else min(2 * self.length, MAX_STEPS)
         last, reached, trails = min(self.reached + epochs, length), self.reached, self.trails
@@ -134,4 +134,4 @@ class Race:
             }
             if perf_counter() >= deadline:
                 break
-        return replace(self, trails=trails, cursor=reached, reached=reached, length=length)
+        return replace(self, trails=trails, position=reached, reached=reached, length=length)

@@ -9,8 +9,6 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from itertools import takewhile
-from os import PathLike
-from pathlib import Path
 from time import perf_counter
 from typing import Any, Literal, Self
 
@@ -230,12 +228,6 @@ class Run:
         """Each layer's (W, b), with W shaped (outputs, inputs), after `epoch` epochs or now."""
         checkpoint = self.latest if epoch is None else self.at(epoch)
         return [(w.copy(), b.copy()) for w, b in self.problem.network.layers(checkpoint.parameters)]
-
-    def save(self, path: str | PathLike[str]) -> None:
-        """Writes a workspace file, with the data and all the checkpoints."""
-        from nnviz.training.archive.writer import write_run  # which needs this module
-
-        write_run(self, Path(path))
 
     def predict(self, X: Any) -> Array:
         """Each row's class, or for a regression its value."""

@@ -26,12 +26,12 @@ SECONDS, STEP_TARGET, CHECK_TARGET = 8, 200, 45
 def measure_in_this_process(what):
     from PyQt6.QtCore import QEventLoop, QTimer
 
-    from nnviz.gui.app import application, run_window
-    from nnviz.gui.launch import Start
-    from nnviz.gui.window import Window
+    from nnviz.app import teaching
+    from nnviz.app.opening import Opening
     from nnviz.lessons.reading import course
-    from nnviz.workspace import teaching
-    from nnviz.workspace.opening import Opening
+    from nnviz.shell.app import application, run_window
+    from nnviz.shell.start import Start
+    from nnviz.shell.window import Window
 
     app, times = application(), []
 
@@ -48,7 +48,7 @@ def measure_in_this_process(what):
                 complete.clear()
                 begun = time.perf_counter()
                 controller.move(teaching.enter(lesson, number))
-                while not (any(complete) and controller.workspace.visit.step is lesson.steps[number]):
+                while not (any(complete) and controller.workspace.open_lesson.step is lesson.steps[number]):
                     app.processEvents()
                 times.append((1000 * (time.perf_counter() - begun), f"{name} {number + 1}"))
                 settle(controller)
@@ -68,7 +68,7 @@ def measure_in_this_process(what):
         window.close()
 
     QTimer.singleShot(1000, begin)
-    run_window(Start(Opening().scene(), speed=float("inf"), theme="light", present=True))
+    run_window(Start(Opening().document(), speed=float("inf"), theme="light", present=True))
 
 
 def observe(pixels, scale, what):

@@ -29,10 +29,10 @@ def write_table(path, rows):
         for n, (values, kind) in enumerate(zip(map(np.ndarray.tolist, numbers), classes.tolist(), strict=True))
     )
     if path.suffix == ".xlsx":
-        sheet = (book := openpyxl.Workbook(write_only=True)).create_sheet()
+        sheet = (workbook := openpyxl.Workbook(write_only=True)).create_sheet()
         for line in (header, *lines):
             sheet.append(line)
-        book.save(path)
+        workbook.save(path)
         return
     form = str.maketrans(",.", ";,") if "semicolons" in path.name else {}
     with path.open("w") as file:

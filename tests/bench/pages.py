@@ -42,19 +42,19 @@ def measure_in_this_process(settings, varied, seeds, options, epochs):
     from PyQt6.QtCore import QPoint, Qt, QTimer
     from PyQt6.QtTest import QTest
 
-    from nnviz.analysis.scene import Scene
-    from nnviz.gui.app import application, run_window
-    from nnviz.gui.launch import Start
-    from nnviz.gui.window import Window
+    from nnviz.analysis.document import Document
+    from nnviz.app.opening import opening
+    from nnviz.shell.app import application, run_window
+    from nnviz.shell.start import Start
+    from nnviz.shell.window import Window
     from nnviz.training.comparison import Comparison
     from nnviz.training.plan import Axis, Plan
     from nnviz.training.run import Run
-    from nnviz.workspace.opening import opening
 
     run = Run.start(opening(settings.pop("file", None)).adjusted(settings).config).trained(epochs)
     app, frames, releases = application(), [], []
     plan = Plan(run.config, tuple(map(Axis.parse, varied)), seeds, 10_000)
-    scene = Scene(Scene.of(run).tapes, comparison=Comparison.of(plan, run) if seeds else None)
+    document = Document(Document.of(run).cursors, comparison=Comparison.of(plan, run) if seeds else None)
 
     def finish(window):
         print(json.dumps({"frames": frames, "releases": releases, "memory": psutil.Process().memory_info().rss}))
@@ -63,7 +63,7 @@ def measure_in_this_process(settings, varied, seeds, options, epochs):
     def drawn(window):
         controller = window.controller
         accuracy = controller.run.recorded_metrics.test_accuracy
-        frames.append((time.time(), controller.scene.track(controller.subject).cursor, accuracy))
+        frames.append((time.time(), controller.document.playable(controller.playback_target).position, accuracy))
         if frames[-1][0] - frames[0][0] >= SECONDS:
             finish(window)
 
@@ -76,7 +76,7 @@ def measure_in_this_process(settings, varied, seeds, options, epochs):
             seen.clear()
             begun = time.perf_counter()
             event(timeline, *button, pos=QPoint(x, 30))
-            while not seen or (exact and controller.scene.tape.goal is not None):
+            while not seen or (exact and controller.document.cursor.goal is not None):
                 app.processEvents()
             return 1000 * (time.perf_counter() - begun)
 
@@ -102,7 +102,9 @@ def measure_in_this_process(settings, varied, seeds, options, epochs):
                 QTest.mousePress(window.body.pages.train.regions.canvas, Qt.MouseButton.LeftButton)
 
     QTimer.singleShot(0, begin)
-    run_window(Start(scene, play=False, speed=60 if options == TOY else float("inf"), theme="light", size=(1920, 1080)))
+    run_window(
+        Start(document, play=False, speed=60 if options == TOY else float("inf"), theme="light", size=(1920, 1080))
+    )
 
 
 def playing(display, *case):

@@ -13,7 +13,7 @@ from itertools import pairwise
 
 import psutil
 
-from nnviz.analysis.scene import Scene
+from nnviz.analysis.document import Document
 from tests.screen import virtual_screen
 from tests.settling import settle
 
@@ -56,9 +56,9 @@ def measure_in_this_process(settings, button, speed=float("inf")):
     from PyQt6.QtTest import QTest
     from PyQt6.QtWidgets import QPushButton
 
-    from nnviz.gui.app import application, run_window
-    from nnviz.gui.launch import Start
-    from nnviz.gui.window import Window
+    from nnviz.shell.app import application, run_window
+    from nnviz.shell.start import Start
+    from nnviz.shell.window import Window
     from tests.runs import start
 
     run, app, frames, responses = start(settings), application(), [], []
@@ -98,7 +98,7 @@ def measure_in_this_process(settings, button, speed=float("inf")):
             window.controller.drawn.connect(lambda: drawn(window))
 
     QTimer.singleShot(0, begin)
-    run_window(Start(Scene.of(run), play=True, speed=speed, theme="light", size=(1920, 1080)))
+    run_window(Start(Document.of(run), play=True, speed=speed, theme="light", size=(1920, 1080)))
 
 
 def observe(display, module, *arguments):

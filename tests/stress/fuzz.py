@@ -20,19 +20,20 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
+from nnviz.analysis.document import Document
+
 from nnviz.analysis.options import Options
-from nnviz.analysis.scene import Scene
 from nnviz.analysis.snapshot import take_snapshot
+from nnviz.app.opening import opening, pasted
 from nnviz.assets import resources
 from nnviz.errors import InputError
 from nnviz.lessons import staging
 from nnviz.lessons.capturing import with_captured
 from nnviz.lessons.reading import lesson_text
 from nnviz.lessons.schema import Lesson
-from nnviz.workspace.opening import opening, pasted
-from tests import test_formats as formats
-from tests.test_tables import FORMS, HEADER, ROWS, save_workbook
-from tests.test_workspace_files import places
+from tests.data import test_formats as formats
+from tests.data.test_tables import FORMS, HEADER, ROWS, save_workbook
+from tests.storage.test_workspace_files import places
 from tests.workspaces import FORMATS
 
 MOST_BYTES, MOST_SECONDS = 3 * 2**30, 20
@@ -133,9 +134,9 @@ def rezipped(chance, data):
         for name in names:
             content = old.read(name)
             if name == victim == "workspace.json":
-                node, key = chance.choice(list(places(document := json.loads(content))))
+                node, key = chance.choice(list(places(manifest := json.loads(content))))
                 node[key] = chance.choice(VALUES)
-                content = json.dumps(document)
+                content = json.dumps(manifest)
             elif name == victim and content:
                 content = garbled(chance, content.decode()) if name.endswith(".xml") else corrupted(chance, content)
             archive.writestr(name, content)
@@ -149,12 +150,12 @@ def use(found):
                 staging.untrained(lesson, step), Options(**staging.looks_of(lesson, step), **EVERYTHING), False
             )
         return
-    scene = found.scene()
+    document = found.document()
     for page in {"train", found.looks.get("page", "train"), "landscape"}:
-        take_snapshot(scene, Options(**{**found.looks, "page": page}, **EVERYTHING), False)
-    for tape in scene.tapes:
-        if not tape.whole.problem.empty:
-            tape.whole.trained(2, 4).at(min(tape.whole.epoch, 3))
+        take_snapshot(document, Options(**{**found.looks, "page": page}, **EVERYTHING), False)
+    for cursor in document.cursors:
+        if not cursor.whole.problem.empty:
+            cursor.whole.trained(2, 4).at(min(cursor.whole.epoch, 3))
 
 
 def inputs(chance, folder):
@@ -164,14 +165,14 @@ def inputs(chance, folder):
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode(errors="replace"))
         return opening(str(folder / name))
 
-    books = []
+    workbooks = []
     for ending in (".xlsx", ".xls", ".ods"):
         save_workbook(folder / f"sound{ending}", {"one": [HEADER, *ROWS]})
-        books.append((folder / f"sound{ending}").read_bytes())
+        workbooks.append((folder / f"sound{ending}").read_bytes())
     declaring = [formats.ARFF + "{0 1, 2 'ash'}, {2} % sparse\n?,2,oak\n", formats.ORANGE, formats.COUNTED]
     declaring.append("m#name,C#height,cD#tree\nu,1,oak\nv,2,ash\nw,3,oak\n")
     archives = [pack(formats.CSV) for pack in (gzip.compress, bz2.compress, lzma.compress)]
-    archives += [formats.zipped({"t.csv": formats.CSV, "README": "x"}), formats.zipped({"t.xlsx": books[0]})]
+    archives += [formats.zipped({"t.csv": formats.CSV, "README": "x"}), formats.zipped({"t.xlsx": workbooks[0]})]
     x, y = formats.X, formats.Y
     arrays = [
         formats.npz(x_train=x, y_train=y, x_test=x, y_test=y),
@@ -188,7 +189,7 @@ def inputs(chance, folder):
         return found.adjusted({"data.encoding": chance.choice([*ENCODINGS, "auto", chance.choice(SCRAPS)])})
 
     lessons = [path.read_text("utf-8") for path in sorted((resources() / "lessons").iterdir())[:-1]]
-    captured, _ = with_captured(Lesson("Mine"), Scene.of(pasted(REPEAT).run().trained(2)), Options())
+    captured, _ = with_captured(Lesson("Mine"), Document.of(pasted(REPEAT).run().trained(2)), Options())
     lessons += [lesson_text(captured)] * 6
     saved = [path.read_bytes() for path in sorted(FORMATS.rglob("*.nnviz"))]
     return {
@@ -200,7 +201,7 @@ def inputs(chance, folder):
             "a.npz", chance.choice([rezipped] * 4 + [corrupted])(chance, chance.choice(arrays))
         ),
         "spreadsheets": lambda: from_file(
-            "a.xlsx", (rezipped if (book := chance.choice(books))[:2] == b"PK" else corrupted)(chance, book)
+            "a.xlsx", (rezipped if (workbook := chance.choice(workbooks))[:2] == b"PK" else corrupted)(chance, workbook)
         ),
         "experiments": lambda: from_file("a.toml", garbled(chance, chance.choice([EXPERIMENT, REPEAT]))),
         "lessons": lambda: from_file("a.toml", garbled(chance, chance.choice(lessons))),

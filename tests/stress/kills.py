@@ -10,6 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 import nnviz
+from nnviz.storage.archive.writer import write_run
 from tests.runs import start
 
 SAVING = """
@@ -26,7 +27,7 @@ def step_and_save():
     window = next(each for each in app.topLevelWidgets() if isinstance(each, Window))
     window.controller.step_epoch()
     settle(window.controller)
-    window.document.save()
+    window.file.save()
 
 app = application()
 QTimer.singleShot(0, step_and_save)
@@ -40,7 +41,7 @@ def main(count=100):
         folder, own = Path(name), {"XDG_DATA_HOME": name, "QT_QPA_PLATFORM": "offscreen"}
         run = start({"network.hidden": [200, 200]}).trained(30)
         begun = time.perf_counter()
-        run.save(path := folder / "run.nnviz")
+        write_run(run, path := folder / "run.nnviz")
         saving, epoch = time.perf_counter() - begun, run.epoch
         for _ in range(count):
             with subprocess.Popen(

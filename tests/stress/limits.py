@@ -47,11 +47,11 @@ def main():
     from PyQt6.QtTest import QTest
 
     from nnviz.analysis.options import Options
-    from nnviz.gui.app import application, collecting_on_this_thread
-    from nnviz.gui.controller import Controller
-    from nnviz.gui.window import Window
-    from nnviz.workspace import commands, comparing, moves
-    from nnviz.workspace.opening import Opening
+    from nnviz.app import commands, comparing, moves
+    from nnviz.app.opening import Opening
+    from nnviz.shell.app import application, collecting_on_this_thread
+    from nnviz.shell.window import Window
+    from nnviz.widgets.controller import Controller
 
     def until(condition):
         begun, loop = time.perf_counter(), QEventLoop()
@@ -64,17 +64,17 @@ def main():
         until(lambda: time.perf_counter() > end)
 
     def apply(controller, page, change):
-        before = controller.workspace.scene
+        before = controller.workspace.document
         if page == "compare":
             controller.move(comparing.vary("training.optimizer")) if not before.comparison else None
             controller.move(comparing.set_plan(seeds=change))
         else:
             controller.move(moves.edit(commands.change(change)))
-        return until(lambda: controller.notice or controller.workspace.scene is not before)
+        return until(lambda: controller.notice or controller.workspace.document is not before)
 
     def attempt(page, edge, past):
         controller, ticks, timer = (
-            Controller(Opening().scene(), float("inf"), Options(page, landscape="weights")),
+            Controller(Opening().document(), float("inf"), Options(page, landscape="weights")),
             [],
             QTimer(),
         )
@@ -91,10 +91,10 @@ def main():
         controller.set_playing(True)
         wait(3)
         QTest.keyClick(window, Qt.Key.Key_Space) if controller.playing else None
-        at = controller.scene.track(controller.subject).cursor
+        at = controller.document.playable(controller.playback_target).position
         wait(1)
         # A step that was all but done may still come in.
-        paused = not controller.playing and controller.scene.track(controller.subject).cursor <= at + 20
+        paused = not controller.playing and controller.document.playable(controller.playback_target).position <= at + 20
         answer = 1000 * max(after - before for before, after in pairwise(ticks))
         controller.notify(None)
         refusal = apply(controller, page, past)

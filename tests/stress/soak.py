@@ -14,10 +14,10 @@ from tests.screen import virtual_screen
 def soak(minutes):
     from PyQt6.QtCore import QTimer
 
-    from nnviz.gui.app import application, run_window
-    from nnviz.gui.launch import Start
-    from nnviz.gui.window import Window
-    from nnviz.workspace.opening import Opening
+    from nnviz.app.opening import Opening
+    from nnviz.shell.app import application, run_window
+    from nnviz.shell.start import Start
+    from nnviz.shell.window import Window
 
     app, frames, done = application(), [], []
 
@@ -40,7 +40,7 @@ def soak(minutes):
 
     print("| Minute | Epoch | Median frame, ms | 95% within, ms | Slowest, ms | Peak MB |")
     QTimer.singleShot(0, begin)
-    run_window(Start(Opening().scene(), play=True, speed=float("inf"), theme="light", size=(1920, 1080)))
+    run_window(Start(Opening().document(), play=True, speed=float("inf"), theme="light", size=(1920, 1080)))
 
 
 if __name__ == "__main__":

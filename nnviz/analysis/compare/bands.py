@@ -51,7 +51,7 @@ def _band(x: Floats, seeds: Sequence[Floats]) -> Band:
 def curves_of(comparison: Comparison, lineup: Lineup, split: str, clock: Clock) -> Curves:
     end, runs = max(comparison.length, 1), comparison.runs
     most = min(max(POINTS_IN_ALL // len(lineup.entries), 24), 320)
-    epochs = np.append(np.arange(0, comparison.cursor, -(-end // most)), comparison.cursor)
+    epochs = np.append(np.arange(0, comparison.position, -(-end // most)), comparison.position)
     loss, accuracy, limit = list[Band](), list[Band](), 0.0
     for entry in lineup.entries:
         x = clock.times(runs[entry.runs[0]], np.append(epochs, end))

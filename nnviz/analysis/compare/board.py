@@ -64,5 +64,5 @@ def board_of(
         standings, curves = standings_of(comparison, lineup, goal), curves_of(comparison, lineup, split, clock)
     tiles, unfinished = earlier.tiles if earlier else [], False
     if options.grid_pixels:
-        tiles, unfinished = tiles_of(runs, comparison.cursor, options.grid_pixels, fine, tiles, interrupt)
+        tiles, unfinished = tiles_of(runs, comparison.position, options.grid_pixels, fine, tiles, interrupt)
     return Board(comparison, lineup, split, goal, clock, standings, curves, tiles, unfinished)

@@ -63,7 +63,7 @@ def _first_at(run: Run, goal: Goal, epoch: int) -> int | None:
 
 
 def standings_of(comparison: Comparison, lineup: Lineup, goal: Goal) -> list[Standing]:
-    standings, everyone, epoch = [], comparison.runs, comparison.cursor
+    standings, everyone, epoch = [], comparison.runs, comparison.position
     for entry in lineup.entries:
         sound = [run for number in entry.runs if not has_diverged(run := everyone[number], epoch)]
         rows = [run.history.rows[1:5, row_at(run, epoch)].tolist() for run in sound]

@@ -10,6 +10,7 @@ import numpy as np
 from nnviz.analysis import curves
 from nnviz.analysis.compare.entries import lineup_of
 from nnviz.analysis.compare.standings import has_diverged
+from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.edges import Parameter, neuron_name
 from nnviz.analysis.fields import Neuron
 from nnviz.analysis.landscape.contours import Levels, resampled
@@ -17,7 +18,6 @@ from nnviz.analysis.landscape.land import Ground, Land, Path, Spot, Study, groun
 from nnviz.analysis.landscape.slices import SIDES, Slice, Survey, main_slice, weight_slice
 from nnviz.analysis.options import Options
 from nnviz.analysis.plane import Plane
-from nnviz.analysis.scene import Scene
 from nnviz.analysis.thumbnails import thumbnail_of
 from nnviz.arrays import Floats
 from nnviz.training.checkpoint import Checkpoint
@@ -42,11 +42,11 @@ class _Walker:
     epoch: int  # on view
 
 
-def _walkers(scene: Scene, options: Options) -> tuple[list[_Walker], int]:
+def _walkers(document: Document, options: Options) -> tuple[list[_Walker], int]:
     """The runs whose paths can share a landscape, and how many there are in all."""
-    comparison, tape = scene.comparison, scene.tape
-    if not comparison or scene.subject(options) == "tape":
-        return [_Walker(tape.name, 0, 0.0, tape.now, tape.now.epoch)], 1
+    comparison, cursor = document.comparison, document.cursor
+    if not comparison or document.playback_target(options) == PlaybackTarget.RUN:
+        return [_Walker(cursor.name, 0, 0.0, cursor.now, cursor.now.epoch)], 1
     runs, lineup = comparison.runs, lineup_of(comparison)
     kinds = [(run.problem.points_key, run.problem.network, run.head) for run in runs]
     # A run that ran away would shrink all the other paths to a dot.
@@ -58,7 +58,7 @@ def _walkers(scene: Scene, options: Options) -> tuple[list[_Walker], int]:
         del numbers[ways.index(max(ways))]
     entries = map(lineup.entry_of, numbers)
     return [
-        _Walker(entry.short, entry.colour, entry.shade, runs[number], comparison.cursor)
+        _Walker(entry.short, entry.colour, entry.shade, runs[number], comparison.position)
         for number, entry in zip(numbers, entries, strict=True)
     ], len(runs)
 
@@ -101,8 +101,8 @@ def _moment(walkers: Sequence[_Walker]) -> object:
     return [(walker.run.latest, walker.epoch) for walker in walkers]
 
 
-def network_land(scene: Scene, options: Options, fine: bool, earlier: Land | None, interrupt: Interrupt) -> Land:
-    walkers, count = _walkers(scene, options)
+def network_land(document: Document, options: Options, fine: bool, earlier: Land | None, interrupt: Interrupt) -> Land:
+    walkers, count = _walkers(document, options)
     run = walkers[0].run
     indices = chosen_weights(run, options) if options.landscape == "weights" else None
     old = earlier.study if earlier else None
@@ -126,12 +126,16 @@ def network_land(scene: Scene, options: Options, fine: bool, earlier: Land | Non
     ]
     best = min(paths, key=lambda path: float(path.losses[1][-1]))
     place = np.array(options.land_probe) if options.land_probe else best.places[-1]
-    limit = scene.comparison.length if scene.comparison and scene.subject(options) == "comparison" else None
+    limit = (
+        document.comparison.length
+        if document.comparison and document.playback_target(options) == PlaybackTarget.COMPARISON
+        else None
+    )
     return Land(
         ("u", "v"),
         ground,
         paths,
-        max(limit or curves.epoch_limit(scene.tape.whole), 1),
+        max(limit or curves.epoch_limit(document.cursor.whole), 1),
         _notes(len(walkers), count, bool(indices)),
         study=study,
         best=best.name,

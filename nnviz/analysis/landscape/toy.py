@@ -35,7 +35,7 @@ def _shares(surface: Surface, plane: Plane, columns: int, rows: int) -> Floats:
 
 def _path(race: Race, name: str) -> Path:
     surface, trail, remembered = race.surface, race.trails[name], RACERS[name].remembers
-    states = trail.states[: race.cursor + 1]
+    states = trail.states[: race.position + 1]
     steps = np.append(np.arange(0, len(states) - 1, -(-race.length // PLOTTED_STEPS)), len(states) - 1)
     above = np.maximum(surface.height(*states[steps, 0].T) - surface.lowest, 0)
     moving = next((remembered.index(letter) for letter in "vm" if letter in remembered), None)
@@ -44,7 +44,7 @@ def _path(race: Race, name: str) -> Path:
         list(RACERS).index(name),
         states[:, 0],
         (steps.astype(float), above),
-        diverged=trail.diverged and race.cursor >= len(trail.states),
+        diverged=trail.diverged and race.position >= len(trail.states),
         gradient=np.array(surface.gradient(*states[-1, 0]), float),
         momentum=None if moving is None else states[-1, 1 + moving],
     )

@@ -11,11 +11,11 @@ import msgspec
 import numpy as np
 
 from nnviz.data.source import MAX_CLASSES, NO_LABELS, Heading, Samples
-from nnviz.data.tables.book import Book
 from nnviz.data.tables.numbers import LARGEST
 from nnviz.data.tables.saved import SavedTable, headings_of, input_places, inputs_from, used_columns
 from nnviz.data.tables.source import Table
 from nnviz.data.tables.words import short_names, shortened
+from nnviz.data.tables.workbook import Workbook
 from nnviz.errors import InputError
 
 MAX_CHARACTERS = 5_000_000
@@ -88,7 +88,7 @@ class EmbeddedTable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return np.array(rows)
 
     def source(self, name: str) -> SavedTable:
-        return SavedTable.like(Table(file=Book(name, {})), self.samples())
+        return SavedTable.like(Table(file=Workbook(name, {})), self.samples())
 
 
 def _cell(value: float, levels: tuple[str, ...]) -> str:

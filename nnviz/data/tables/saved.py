@@ -10,11 +10,11 @@ import numpy as np
 
 from nnviz.arrays import Floats
 from nnviz.data.source import Heading, Samples, Source
-from nnviz.data.tables.book import Book
 from nnviz.data.tables.columns import SAMPLE, Column
 from nnviz.data.tables.reading import Casting, Grid
 from nnviz.data.tables.sheet import Report, unheard
 from nnviz.data.tables.source import Table, Tabular
+from nnviz.data.tables.workbook import Workbook
 from nnviz.errors import InputError
 from nnviz.settings import fields_of
 
@@ -138,7 +138,7 @@ class SavedTable(Table, frozen=True, kw_only=True):
     def has_cells(self) -> bool:
         return False
 
-    def book(self) -> Book:
+    def workbook(self) -> Workbook:
         return self.file
 
     def grid(self, report: Report = unheard) -> Grid:

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal, TypeVar
 import numpy as np
 
 from nnviz.data.source import Samples, Source, TestShare
-from nnviz.data.tables.book import Book
 from nnviz.data.tables.columns import columns_of, gaps_set
 from nnviz.data.tables.layout import Layout, layout_of
 from nnviz.data.tables.reading import Casting, Grid, Reading, cast, read
 from nnviz.data.tables.sheet import Report, unheard
+from nnviz.data.tables.workbook import Workbook
 from nnviz.errors import InputError
 from nnviz.settings import About
 
@@ -65,7 +65,7 @@ class Tabular(Source, frozen=True):
         int | Literal["auto"], About("Last row", "The last row of data, by its number in the file.", 1, in_panel=False)
     ] = "auto"
 
-    def book(self) -> Book:
+    def workbook(self) -> Workbook:
         raise NotImplementedError
 
     @property
@@ -73,9 +73,9 @@ class Tabular(Source, frozen=True):
         """Whether the file's own cells are at hand, so that they can be read in another way."""
         return True
 
-    def decoded_book(self, report: Report = unheard) -> Book:
+    def decoded_workbook(self, report: Report = unheard) -> Workbook:
         """In the encoding that is set."""
-        return self.book().read_as(self.encoding, report)
+        return self.workbook().read_as(self.encoding, report)
 
     def samples(self, random: np.random.Generator) -> Samples:
         return self.reading().samples
@@ -95,31 +95,31 @@ class Tabular(Source, frozen=True):
 
     def grid(self, report: Report = unheard) -> Grid:
         def make() -> Grid:
-            sheet = book.sheets[name]
+            sheet = workbook.sheets[name]
             layout = layout_of(sheet, None if self.header == "auto" else self.header, first, last, missing)
             columns = columns_of(sheet, layout, self.decimal, report, missing)
             notes = [*sheet.notes, *layout.notes]
-            if len(book.sheets) > 1:
-                notes.insert(0, f"Of {len(book.sheets)} sheets, {name!r} is read.")
+            if len(workbook.sheets) > 1:
+                notes.insert(0, f"Of {len(workbook.sheets)} sheets, {name!r} is read.")
             has_header = layout.names is not None
             numbers = sheet.numbers[layout.rows]
-            return Grid(name, has_header, columns, numbers, layout.broken, notes, book.encoding, layout.problem)
+            return Grid(name, has_header, columns, numbers, layout.broken, notes, workbook.encoding, layout.problem)
 
-        if self.book().refusal and self.encoding.lower() == "auto" and self.book().other_readings():
+        if self.workbook().refusal and self.encoding.lower() == "auto" and self.workbook().other_readings():
             return self._remembered("grid", "undecoded", self._undecoded)
-        book, name, missing = self.decoded_book(report), self._sheet_name(), gaps_set(self.missing)
+        workbook, name, missing = self.decoded_workbook(report), self._sheet_name(), gaps_set(self.missing)
         first, last = (None if row == "auto" else row for row in (self.first_row, self.last_row))
         return self._remembered("grid", (self.encoding, name, self.header, self.decimal, missing, first, last), make)
 
     def _undecoded(self) -> Grid:
         """The file's first lines, to be shown while the user looks for its encoding."""
-        book = self.book()
-        (sheet,) = book.sheets.values()
+        workbook = self.workbook()
+        (sheet,) = workbook.sheets.values()
         columns = columns_of(sheet, Layout(None, 1, np.arange(len(sheet)), 0, []), "auto", unheard)
-        return Grid("", False, columns, sheet.numbers, 0, [], problem=book.refusal)
+        return Grid("", False, columns, sheet.numbers, 0, [], problem=workbook.refusal)
 
     def _sheet_name(self) -> str:
-        sheets = self.decoded_book().sheets
+        sheets = self.decoded_workbook().sheets
         names = {name.casefold(): name for name in sheets} | {
             str(n): name for n, name in enumerate(sheets, 1) if str(n) not in sheets
         }
@@ -131,18 +131,18 @@ class Tabular(Source, frozen=True):
                 if "" not in sheets
                 else "Only spreadsheets have sheets."
             )
-            raise InputError(f"{self.book().name} has no sheet {self.sheet!r}. {offer}")
+            raise InputError(f"{self.workbook().name} has no sheet {self.sheet!r}. {offer}")
         return max(sheets, key=lambda name: int(sheets[name].filled[sheets[name].filled > 1].sum()))
 
     def _remembered(self, stage: str, state: Any, make: Callable[[], T]) -> T:
-        """Each stage's latest result stays with the book, since any change of a setting asks for the samples again."""
-        book = self.book()
-        latest: tuple[Any, T] | None = book.memo.get(stage)  # Read once, since another thread may replace it.
+        """Each stage's latest result stays with the workbook, since any change of a setting asks for it again."""
+        workbook = self.workbook()
+        latest: tuple[Any, T] | None = workbook.memo.get(stage)  # Read once, since another thread may replace it.
         if latest is None or latest[0] != state:
             try:
-                latest = book.memo[stage] = (state, make())
+                latest = workbook.memo[stage] = (state, make())
             except InputError as error:
-                raise InputError(f"{book.name}: {error}") from None
+                raise InputError(f"{workbook.name}: {error}") from None
         return latest[1]
 
 
@@ -151,15 +151,15 @@ class Table(Tabular, frozen=True, kw_only=True):
 
     title = "Your table"
 
-    file: Book
+    file: Workbook
 
     @classmethod
-    def of(cls, book: Book) -> "Table":
+    def of(cls, workbook: Workbook) -> "Table":
         """Of a table as short as a truth table, no row can be spared for testing."""
-        short = max(map(len, book.sheets.values())) <= FEW_ROWS
-        return cls(file=book, test_share=0.0) if short else cls(file=book)
+        short = max(map(len, workbook.sheets.values())) <= FEW_ROWS
+        return cls(file=workbook, test_share=0.0) if short else cls(file=workbook)
 
-    def book(self) -> Book:
+    def workbook(self) -> Workbook:
         return self.file
 
     @property

@@ -1,0 +1,1 @@
+"""The state of the application, and the actions that change it. No Qt."""

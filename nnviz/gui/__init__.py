@@ -1,1 +1,0 @@
-"""The window. Only this package imports Qt."""

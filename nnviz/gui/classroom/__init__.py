@@ -1,1 +1,0 @@
-"""Following, writing and printing lessons, and presenting."""

@@ -1,1 +1,0 @@
-"""Widgets that send the user's intents to the controller."""

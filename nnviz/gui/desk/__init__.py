@@ -1,1 +1,0 @@
-"""What makes the window a desktop program: files, menus, and what it remembers between starts."""

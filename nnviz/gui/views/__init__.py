@@ -1,1 +1,0 @@
-"""Widgets that draw a snapshot. They never train, and never call each other."""

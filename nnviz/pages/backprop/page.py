@@ -1,0 +1,209 @@
+"""The Backprop page: the diagram and the picker above, and the working below."""
+
+from dataclasses import replace
+from functools import partial
+
+from PyQt6.QtCore import QTimer
+from PyQt6.QtGui import QHideEvent, QShowEvent
+from PyQt6.QtWidgets import QPushButton, QSizePolicy
+
+from nnviz.analysis.backprop.walk import Stage, Walk, stages_of
+from nnviz.analysis.snapshot import Snapshot
+from nnviz.app import commands
+from nnviz.app.walking import next_point
+from nnviz.pages.backprop.flow import ColumnNames, FlowDiagram
+from nnviz.pages.backprop.picker import PointPicker
+from nnviz.pages.backprop.sheet import Headline, WorkingArea
+from nnviz.widgets import shortcuts
+from nnviz.widgets.controller import Controller
+from nnviz.widgets.controls.basics import STRETCH, button, chip, explained, icon_button, label, row, segments
+from nnviz.widgets.controls.notice import NoticeBar
+from nnviz.widgets.theme import Theme
+from nnviz.widgets.view import Caption, Card, View, stacked, tween
+
+AUTOPLAY_MS = 2600
+BRISK_MS = 900  # while it keeps learning
+SCOPES = {
+    "batch": ("Batch", "The step that training takes next. One of its points is followed through."),
+    "point": ("One point", "A step on one point alone. Click any on the map."),
+}
+
+
+class FlowCard(Card):
+    NAME = "Diagram"
+
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.diagram, self.caption = FlowDiagram(theme, controller), Caption(theme)
+        self.names = ColumnNames(theme, self.diagram)
+        sentence = "Starts a new run of a 2-3-1 network on XOR, small enough to follow with pen and paper."
+        example = button("Worked example", sentence, self._start_example, "link")
+        self.fill(
+            row(label("One step", "title"), self.caption, example, gap=theme.px(10)),
+            self.names,
+            self.diagram,
+            main=self.diagram,
+        )
+
+    def _start_example(self) -> None:
+        self.controller.set_playing(False)
+        self.controller.submit(commands.worked_example())
+        self.controller.look(walk=Walk(row=3))  # the point whose inputs are both 1, so that no term is 0
+
+    def display(self, snapshot: Snapshot) -> None:
+        run = snapshot.run
+        self.caption.show_text(
+            f"after {run.latest.step:,} step{'s' * (run.latest.step != 1)}, in epoch {run.epoch + 1:,}", ""
+        )
+        if run.problem.empty:
+            self.caption.show_text("needs a point. Draw some on the Train page.", "needs a point")
+        for part in (self.diagram, self.names):
+            part.setVisible(not run.problem.empty)
+        self.diagram.display(snapshot)
+        self.names.update()
+
+
+class PickerCard(Card):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.map, self.title = PointPicker(theme, controller), label("", "title")
+        explained(self.map, "Point picker", "Click a point to follow it. The batch's points are ringed.")
+        self.scope = segments(
+            SCOPES,
+            "batch",
+            lambda scope: controller.look(walk=replace(controller.options.walk, batch=scope == "batch")),
+        )
+        arrows = (
+            icon_button(picture, theme.ink, theme.px(28), action.title, action.tip, partial(action.perform, controller))
+            for picture, action in (("previous", shortcuts.PREVIOUS_POINT), ("next", shortcuts.NEXT_POINT))
+        )
+        self.fill(row(*arrows, theme.px(4), self.title, STRETCH, self.scope), self.map, main=self.map)
+
+    def display(self, snapshot: Snapshot) -> None:
+        if snapshot.worked:
+            self.title.setText(f"Point {snapshot.worked.point.row + 1}")
+            self.scope.findChildren(QPushButton)[not snapshot.options.walk.batch].setChecked(True)
+            self.map.display(snapshot)
+
+
+class WorkingCard(Card):
+    NAME = "Working"
+
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        px = theme.px
+        self.title, self.headline, self.area = (
+            Caption(theme, heading=True),
+            Headline(theme),
+            WorkingArea(theme, controller),
+        )
+        arrows = (
+            icon_button(picture, theme.ink, px(34), action.title, action.tip, partial(action.perform, controller))
+            for picture, action in (("previous", shortcuts.PREVIOUS_STAGE), ("next", shortcuts.NEXT_STAGE))
+        )
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._tick)
+        self.autoplay = chip("Autoplay", "Goes through the stages by itself. (A)", False, lambda _: self._pace())
+        self.repeat = chip(
+            "Keep learning", "Autoplay applies each step, and goes on to the next.", False, lambda _: self._pace()
+        )
+        apply = button("Apply", shortcuts.APPLY.tip, partial(shortcuts.APPLY.perform, controller), "primary")
+        self._strip, self._stages, self.dashes = row(gap=px(4)), list[Stage](), list[QPushButton]()
+        header = row(*arrows, self.title, self.autoplay, self.repeat, apply, gap=px(6))
+        self.fill(header, self._strip, self.headline, self.area, main=self.area, gap=2)
+
+    def _pace(self) -> None:
+        if not self.autoplay.isChecked():
+            self._timer.stop()
+            return
+        if not self._timer.isActive() and self._at_end:
+            self._go_to(0)
+        self._timer.start(BRISK_MS if self.repeat.isChecked() else AUTOPLAY_MS)
+
+    @property
+    def _at_end(self) -> bool:
+        walk = self.controller.options.walk
+        return walk.stage >= len(stages_of(self.controller.run, walk.batch)) - 1
+
+    def _tick(self) -> None:
+        if not self._at_end:
+            shortcuts.NEXT_STAGE.perform(self.controller)
+        elif self.repeat.isChecked() and not self.controller.run.halt:
+            shortcuts.APPLY.perform(self.controller)
+            snapshot, walk = self.controller.snapshot, self.controller.options.walk
+            if snapshot and snapshot.worked and not walk.batch:
+                self.controller.look(walk=next_point(snapshot.worked, walk, 1))
+        else:
+            self.autoplay.click()
+
+    def _go_to(self, stage: int) -> None:
+        self.controller.look(walk=replace(self.controller.options.walk, stage=stage))
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        self.controller.look(walking=True)  # it may be on view without the diagram
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent | None) -> None:
+        self.controller.look(walking=False)
+        self.autoplay.setChecked(False)
+        self._pace()
+
+    def display(self, snapshot: Snapshot) -> None:
+        if not (worked := snapshot.worked):
+            return
+        if worked.stages != self._stages:
+            self._lay_strip(worked.stages)
+        for number, dash in enumerate(self.dashes):
+            dash.setChecked(number <= worked.number)
+        count = f"{worked.number + 1} of {len(worked.stages)}"
+        self.title.show_text(f"{count} · {worked.title}", f"{count} · {worked.stage.title}")
+        self.headline.display(worked.sheet)
+        self.area.display(worked.sheet, snapshot.options.lit)
+
+    def _lay_strip(self, stages: list[Stage]) -> None:
+        for dash in self.dashes:
+            dash.hide()
+            dash.deleteLater()
+        self._stages = stages
+        self.dashes = [
+            button("", stage.title, partial(self._go_to, number), "dash") for number, stage in enumerate(stages)
+        ]
+        for dash, stage in zip(self.dashes, stages, strict=True):
+            dash.setAccessibleName(stage.title)
+            dash.setCheckable(True)
+            dash.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self._strip.addWidget(dash)
+
+
+class BackpropPage(View):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.setObjectName("page")
+        gap = theme.px(14)
+        self.flow, self.picker, self.working = (
+            FlowCard(theme, controller),
+            PickerCard(theme, controller),
+            WorkingCard(theme, controller),
+        )
+        self.diagram, self.notice = self.flow.diagram, NoticeBar(theme, controller, diagnosing=False)
+        self.picker.setMinimumWidth(theme.px(390))
+        upper = row(self.flow, self.picker, gap=gap)
+        upper.setStretch(0, 72)
+        upper.setStretch(1, 28)
+        self.setLayout(stacked(theme, upper, self.notice, self.working, share=50, least=356))
+        self._stage: object = None
+        self.animation = tween(self, 800, self._animated)
+
+    def _animated(self, progress: float) -> None:
+        self.diagram.progress = self.picker.map.progress = progress
+        self.diagram.update()
+        self.picker.map.update()
+
+    def display(self, snapshot: Snapshot) -> None:
+        for card in (self.picker, self.working):
+            card.setVisible(not snapshot.run.problem.empty)
+        if snapshot.worked and (stage := snapshot.options.walk) != self._stage:
+            self.animation.stop()
+            if self._stage is not None:
+                self.animation.start()
+            self._stage = stage

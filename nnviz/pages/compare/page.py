@@ -1,0 +1,90 @@
+"""The Compare page: the plan above, then the regions and the table, then the curves and the results."""
+
+from functools import partial
+
+from PyQt6.QtWidgets import QGridLayout
+
+from nnviz.analysis.snapshot import Snapshot
+from nnviz.pages.compare.curves import CurvesCard
+from nnviz.pages.compare.grid import GridCard
+from nnviz.pages.compare.plan import PlanCard
+from nnviz.pages.compare.results import ResultsCard
+from nnviz.pages.compare.table import TableCard
+from nnviz.widgets import shortcuts
+from nnviz.widgets.controller import Controller
+from nnviz.widgets.controls.basics import STRETCH, button, column, frame, label, row
+from nnviz.widgets.controls.notice import NoticeBar
+from nnviz.widgets.painting import Align
+from nnviz.widgets.theme import Theme
+from nnviz.widgets.view import Card, View, stacked
+
+OFFERS = {
+    "training.optimizer": "Optimizers",
+    "training.learning_rate": "Learning rates",
+    "network.init": "Start weights",
+    "training.batch_size": "Batch sizes",
+    "network.activation": "Activations",
+    "network.hidden": "Depths",
+}
+
+
+class Invitation(Card):
+    """In place of a comparison, until there is one."""
+
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        offers = QGridLayout()
+        offers.setSpacing(theme.px(12))
+        for number, (key, title) in enumerate(OFFERS.items()):
+            offer = button(
+                title, f"Races the usual {title.lower()}.", partial(shortcuts.compare, controller, key), "offer"
+            )
+            offer.setFixedWidth(theme.px(200))
+            offers.addWidget(offer, *divmod(number, 3))
+        heading = label("What would you like to race?", "logo")
+        note = label(
+            "All runs get the same points, start weights and batches.\nAny setting has its own Compare button.", "label"
+        )
+        for text in (heading, note):
+            text.setAlignment(Align.AlignCenter)
+        self.setLayout(
+            column(STRETCH, heading, note, theme.px(8), row(STRETCH, offers, STRETCH), STRETCH, gap=theme.px(12))
+        )
+
+    def display(self, snapshot: Snapshot) -> None:
+        pass
+
+
+class ComparePage(View):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.setObjectName("page")
+        gap = theme.px(14)
+        self.notice, self.plan = NoticeBar(theme, controller, diagnosing=False), PlanCard(theme, controller)
+        self.grid, self.table = GridCard(theme, controller), TableCard(theme, controller)
+        self.curves, self.results = CurvesCard(theme, controller), ResultsCard(theme, controller)
+        self.invitation = Invitation(theme, controller)
+        self.table.setMinimumWidth(theme.px(450))
+        middle, lower = row(self.grid, self.table, gap=gap), row(self.curves, self.results, gap=gap)
+        for layout in (middle, lower):
+            layout.setStretch(0, 64)
+            layout.setStretch(1, 36)
+        upper = column(self.plan, middle, gap=gap)
+        upper.setStretch(1, 1)
+        self._race = frame("", stacked(theme, upper, self.notice, frame("", lower), share=35, least=250))
+        waiting = column(self.invitation, NoticeBar(theme, controller, diagnosing=False), gap=gap, margins=(gap,))
+        waiting.setStretch(0, 1)
+        self._waiting = frame("", waiting)
+        self.setLayout(column(self._race, self._waiting))
+        self._arrange(bool(controller.document.comparison))
+
+    def _arrange(self, comparing: bool) -> None:
+        self._race.setVisible(comparing)
+        self._waiting.setVisible(not comparing)
+        open_lesson = self.controller.workspace.open_lesson
+        guided = open_lesson is not None and open_lesson.step.compares and open_lesson.on_path
+        self.plan.setVisible(not (guided or self.theme.figure))
+        self.table.setVisible(not guided or bool(open_lesson and open_lesson.step.watch == "standings"))
+
+    def display(self, snapshot: Snapshot) -> None:
+        self._arrange(bool(snapshot.document.comparison))

@@ -1,0 +1,124 @@
+"""The table of standings, and the goal that counts as solved."""
+
+import math
+
+from nnviz.analysis.compare.board import Board
+from nnviz.analysis.compare.goal import Goal
+from nnviz.analysis.compare.standings import MEASURES, Standing, measure_text
+from nnviz.analysis.snapshot import Snapshot
+from nnviz.app.notices import Notice
+from nnviz.pages.compare.grid import open_on_train_page
+from nnviz.pages.compare.pulse import Pulse
+from nnviz.widgets.controller import Controller
+from nnviz.widgets.controls.basics import STRETCH, explained, label, row
+from nnviz.widgets.controls.fields import typed_number
+from nnviz.widgets.controls.inputs import Entry, Picker
+from nnviz.widgets.painting import Align
+from nnviz.widgets.table import LiveTable
+from nnviz.widgets.theme import Theme
+from nnviz.widgets.view import Card
+
+TIPS = (
+    "Click a row to open its run, and a heading to sort by it.",
+    "The median over the seeds that have not diverged.",
+    "The median over the seeds that have not diverged.",
+    "In how many of the seeds it has met the goal, at any epoch so far.",
+    "The epochs that it took to meet the goal: the median over the seeds that did.",
+)
+
+
+def _numbers(standing: Standing, split: str) -> list[float]:
+    solved = len(standing.solved) / len(standing.entry.runs)
+    return [standing.median(f"{split}_loss"), standing.median(f"{split}_accuracy"), solved, standing.epochs_to_goal]
+
+
+def _texts(standing: Standing, split: str) -> list[str]:
+    seeds, (loss, accuracy, _, epochs) = len(standing.entry.runs), _numbers(standing, split)
+    partly = f" ({standing.diverged} diverged)" * (0 < standing.diverged < seeds)
+    return [
+        standing.name + partly,
+        "diverged" if standing.diverged == seeds else measure_text("loss", loss),
+        measure_text("accuracy", accuracy),
+        f"{len(standing.solved)} of {seeds}",
+        f"{epochs:,}" if standing.solved else "–",
+    ]
+
+
+class TableCard(Card):
+    NAME = "Standings"
+
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.board: Board | None = None
+        self._rows: list[Standing] = []
+        self.pulse = Pulse(controller)
+        self.measure = Picker("Goal", "What a run is judged by.", self._choose_measure)
+        self.measure.setFixedWidth(theme.px(160))
+        self.value = explained(
+            Entry("", Align.AlignRight), "Goal's value", "A run has solved the task once it gets here."
+        )
+        self.value.setFixedWidth(theme.px(72))
+        self.value.entered.connect(self._choose_value)
+        self.table = explained(
+            LiveTable(theme, ["diverged", "Accuracy↓", "00 of 00", "Epochs↓"], [(1,), (4,)]), "Standings", TIPS[0]
+        )
+        self.table.header.sectionClicked.connect(self._sort)
+        self.table.cellClicked.connect(self._open)
+        self.table.cellActivated.connect(self._open)
+        header = row(
+            label("Standings", "title"), STRETCH, label("Goal", "label"), self.measure, self.value, gap=theme.px(6)
+        )
+        self.fill(header, self.table, main=self.table)
+
+    def _choose_measure(self, measure: str) -> None:
+        old = self.board.goal if self.board else None
+        usual = Goal(measure, 0.95 if measure.endswith("accuracy") else 0.1)
+        self.controller.look(goal=Goal(measure, old.value) if old and old.is_accuracy == usual.is_accuracy else usual)
+
+    def _choose_value(self, text: str) -> None:
+        if not self.board:
+            return
+        goal, value = self.board.goal, typed_number(text.replace("%", ""))
+        if isinstance(value, str) or not 0 <= value <= (100 if goal.is_accuracy else 1e300):
+            wanted = "a percentage from 0 to 100" if goal.is_accuracy else "a loss of 0 or more"
+            self.controller.notify(Notice(f"The goal must be {wanted}, not {text!r}."))
+            self.value.show_text(goal.value_text)
+            return
+        percentage = goal.is_accuracy and ("%" in text or value > 1)
+        self.controller.look(goal=Goal(goal.measure, value / 100 if percentage else value))
+
+    def _sort(self, column: int) -> None:
+        """The best come first, and on a second click last. The first column gives the plan's own order."""
+        order = (column, column in (2, 3))
+        self.controller.look(order=(column, not order[1]) if self.controller.options.order == order else order)
+
+    def _open(self, line: int) -> None:
+        if self.isVisible():
+            self.table.clearSelection()
+            open_on_train_page(self.controller, self._rows[line].entry.runs[0])
+
+    def display(self, snapshot: Snapshot) -> None:
+        if not (board := snapshot.board) or not self.pulse.beats(snapshot, board):
+            return
+        self.board = board
+        column, descending = snapshot.options.order or (0, False)
+
+        def rank(standing: Standing) -> float:
+            number = [standing.entry.runs[0], *_numbers(standing, board.split)][column]
+            return math.inf if math.isnan(number) else -number if descending else number
+
+        self._rows = sorted(board.standings, key=rank)
+        titles = [" · ".join(board.lineup.titles) or "Run", "Loss", "Accuracy", "Solved", "Epochs"]
+        if snapshot.options.order:
+            titles[column] += "↓" if descending else "↑"
+        self.table.show_header(titles, TIPS)
+        self.table.without = () if board.has_classes else (2,)
+        colours = [self.theme.run_colour(each.entry.colour, each.entry.shade) for each in self._rows]
+        self.table.show_rows([_texts(each, board.split) for each in self._rows], colours)
+        usable = [
+            name
+            for name in MEASURES
+            if (board.has_test or name.startswith("train")) and (board.has_classes or name.endswith("loss"))
+        ]
+        self.measure.offer([(name.replace("_", " "), name) for name in usable], board.goal.measure)
+        self.value.show_text(board.goal.value_text)

@@ -1,0 +1,1 @@
+"""The Lessons page, the panel beside a lesson, the lesson editor and handouts."""

@@ -1,0 +1,38 @@
+"""While a step is being read, the next is set up, since some take a moment of loading or training."""
+
+from functools import partial
+
+from PyQt6.QtCore import QObject
+
+from nnviz.app import teaching
+from nnviz.app.job import Abandoned
+from nnviz.widgets.chores import Chores
+from nnviz.widgets.controller import Controller
+
+
+class Lookahead(QObject):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._controller, self._chores = controller, Chores()
+        self._wanted: object = None
+        controller.rested.connect(self._prepare)
+
+    def _prepare(self) -> None:
+        open_lesson = self._controller.workspace.open_lesson
+        place = (
+            (open_lesson.lesson, open_lesson.number + 1)
+            if open_lesson and open_lesson.number + 1 < len(open_lesson.lesson.steps)
+            else None
+        )
+        if place != self._wanted:
+            self._wanted = place
+            if place:
+                self._chores.do(partial(teaching.prepare, *place, partial(self._interrupt, place)), str)
+
+    def _interrupt(self, place: object) -> None:
+        if place is not self._wanted:
+            raise Abandoned
+
+    def close(self) -> None:
+        self._wanted = None
+        self._chores.close()

@@ -1,0 +1,47 @@
+"""How far the user has come in each lesson, between starts."""
+
+from PyQt6.QtCore import QObject
+
+from nnviz.app import teaching
+from nnviz.app.notices import Notice
+from nnviz.lessons.reading import course, name_of
+from nnviz.lessons.schema import Lesson
+from nnviz.widgets import preferences
+from nnviz.widgets.controller import Controller
+
+
+def place_in(lesson: Lesson) -> tuple[int, int]:
+    """The step that was last open, from 0, and how many have been reached."""
+    numbers = [int(each) for each in preferences.texts(f"lessons/{name_of(lesson)}") if each.isdecimal()]
+    return (numbers[0], numbers[1]) if len(numbers) == 2 else (0, 0)
+
+
+class Progress(QObject):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._controller = controller
+        self._noted: object = None
+        controller.configured.connect(self._note)
+
+    def _note(self) -> None:
+        open_lesson = self._controller.workspace.open_lesson
+        if (
+            open_lesson
+            and self._noted != (open_lesson.lesson, open_lesson.number)
+            and open_lesson.lesson in course().values()
+        ):
+            self._noted, reached = (
+                (open_lesson.lesson, open_lesson.number),
+                max(place_in(open_lesson.lesson)[1], open_lesson.number + 1),
+            )
+            preferences.remember(f"lessons/{name_of(open_lesson.lesson)}", [f"{open_lesson.number}", f"{reached}"])
+
+    def offer_tour(self) -> None:
+        """Once."""
+        if not preferences.text("welcomed"):
+            preferences.remember("welcomed", "yes")
+            text = "New here? Just press Play, or let a short tour show you around."
+            self._controller.notify(Notice(text, "Take the tour", action=self._tour))
+
+    def _tour(self) -> None:
+        self._controller.move(teaching.enter(course()["tour"]))

@@ -1,0 +1,95 @@
+"""The preview of a table: how it is read, its cells and their roles, a scatter plot, and what was found."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QPlainTextEdit
+
+from nnviz.analysis.draft import Draft
+from nnviz.analysis.snapshot import Snapshot
+from nnviz.app import importing
+from nnviz.pages.table.cells import CellTable
+from nnviz.pages.table.controls import LabelQuestion, ReadingControls
+from nnviz.pages.table.scatter import ScatterCard
+from nnviz.widgets.controller import Controller
+from nnviz.widgets.controls.basics import STRETCH, button, column, explained, row
+from nnviz.widgets.controls.notice import NoticeBar
+from nnviz.widgets.theme import Theme
+from nnviz.widgets.view import Caption, Card, View
+
+
+def revise(controller: Controller, values: Callable[[Draft], Mapping[str, Any]]) -> None:
+    meter = importing.Meter("Reading the table again")
+    controller.work(importing.revise(values, meter), meter)
+
+
+class ReadingCard(Card):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.title, self.count = Caption(theme, heading=True), Caption(theme)
+        self.question, self.controls = LabelQuestion(theme, self._change), ReadingControls(theme, self._change)
+        self.table = CellTable(
+            theme, lambda position, role: revise(controller, lambda draft: draft.with_role(position, role))
+        )
+        self.fill(self.title, self.question, self.controls, self.table, self.count, main=self.table, gap=8)
+
+    def _change(self, values: Mapping[str, Any]) -> None:
+        revise(self.controller, lambda _: values)
+
+    def display(self, snapshot: Snapshot) -> None:
+        if not (draft := snapshot.document.draft):
+            return
+        casting, grid = draft.casting, draft.casting.grid
+        self.question.display(draft)
+        self.controls.display(draft)
+        self.title.show_text(draft.source.name)
+        shown, rows = max(len(each.preview) for each in grid.columns), len(grid.row_numbers)
+        extent = f"The first {shown:,} of {rows:,} rows." if shown < rows else f"{rows:,} row{'s' * (rows > 1)} in all."
+        self.count.show_text(f"{extent} Click a heading to change its role. Tinted cells count as missing.", extent)
+        self.table.display(casting)
+
+
+class FindingsCard(Card):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.text = explained(QPlainTextEdit(), "Findings", "All that is left out, skipped or filled in.")
+        self.text.setReadOnly(True)
+        self.text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.use = button(
+            "Use this table",
+            "Starts a new run on it. (Enter)",
+            lambda: controller.move(importing.accept()),
+            "primary",
+        )
+        cancel = button(
+            "Cancel", "Goes back to the run, which is untouched. (Esc)", lambda: controller.move(importing.discard())
+        )
+        self.use.setMinimumHeight(theme.px(38))
+        self.fill(self.text, row(STRETCH, cancel, self.use, gap=theme.px(8)), main=self.text)
+
+    def display(self, snapshot: Snapshot) -> None:
+        if draft := snapshot.document.draft:
+            if (text := "\n\n".join(draft.findings)) != self.text.toPlainText():
+                self.text.setPlainText(text)
+                self.text.setStyleSheet("" if draft.reading else f"background: {self.theme.notice}")
+            self.use.setEnabled(bool(draft.reading))
+
+
+class PreviewPage(View):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.setObjectName("page")
+        gap = theme.px(14)
+        self.reading, self.scatter = ReadingCard(theme, controller), ScatterCard(theme, controller)
+        self.findings, self.notice = FindingsCard(theme, controller), NoticeBar(theme, controller, diagnosing=False)
+        beside = column(self.scatter, self.findings, gap=gap)
+        cards = row(self.reading, beside, gap=gap)
+        layout = column(cards, self.notice, gap=theme.px(8), margins=(gap,))
+        for box, shares in ((beside, (58, 42)), (cards, (62, 38)), (layout, (1, 0))):
+            for place, share in enumerate(shares):
+                box.setStretch(place, share)
+        self.setLayout(layout)
+
+    def display(self, snapshot: Snapshot) -> None:
+        pass

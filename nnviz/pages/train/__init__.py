@@ -1,0 +1,1 @@
+"""The Train page: the network, its answers and its curves."""

@@ -1,0 +1,215 @@
+"""For images: a gallery of the network's answers, and a pad to write on."""
+
+import math
+from typing import Any
+
+import numpy as np
+from PyQt6.QtCore import QPointF, QRectF, Qt
+from PyQt6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
+
+from nnviz.analysis.figures import percent
+from nnviz.analysis.images import judged
+from nnviz.analysis.outputs import class_shares, gives_probabilities
+from nnviz.analysis.snapshot import Snapshot
+from nnviz.arrays import Floats
+from nnviz.data.source import FEW_CLASSES
+from nnviz.training.problem import Problem
+from nnviz.widgets import colours
+from nnviz.widgets.controller import Controller
+from nnviz.widgets.controls.basics import button, column, row
+from nnviz.widgets.painting import CENTRE, RIGHT, draw_curve, draw_text, fill_round, pen
+from nnviz.widgets.theme import SMALL, Theme, tabular
+from nnviz.widgets.view import Canvas, Caption, View, fitting
+
+CELL, CAPTION = 84, 22
+
+
+class GalleryCanvas(Canvas):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.setAccessibleName("Gallery")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.snapshot: Snapshot | None = None
+        self._drawn: object = None
+
+    @property
+    def _shape(self) -> tuple[int, int]:
+        cell = self.theme.px(CELL)
+        return max(self.width() // cell, 1), max(self.height() // cell, 1)
+
+    def wants(self, visible: bool) -> dict[str, Any]:
+        return {"image_count": math.prod(self._shape) * visible}
+
+    def cell(self, number: int) -> QRectF:
+        columns, lines = self._shape
+        width, height = self.width() / columns, self.height() / lines
+        return QRectF(number % columns * width, number // columns * height, width, height)
+
+    def display(self, snapshot: Snapshot) -> None:
+        if not (verdicts := snapshot.verdicts):
+            return
+        self.snapshot, percents = snapshot, (100 * np.nan_to_num(verdicts.sureness)).round().tolist()
+        state = (
+            snapshot.run.problem.data,
+            verdicts.rows.tolist(),
+            verdicts.answers.tolist(),
+            percents,
+            snapshot.sight and snapshot.sight.row,
+        )
+        if state != self._drawn:
+            self._drawn = state
+            self.update()
+
+    def paint(self, painter: QPainter) -> None:
+        if not (snapshot := self.snapshot) or not (verdicts := snapshot.verdicts):
+            return
+        theme, px, data = self.theme, self.theme.px, snapshot.run.problem.data
+        split = judged(data)
+        painter.setFont(tabular(theme.font(SMALL)))
+        for number, (index, answer, sure) in enumerate(
+            zip(verdicts.rows.tolist(), verdicts.answers.tolist(), verdicts.sureness.tolist(), strict=True)
+        ):
+            cell, truth = self.cell(number).adjusted(px(2), px(2), -px(2), -px(2)), int(split.answers[index])
+            side = int(min(cell.width(), cell.height() - px(CAPTION)) - px(4))
+            box = QRectF(round(cell.center().x() - side / 2), round(cell.top() + px(3)), side, side)
+            colours.draw_image(painter, box, colours.ink_pixels(theme, split.points[index]))
+            shown = snapshot.sight and snapshot.sight.row == index
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setPen(
+                pen(
+                    theme.ink if shown else theme.negative if answer != truth else theme.line,
+                    2 * theme.scale if shown or answer != truth else 1,
+                )
+            )
+            painter.drawRoundedRect(cell, px(7), px(7))
+            painter.setPen(QColor(theme.muted if answer == truth else theme.ink))
+            said = data.classes[answer]
+            right = f"{said}  {sure:.0%}" if gives_probabilities(snapshot.run.problem) else said
+            text = right if answer == truth else f"{said}, not {data.classes[truth]}"
+            draw_text(
+                painter,
+                cell.center().x(),
+                cell.bottom() - px(12),
+                fitting(painter.font(), cell.width(), text, said),
+                CENTRE,
+            )
+
+    def _show(self, number: int) -> None:
+        if self.snapshot and (verdicts := self.snapshot.verdicts) and 0 <= number < len(verdicts.rows):
+            self.controller.look(image=int(verdicts.rows[number]))
+
+    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
+        assert event
+        self._show(next((n for n in range(math.prod(self._shape)) if self.cell(n).contains(event.position())), -1))
+
+    def keyPressEvent(self, event: QKeyEvent | None) -> None:
+        assert event
+        columns, keys = self._shape[0], Qt.Key
+        steps = {
+            keys.Key_Left.value: -1,
+            keys.Key_Right.value: 1,
+            keys.Key_Up.value: -columns,
+            keys.Key_Down.value: columns,
+        }
+        if event.key() in steps and self.snapshot and self.snapshot.verdicts and self.snapshot.sight:
+            self._show(int(np.argmax(self.snapshot.verdicts.rows == self.snapshot.sight.row)) + steps[event.key()])
+        else:
+            event.ignore()
+
+
+class GalleryView(View):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.hint, self.canvas = Caption(theme), GalleryCanvas(theme, controller)
+        self.setLayout(column(self.hint, self.canvas, gap=theme.px(2)))
+
+    def display(self, snapshot: Snapshot) -> None:
+        if verdicts := snapshot.verdicts:
+            data = snapshot.run.problem.data
+            text = f"Some {data.judged_on} images."
+            if verdicts.wrong is not None:
+                text = f"Wrong: {verdicts.wrong:,} of {len(judged(data)):,}, the worst first."
+            self.hint.show_text(f"{text} Point at one to see it in the network.", text)
+            self.canvas.display(snapshot)
+
+
+class PadCanvas(Canvas):
+    """The pad on the left, and on the right the network's answer."""
+
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.setAccessibleName("Pad")
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self.snapshot: Snapshot | None = None
+        self._writing = False
+
+    @property
+    def pad(self) -> QRectF:
+        side = min(self.height(), self.width() * 0.64) - 2
+        return QRectF(1, (self.height() - side) / 2, side, side)
+
+    def paint(self, painter: QPainter) -> None:
+        theme, px, pad, strokes = self.theme, self.theme.px, self.pad, self.controller.options.strokes
+        fill_round(painter, pad, px(10), theme.page)
+        painter.setFont(theme.font())
+        painter.setPen(QColor(theme.muted))
+        if not strokes:
+            draw_text(painter, pad.center().x(), pad.center().y(), "Write a digit here.", CENTRE)
+        for stroke in strokes:
+            points = np.array([*stroke, np.add(stroke[-1], 1e-4)]) * pad.width() + (pad.left(), pad.top())
+            draw_curve(painter, points, pen(theme.ink, pad.width() / 22), Qt.PenCapStyle.RoundCap)
+        if self.snapshot and (sight := self.snapshot.sight) and sight.row is None:
+            problem = self.snapshot.run.problem
+            self._draw_answer(painter, problem, np.nan_to_num(class_shares(problem, sight.layers[-1])) * bool(strokes))
+
+    def _draw_answer(self, painter: QPainter, problem: Problem, shares: Floats) -> None:
+        """Of many classes, the likeliest have a bar."""
+        theme, px, pad = self.theme, self.theme.px, self.pad
+        listed = sorted(np.argsort(-shares, kind="stable")[:FEW_CLASSES].tolist())
+        step, left, right = pad.height() / len(listed), pad.right() + px(40), self.width() - px(62)
+        painter.setFont(tabular(theme.font(SMALL)))
+        for row_number, number in enumerate(listed):
+            name, share = fitting(painter.font(), px(28), problem.data.classes[number]), float(shares[number])
+            y, thick = pad.top() + (row_number + 0.5) * step, min(step * 0.6, px(20))
+            fill_round(painter, QRectF(left, y - thick / 2, right - left, thick), px(4), theme.page)
+            fill_round(
+                painter, QRectF(left, y - thick / 2, (right - left) * share, thick), px(4), theme.class_colour(number)
+            )
+            painter.setPen(QColor(theme.ink if share == shares.max() > 0 else theme.muted))
+            draw_text(painter, left - px(10), y, name, RIGHT)
+            if shares.any() and gives_probabilities(problem):
+                draw_text(painter, self.width(), y, percent(share), RIGHT)
+
+    def _point(self, at: QPointF) -> tuple[float, float]:
+        x, y = np.clip(
+            np.array([at.x() - self.pad.left(), at.y() - self.pad.top()]) / self.pad.width(), 0.025, 0.975
+        ).tolist()
+        return x, y
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        assert event
+        self._writing = event.button() == Qt.MouseButton.LeftButton and self.pad.contains(event.position())
+        if self._writing:
+            self.controller.look(strokes=(*self.controller.options.strokes, (self._point(event.position()),)))
+
+    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
+        assert event
+        if self._writing and event.buttons() and self.controller.options.strokes:
+            *done, last = self.controller.options.strokes
+            if math.dist(point := self._point(event.position()), last[-1]) > 0.012:
+                self.controller.look(strokes=(*done, (*last, point)))
+
+
+class PadView(View):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        hint, self.canvas = Caption(theme), PadCanvas(theme, controller)
+        hint.show_text(
+            "The diagram shows it centred and scaled, as the network gets it.", "It is centred and scaled first.", ""
+        )
+        wipe = button("Wipe", "Empties the pad. ", lambda: controller.look(strokes=()), "chip")
+        self.setLayout(column(row(wipe, hint, gap=theme.px(10)), self.canvas, gap=theme.px(6)))
+
+    def display(self, snapshot: Snapshot) -> None:
+        self.canvas.snapshot = snapshot
+        self.canvas.update()

@@ -1,0 +1,1 @@
+"""The Train page's live diagram, and the controls on it."""

@@ -1,0 +1,141 @@
+"""One hidden neuron up close. It takes the plots' place while that neuron is selected."""
+
+import numpy as np
+from PyQt6.QtCore import QLineF, QRectF
+from PyQt6.QtGui import QColor, QPainter
+from PyQt6.QtWidgets import QWidget
+
+from nnviz.analysis.edges import Parameter, input_labels, neuron_name, parameter_name
+from nnviz.analysis.figures import figure, loss_text, percent, round_up
+from nnviz.analysis.snapshot import Snapshot
+from nnviz.pages.train.plots.functions import FunctionCanvas
+from nnviz.widgets.controller import Controller
+from nnviz.widgets.controls.basics import STRETCH, check_box, column, icon_button, label, row
+from nnviz.widgets.painting import CENTRE, RIGHT, draw_callout, draw_text, pen
+from nnviz.widgets.plots.card import PlotCard, Series
+from nnviz.widgets.theme import SMALL, Theme, mix
+from nnviz.widgets.view import Caption, Card, PointedCanvas, Readout, View, fitting
+
+
+class ResponseCard(PlotCard):
+    TITLE = "Response"
+    HELP = "The neuron's function and its derivative, over a histogram of its weighted sums for the training points."
+
+    def make_body(self) -> QWidget:
+        self.canvas = FunctionCanvas(self.theme, self.controller)
+        return self.canvas
+
+    def display(self, snapshot: Snapshot) -> None:
+        if seen := snapshot.inspection:
+            theme, canvas = self.theme, self.canvas
+            canvas.functions, canvas.reach, canvas.counts = (
+                [(seen.activation, theme.ink, theme.test)],
+                seen.reach,
+                seen.counts,
+            )
+            canvas.update()
+            points = Series("points", mix(theme.card, theme.muted, 0.4).name())
+            self.show_legend([Series(seen.activation.title, theme.ink), Series("slope", theme.test), points])
+
+
+class Bars(PointedCanvas):
+    snapshot: Snapshot | None = None
+
+    def paint(self, painter: QPainter) -> None:
+        if not self.snapshot or not (seen := self.snapshot.inspection):
+            return
+        theme, px, problem, values = self.theme, self.theme.px, self.snapshot.run.problem, seen.incoming.tolist()
+        box, limit = self.area.adjusted(px(40), px(8), 0, -px(24)), round_up(float(np.abs(seen.incoming).max()) or 1.0)
+        step, zero, count = box.width() / len(values), box.center().y(), len(values) - 1
+        names = (
+            input_labels(problem, primed=True)
+            if seen.neuron.layer == 1
+            else [str(number + 1) for number in range(count)]
+        )
+        painter.setFont(theme.font(SMALL))
+        for number, (value, name) in enumerate(zip(values, [*names, "bias"], strict=True)):
+            middle, width = box.left() + (number + 0.5) * step, min(step * 0.75, px(44))
+            bar = QRectF(middle - width / 2, zero, width, -value / limit * box.height() / 2).normalized()
+            painter.fillRect(bar, QColor(theme.positive if value > 0 else theme.negative))
+            if step > px(18):
+                painter.setPen(QColor(theme.muted))
+                draw_text(
+                    painter,
+                    middle,
+                    box.bottom() + px(14),
+                    fitting(painter.font(), step, name, name[:1] * (number == count)),
+                    CENTRE,
+                )
+        painter.setPen(pen(theme.muted))
+        painter.drawLine(QLineF(box.left(), zero, box.right(), zero))
+        for share in (-1, 0, 1):
+            draw_text(painter, box.left() - px(6), zero - share * box.height() / 2, figure(share * limit, 2), RIGHT)
+        if self.pointer:
+            number = min(max(int((self.pointer.x() - box.left()) / step), 0), count)
+            name = parameter_name(problem, Parameter(seen.neuron, number if number < count else None))
+            draw_callout(painter, theme, self.pointer, [name.split(" to ")[0], figure(values[number], 6)], self.area)
+
+
+class IncomingCard(PlotCard):
+    TITLE = "Incoming weights"
+    HELP = "What the neuron multiplies each value of the layer before by, and its bias."
+
+    def make_body(self) -> QWidget:
+        self.canvas = Bars(self.theme, self.controller)
+        return self.canvas
+
+    def display(self, snapshot: Snapshot) -> None:
+        self.canvas.snapshot = snapshot
+        self.canvas.update()
+
+
+class SwitchCard(Card):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.title = label("", "title")
+        close = icon_button(
+            "close",
+            theme.ink,
+            theme.px(28),
+            "Close the inspector",
+            "Brings the plots back. (Esc)",
+            lambda: controller.select(None),
+        )
+        sentence = "Shows the network without this neuron. Training still uses it."
+        self.switch = check_box("Switch it off", sentence, False, lambda on: controller.look(silenced=on))
+        self.flat, self.on, self.off = Caption(theme), Readout(theme, "100.0%"), Readout(theme, "100.0%")
+        numbers = column(STRETCH, row(self.on, self.off), STRETCH)
+        self.fill(row(self.title, STRETCH, close), self.flat, numbers, row(self.switch, STRETCH), main=numbers, gap=2)
+
+    def display(self, snapshot: Snapshot) -> None:
+        if not (seen := snapshot.inspection):
+            return
+        problem, flat = snapshot.run.problem, f"{seen.flat_share:.0%}"
+        self.title.setText(neuron_name(problem, seen.neuron).capitalize())
+        self.switch.setChecked(snapshot.options.silenced)
+        self.flat.show_text(f"Its slope is flat for {flat} of the points.", f"Flat for {flat} of the points")
+        split = problem.data.judged_on
+        name, text = ("accuracy", percent) if problem.data.classes else ("loss", loss_text)
+        for readout, metrics, state in (
+            (self.on, snapshot.metrics, "with"),
+            (self.off, snapshot.metrics_without, "without"),
+        ):
+            readout.show_number(
+                text(getattr(metrics, f"{split}_{name}")) if metrics else "–", f"{split} {name}, {state} it"
+            )
+
+
+class Inspector(View):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.response, self.incoming, self.switch = (
+            card(theme, controller) for card in (ResponseCard, IncomingCard, SwitchCard)
+        )
+        self.switch.setMinimumWidth(theme.px(282))
+        layout = row(gap=theme.px(14))
+        for card in (self.response, self.incoming, self.switch):
+            layout.addWidget(card, 1)
+        self.setLayout(layout)
+
+    def display(self, snapshot: Snapshot) -> None:
+        """Its cards display themselves."""

@@ -1,0 +1,181 @@
+"""Lines against the epoch: loss, accuracy, gradient size and, under a schedule, the learning rate."""
+
+from typing import ClassVar
+
+from PyQt6.QtWidgets import QWidget
+
+from nnviz.analysis import curves
+from nnviz.analysis.edges import layer_name
+from nnviz.analysis.figures import figure, percent
+from nnviz.analysis.marks import marks_of
+from nnviz.analysis.snapshot import Snapshot
+from nnviz.nn.schedules import Constant
+from nnviz.training.batches import NO_BATCHES
+from nnviz.training.cursor import RunCursor
+from nnviz.training.history import COLUMNS
+from nnviz.training.run import Run
+from nnviz.widgets.controls.looks import option_chip
+from nnviz.widgets.plots.card import PlotCard, Series
+from nnviz.widgets.plots.plot import Plot, Scale, Stroke
+from nnviz.widgets.theme import mix
+
+FAINT, AHEAD = 0.36, 0.2  # how deep the earlier run's curves are coloured, and those after the moment on view
+LONGEST_EARLIER = 500  # epochs of the earlier run that the axis makes room for
+
+
+class LineCard(PlotCard):
+    SHOWS_EARLIER: ClassVar[bool] = False
+
+    def make_body(self) -> QWidget:
+        self._kinds: object = None
+        self._series: list[Series] = []
+        self.snapshot: Snapshot | None = None
+        self.scale, self.plot = Scale(), Plot(self.theme, self.describe)
+        return self.plot
+
+    def series(self, snapshot: Snapshot) -> list[Series]:
+        raise NotImplementedError
+
+    def scaled(self, snapshot: Snapshot, lines: list[curves.Line]) -> Scale:
+        return self.scale.covering(lines, log=False)
+
+    def value_text(self, value: float) -> str:
+        return figure(value, 5, zeros=True)
+
+    def splits(self, snapshot: Snapshot, measure: str) -> list[Series]:
+        both = [
+            Series(name, colour, COLUMNS.index(f"{name}_{measure}"))
+            for name, colour in (("train", self.theme.ink), ("test", self.theme.test))
+        ]
+        return both if len(snapshot.run.problem.data.test) else both[:1]
+
+    def display(self, snapshot: Snapshot) -> None:
+        cursor, series = snapshot.document.cursor, self.series(snapshot)
+        kinds = (cursor.whole.problem.origin, cursor.faint, [each.row for each in series])
+        if kinds != self._kinds:
+            self._kinds, self.scale = kinds, Scale()
+        self.snapshot, self._series = snapshot, series
+        if series[0].row is None:
+            span, strokes = curves.recent_span(cursor.now), self._recent(snapshot, series)
+        else:
+            span, strokes = self._whole(cursor, series)
+        faint = [Series("earlier run", self._paler(self.theme.ink, FAINT))]
+        self.show_legend(series + faint * bool(self.SHOWS_EARLIER and cursor.faint is not None and series[0].row))
+        self.scale = self.scaled(snapshot, [stroke.line for stroke in strokes])
+        self.plot.draw(strokes, span, self.scale, [mark.position for mark in marks_of(cursor)])
+
+    def _paler(self, colour: str, depth: float) -> str:
+        return mix(self.theme.card, colour, depth).name()
+
+    def _recent(self, snapshot: Snapshot, series: list[Series]) -> list[Stroke]:
+        run, batches = snapshot.run, NO_BATCHES if snapshot.batch_losses is None else snapshot.batch_losses
+        span = curves.recent_span(run)
+        return [
+            Stroke(
+                curves.recent_line(run.history, each.row, span) if each.row else (batches[0], batches[1]), each.colour
+            )
+            for each in series
+        ]
+
+    def _whole(self, cursor: RunCursor, series: list[Series]) -> tuple[tuple[float, float], list[Stroke]]:
+        """Up to the moment on view; paler, what came after it; and faintly, the run before this one."""
+        limit, history = curves.epoch_limit(cursor.whole), cursor.whole.history
+        rows = [(each.row, each.colour) for each in series if each.row]
+        strokes = [Stroke(curves.line_up_to(history, cursor.now.history, row), colour) for row, colour in rows]
+        backdrops = [(history.outline, AHEAD)] * cursor.in_past
+        if self.SHOWS_EARLIER and cursor.faint is not None:
+            limit = max(limit, min(curves.round_limit(cursor.faint["epoch"][-1]), LONGEST_EARLIER))
+            backdrops.insert(0, (curves.outline_until(cursor.faint, limit), FAINT))
+        for outline, depth in backdrops:
+            strokes += [Stroke(curves.line(outline, row), self._paler(colour, depth), True) for row, colour in rows]
+        return (0.0, limit), strokes
+
+    def describe(self, position: float) -> tuple[float, list[str]] | None:
+        if not self.snapshot:
+            return None
+        cursor, series, batches = self.snapshot.document.cursor, self._series, self.snapshot.batch_losses
+        run = cursor.whole
+        if series[0].row is None and batches is not None and batches.size:
+            position, loss = batches[:, curves.nearest(batches[0], position)].tolist()
+            return position, [f"Epoch {position:,.2f}", f"batch  {self.value_text(loss)}"]
+        values = run.history.rows[:, curves.nearest(run.history["epoch"], position)].tolist()
+        near = [mark.text for mark in marks_of(cursor) if abs(mark.position - position) < curves.epoch_limit(run) / 80]
+        parts = [f"{each.name}  {self.value_text(values[each.row])}" for each in series if each.row]
+        per_line = -(-len(parts) // 5)
+        lines = ["    ".join(parts[start : start + per_line]) for start in range(0, len(parts), per_line)]
+        return values[0], [f"Epoch {values[0]:,.0f}", *lines, *near[-1:]]
+
+
+class LossCard(LineCard):
+    TITLE = "Loss"
+    SHOWS_EARLIER = True
+    HELP = "How wrong the network is, on average, after each epoch. A dashed line marks a change that you made."
+
+    def switches(self) -> list[QWidget]:
+        return [
+            option_chip(
+                self.controller, "per_batch", "batches", "Shows the loss of each recent batch, as its step saw it."
+            ),
+            option_chip(self.controller, "log_loss", "log", "Makes each tenfold fall look the same size."),
+        ]
+
+    def series(self, snapshot: Snapshot) -> list[Series]:
+        batches = [Series("batch", mix(self.theme.card, self.theme.muted, 0.55).name(), None)]
+        return batches * snapshot.options.per_batch + self.splits(snapshot, "loss")
+
+    def scaled(self, snapshot: Snapshot, lines: list[curves.Line]) -> Scale:
+        return self.scale.covering(lines, snapshot.options.log_loss)
+
+
+class AccuracyCard(LineCard):
+    TITLE = "Accuracy"
+    SHOWS_EARLIER = True
+    HELP = "The share of points that the network gets right after each epoch."
+
+    @classmethod
+    def applies(cls, run: Run) -> bool:
+        return bool(run.problem.data.classes)
+
+    def series(self, snapshot: Snapshot) -> list[Series]:
+        return self.splits(snapshot, "accuracy")
+
+    def scaled(self, snapshot: Snapshot, lines: list[curves.Line]) -> Scale:
+        return Scale(0, 1, percent=True)
+
+    def value_text(self, value: float) -> str:
+        return percent(value)
+
+
+class GradientCard(LineCard):
+    TITLE = "Gradient size"
+    HELP = "The length of each layer's weight gradient, as a root mean square over the epoch's batches.\n\n√(Σ g²)"
+
+    def series(self, snapshot: Snapshot) -> list[Series]:
+        network = snapshot.run.problem.network
+        last = len(network.shapes) - 1
+        return [
+            Series(layer_name(network, layer + 1), self._shade(layer / last if last else 0.5), len(COLUMNS) + layer)
+            for layer in range(last + 1)
+        ]
+
+    def _shade(self, depth: float) -> str:
+        theme = self.theme
+        return (
+            mix(theme.ink, theme.accent, 2 * depth) if depth < 0.5 else mix(theme.accent, theme.card, depth - 0.5)
+        ).name()
+
+    def scaled(self, snapshot: Snapshot, lines: list[curves.Line]) -> Scale:
+        return self.scale.covering(lines, log=True)
+
+
+class RateCard(LineCard):
+    TITLE = "Learning rate"
+    HELP = "The rate that the schedule set for each epoch."
+
+    @classmethod
+    def applies(cls, run: Run) -> bool:
+        training = run.latest.training
+        return not isinstance(training.schedule, Constant) and not training.optimizer.second_order
+
+    def series(self, snapshot: Snapshot) -> list[Series]:
+        return [Series("η", self.theme.ink, COLUMNS.index("learning_rate"))]

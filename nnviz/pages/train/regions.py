@@ -1,0 +1,207 @@
+"""The card beside the diagram: a picture of the network's answers, chosen among several, and the headline numbers."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PyQt6.QtWidgets import QCheckBox, QPushButton, QWidget
+
+from nnviz.analysis.figures import loss_text, percent
+from nnviz.analysis.options import Options
+from nnviz.analysis.outputs import gives_probabilities
+from nnviz.analysis.pictures import shows_mistakes
+from nnviz.analysis.plane import plane_of
+from nnviz.analysis.snapshot import Snapshot
+from nnviz.data.dataset import Dataset
+from nnviz.pages.train.images import GalleryView, PadView
+from nnviz.pages.train.pen import DrawableMap, PenBar
+from nnviz.pages.train.pictures import SpaceView, SurfaceView
+from nnviz.training.problem import Problem
+from nnviz.widgets.class_names import ClassKey
+from nnviz.widgets.controller import Controller
+from nnviz.widgets.controls.basics import STRETCH, check_box, column, explained, icon_button, row
+from nnviz.widgets.controls.inputs import Picker
+from nnviz.widgets.controls.looks import option_segments
+from nnviz.widgets.theme import SMALL, Theme
+from nnviz.widgets.view import Caption, Card, Readout, View
+
+HIDDEN = ("Hidden space", "The points as a hidden layer sees them.")
+PICTURES = {
+    "map": ("Map", "What the network answers at every place. Point at one to push it through the network."),
+    "surface": ("3D", "The same answers as a landscape."),
+    "hidden": HIDDEN,
+}
+IMAGES = {
+    "predictions": ("Gallery", "Some images, each with the network's answer and how sure it is."),
+    "mistakes": ("Mistakes", "The images whose true class the network finds least likely."),
+    "pad": ("Pad", "Write a digit, and watch the network read it."),
+    "hidden": HIDDEN,
+}
+OTHERS: dict[str, Callable[[Theme, Controller], View]] = {
+    "surface": SurfaceView,
+    "hidden": SpaceView,
+    "gallery": GalleryView,
+    "pad": PadView,
+}
+SWITCHES = {
+    "test_points": ("Test points", "Also shows the points that are kept from training."),
+    "mistakes": ("Mistakes", "Rings each point on show that the network gets wrong, whatever the colour behind it."),
+    "hard": ("Hard colours", "Each place takes its winning class's full colour, however narrow the win."),
+}
+
+
+def _picture(data: Dataset, options: Options) -> str:
+    if not data.samples.picture:
+        return options.picture
+    return options.images if options.images in OTHERS else "gallery"
+
+
+class AxesBar(QWidget):
+    """Among more than two columns, which ones the pictures are of."""
+
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        sentence = "A feature for each axis, or the plane along which the points spread most."
+        self.pickers = [
+            Picker(name, sentence, partial(self._choose, axis)) for axis, name in enumerate(("Map across", "Map up"))
+        ]
+        self.held = Caption(theme, size=SMALL)
+        self.setLayout(column(row(*self.pickers, gap=theme.px(6)), self.held))
+        self._state: object = None
+
+    def _axes(self, data: Dataset) -> tuple[int, int] | None:
+        lens = plane_of(data, self._controller.options.axes).lens
+        return lens.columns if lens else None
+
+    def _choose(self, axis: int, index: int | None) -> None:
+        pair = list(self._axes(self._controller.run.problem.data) or (0, 0 if index else 1))
+        if index is not None:
+            pair[axis], pair[1 - axis] = index, pair[axis] if pair[1 - axis] == index else pair[1 - axis]
+        self._controller.look(axes=None if index is None else tuple(pair))
+
+    def display(self, snapshot: Snapshot) -> None:
+        data = snapshot.run.problem.data
+        if self._state == (state := (data, snapshot.options.axes)):
+            return
+        self._state, axes = state, self._axes(data)
+        features: list[tuple[str, int | None]] = [(name, index) for index, name in enumerate(data.samples.columns)]
+        self.pickers[0].offer([("Projection of all the features", None), *features], axes[0] if axes else None)
+        self.pickers[1].offer(features, axes[1] if axes else None)
+        self.pickers[1].setVisible(bool(axes))
+        if lens := plane_of(data, axes).lens:
+            held = lens.held[:1].upper() + lens.held[1:]
+            self.held.show_text(held, held.replace(" held", ""), held.replace("the ", "").replace(" held", ""))
+
+
+class RegionsCard(Card):
+    NAME = "Regions"
+
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__(theme, controller)
+        self.title, self.canvas = Caption(theme, heading=True), DrawableMap(theme, controller)
+        self.canvas.setAccessibleName("Decision regions")
+        self.others: dict[str, View] = {}  # made when first asked for
+        self._pickers = [
+            option_segments(controller, name, choices, partial(self._choose, name))
+            for name, choices in (("picture", PICTURES), ("images", IMAGES))
+        ]
+        sentence = "Draws, moves and erases training points, also while the network learns. (P)"
+        self.draw: QPushButton = icon_button("point", theme.ink, theme.px(30), "Draw", sentence, self.toggle_pen)
+        self.draw.setCheckable(True)
+        self.pen_bar: PenBar | None = None
+        self.axes = AxesBar(theme, controller)
+        self.first = explained(
+            Readout(theme, "100.0%"),
+            "",
+            "The share of points that the network gets right; for a regression, the training loss.",
+        )
+        self.second = explained(
+            Readout(theme, "100.0%"),
+            "",
+            "The mean loss over these points, without any penalty. A regression's is of the standardized label.",
+        )
+        self.switches = {name: self._switch(name) for name in SWITCHES}
+        footer = row(
+            self.first, self.second, column(STRETCH, *self.switches.values(), STRETCH, gap=2), gap=theme.px(10)
+        )
+        footer.addStrut(3 * self.switches["hard"].sizeHint().height() + 4)
+        self._stage = column(self.axes, self.canvas, gap=theme.px(5))
+        self.key = ClassKey(theme)
+        header = row(self.title, self.draw, *self._pickers, gap=theme.px(4))
+        self.fill(header, self._stage, self.key, footer, main=self._stage)
+        self._arranged: object = None
+        self._arrange(controller.run.problem)
+
+    def _switch(self, name: str) -> QCheckBox:
+        return check_box(*SWITCHES[name], False, lambda on: self.controller.look(**{name: on}), "option")
+
+    def toggle_pen(self) -> None:
+        if self.draw.isVisible():
+            self.controller.look(pen="" if self.controller.options.pen else "point", probe=None, lit_class=None)
+
+    def _choose(self, option: str, picture: str) -> None:
+        self.controller.look(**{option: picture}, image=None)
+        self._arrange(self.controller.run.problem)
+        if isinstance(view := self.others.get(picture), SpaceView):
+            view.animation.start()
+
+    def _arrange(self, problem: Problem) -> None:
+        data, options, hidden = problem.data, self.controller.options, self.controller.document.cursor.hidden
+        picture, images = _picture(data, options), bool(data.samples.picture)
+        values = (options.test_points, shows_mistakes(data, options), options.hard)
+        if self._arranged == (state := (problem.origin, picture, options.pen, hidden, values)):
+            return
+        self._arranged = state
+        if picture in OTHERS and picture not in self.others:
+            self.others[picture] = OTHERS[picture](self.theme, self.controller)
+            self._stage.addWidget(self.others[picture])
+        drawable = data.drawable and picture == "map"
+        if drawable and options.pen and not self.pen_bar:
+            self.pen_bar = PenBar(self.theme, self.controller)
+            self._stage.insertWidget(0, self.pen_bar)
+        if self.pen_bar:
+            self.pen_bar.setVisible(drawable and bool(options.pen))
+        self.key.show_names(data.classes if picture in PICTURES else ())
+        self.draw.setVisible(drawable)
+        self.draw.setChecked(bool(options.pen))
+        self.axes.setVisible(len(data.samples.columns) > 2 and not images)
+        self.canvas.setVisible(picture == "map")
+        for name, view in self.others.items():
+            view.setVisible(name == picture)
+        for for_images, picker in enumerate(self._pickers):
+            picker.setVisible(for_images == images)
+        applies = (len(data.test) > 0 and picture in ("map", "surface"), *[bool(data.classes) and picture == "map"] * 2)
+        for (name, switch), on, shown in zip(self.switches.items(), values, applies, strict=True):
+            switch.setChecked(on)
+            switch.setVisible(shown and name not in hidden)
+        fit = "Decision regions" if data.classes else "Fitted curve" if data.is_line else "Fitted surface"
+        heights = "Probabilities" if gives_probabilities(problem) else "Outputs"
+        titles = {
+            "surface": heights if data.classes else fit,
+            "hidden": "A layer's view",
+            "gallery": "Answers",
+            "pad": "Your digit",
+        }
+        self.title.show_text(titles.get(picture, fit), "Regions" * (picture == "map" and bool(data.classes)), "")
+
+    def display(self, snapshot: Snapshot) -> None:
+        self._arrange(snapshot.run.problem)
+        self._show_numbers(snapshot)
+        for bar in (self.axes, self.pen_bar):
+            if bar and bar.isVisible():
+                bar.display(snapshot)
+        self.canvas.display(snapshot)
+
+    def _show_numbers(self, snapshot: Snapshot) -> None:
+        data, silenced = snapshot.run.problem.data, snapshot.options.silenced and snapshot.metrics_without
+        metrics = silenced or snapshot.metrics
+        when = ", neuron off" if silenced else "" if metrics else f", epoch {snapshot.run.epoch:,}"
+        metrics = metrics or snapshot.run.recorded_metrics
+        split = data.judged_on
+        when = when or ", scaled" * bool(data.encoding.target and data.samples.names)
+        loss = (loss_text(getattr(metrics, f"{split}_loss")), f"{split} loss{when}")
+        if data.classes:
+            self.first.show_number(percent(getattr(metrics, f"{split}_accuracy")), f"{split} accuracy{when}")
+        else:
+            self.first.show_number(loss_text(metrics.train_loss), f"train loss{when}")
+        self.second.show_number(*(loss if data.classes or len(data.test) else ("", "")))

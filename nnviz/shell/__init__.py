@@ -1,0 +1,1 @@
+"""The window around the pages: its menus, files, recovery, presenter and picture export."""

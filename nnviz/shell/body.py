@@ -1,0 +1,125 @@
+"""All that is in the window, for one theme and scale: the bars, the side panels, and the page between them."""
+
+from PyQt6.QtWidgets import QFrame, QMenuBar
+
+from nnviz.app import importing
+from nnviz.pages.lessons.panel import LessonPanel
+from nnviz.pages.lessons.ring import Ring
+from nnviz.shell.controls.sidebar import Folds, Sidebar
+from nnviz.shell.controls.top_bar import TopBar
+from nnviz.shell.controls.transport import Transport
+from nnviz.shell.pages import WITHOUT_RUN, Pages
+from nnviz.shell.presenter import Presenter
+from nnviz.widgets.controller import Controller
+from nnviz.widgets.controls.basics import column, row
+from nnviz.widgets.theme import Theme
+
+# Widths at scale 1.
+ROOM_FOR_SETTINGS = 1400  # in a narrower window they start folded away
+ROOM_FOR_BOTH = 1700  # for the settings beside a lesson
+
+
+class Body(QFrame):
+    def __init__(
+        self, theme: Theme, controller: Controller, menus: QMenuBar, folds: Folds, presenter: Presenter
+    ) -> None:
+        super().__init__()
+        self._theme, self._controller, self._folds, self._presenter = theme, controller, folds, presenter
+        self.top, self.sidebar = TopBar(theme, controller, menus, self.fold), Sidebar(theme, controller, folds)
+        self.pages, self.transport = Pages(theme, controller), Transport(theme, controller)
+        self.panel: LessonPanel | None = None  # made when first needed
+        self._ring: Ring | None = None
+        self._middle = row(self.sidebar, self.pages)
+        layout = column(self.top, self._middle, self.transport)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.setFont(theme.font())
+        self.top.page_chosen.connect(self.show_page)
+        self._links = [
+            (signal, signal.connect(slot))
+            for signal, slot in (
+                (controller.page_wanted, self.show_page),
+                (controller.configured, self._follow_workspace),
+                (controller.looked, self.pages.arrange),
+                (controller.drawn, self._point_out),
+            )
+        ]
+
+    def retire(self) -> None:
+        """Qt deletes it only later, and it must not answer meanwhile."""
+        for signal, link in self._links:
+            signal.disconnect(link)
+        self.hide()
+        self.deleteLater()
+
+    def show_page(self, name: str) -> None:
+        controller = self._controller
+        if window := self.window():
+            window.setFocus()
+        if name != controller.options.page:
+            if controller.options.page == "table" and controller.document.draft:
+                controller.move(importing.discard())
+            controller.look(page=name, probe=None, focus=None, filled="")
+            controller.select(None)
+            if name in ("backprop", "compare", *WITHOUT_RUN):
+                controller.pause()
+        self.arrange()
+        self.pages.arrange()
+        for own, tab in self.top.tabs.items():
+            tab.setChecked(own == name)
+
+    @property
+    def _focused(self) -> bool:
+        """Whether the class is to look at one thing, so that the settings stay away until they are asked for."""
+        return self._presenter.on or bool(self._controller.workspace.open_lesson)
+
+    def fold(self) -> None:
+        if self._focused:
+            self._folds.asked = not self._folds.asked
+        else:
+            self._folds.sidebar = not self.sidebar.isVisible()
+        self.arrange()
+
+    def arrange(self) -> None:
+        folds, window = self._folds, self.window()
+        assert window
+        room, framed = window.size() / self._theme.scale, self._controller.options.page not in WITHOUT_RUN
+        folds.asked &= self._focused
+        usual = room.width() >= ROOM_FOR_SETTINGS if folds.sidebar is None else folds.sidebar
+        settings = framed and (folds.asked if self._focused else usual)
+        teaching = (
+            framed and bool(self._controller.workspace.open_lesson) and (not settings or room.width() >= ROOM_FOR_BOTH)
+        )
+        if teaching and not self.panel:
+            self.panel = LessonPanel(self._theme, self._controller, tall=room.height() > 880)
+            self._middle.insertWidget(0, self.panel)
+        if self.panel:
+            self.panel.setVisible(teaching)
+        self.sidebar.setVisible(settings)
+        self.top.setVisible(not self._presenter.on or folds.asked or not framed)
+        self.transport.setVisible(framed)
+
+    def _follow_workspace(self) -> None:
+        if bool(self._controller.document.draft) != (self._controller.options.page == "table"):
+            self.show_page("table" if self._controller.document.draft else "train")
+        self.arrange()
+
+    def _point_out(self) -> None:
+        """Rings what the lesson's step says to watch."""
+        open_lesson, ring = self._controller.workspace.open_lesson, self._ring
+        name = (
+            open_lesson.step.watch
+            if open_lesson
+            and not self._controller.options.filled
+            and open_lesson.step.shown_page == self._controller.options.page
+            else ""
+        )
+        if (not ring and not name) or (ring and ring.objectName() == name and ring.isVisible()):
+            return
+        if ring:
+            ring.hide()
+            ring.deleteLater()
+        targets = {"timeline": self.transport} | {card.NAME.lower(): card for card in self.pages.cards()}
+        self._ring = Ring(self._theme, targets[name]) if name in targets and targets[name].isVisible() else None
+        if self._ring:
+            self._ring.setObjectName(name)

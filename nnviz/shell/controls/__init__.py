@@ -1,0 +1,1 @@
+"""The bars and the settings panel that frame every page."""

@@ -1,0 +1,88 @@
+"""The window's ways to a picture: the menus, and a right click on a card."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PyQt6.QtCore import QObject, QPoint, Qt
+from PyQt6.QtWidgets import QMenu, QWidget
+
+from nnviz.app.notices import Notice
+from nnviz.shell.export.sheet import ExportSheet
+from nnviz.shell.export.shoot import Shoot
+from nnviz.widgets.controller import Controller
+from nnviz.widgets.controls.basics import add_choice
+from nnviz.widgets.stage import Motif, Shot
+from nnviz.widgets.theme import Theme
+from nnviz.widgets.view import Card, View
+
+MOVING = ("Regions", "Landscape")  # what an animation is of at first
+
+
+def _motif_of(card: Card) -> Motif:
+    """As it is laid out now, with a margin."""
+    width, height = (round(length / card.theme.scale) + 20 for length in (card.width(), card.height()))
+    return Motif(card.NAME, type(card), (width, height), (min(width, 480), min(height, 400)))
+
+
+class Exports(QObject):
+    def __init__(self, window: QWidget, controller: Controller, wholes: Callable[[], tuple[Motif, Motif]]) -> None:
+        """`wholes` gives the page on view and the window."""
+        super().__init__(window)
+        self._window, self._controller, self._wholes = window, controller, wholes
+        self._copying: Shoot | None = None
+
+    def _cards(self) -> list[Card]:
+        return [card for card in self._window.findChildren(Card) if card.isVisible()]
+
+    @property
+    def _theme(self) -> Theme:
+        return self._window.findChildren(View)[-1].theme
+
+    def ask(self, film: bool, card: Card | None = None) -> None:
+        cards = [each for each in self._cards() if each.NAME]
+        first = next(
+            (n for n, each in enumerate(cards) if each is card or (film and not card and each.NAME in MOVING)),
+            len(cards),
+        )
+        motifs = [*map(_motif_of, cards), *self._wholes()]
+        sheet = ExportSheet(self._window, self._theme, self._controller, motifs, first, film)
+        sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        sheet.show()
+
+    def copy(self, card: Card | None = None) -> None:
+        self._controller.when_settled(partial(self._copy, _motif_of(card) if card else self._wholes()[0]))
+
+    def _copy(self, motif: Motif) -> None:
+        controller, size = self._controller, (2 * motif.designed[0], 2 * motif.designed[1])
+        if self._copying:
+            self._copying.cancel()
+        self._copying = Shoot(Shot(controller.document, controller.options, motif, self._theme, size), None)
+        self._copying.finished.connect(self._copied)
+
+    def _copied(self, failure: str) -> None:
+        self._controller.notify(Notice(failure or "Copied the picture.", passing=not failure))
+
+    def offer_for(self, widget: QWidget | None, place: QPoint, leave: Callable[[], None] | None) -> None:
+        while widget and not isinstance(widget, Card):
+            widget = widget.parentWidget()
+        if not isinstance(widget, Card):
+            return
+        card, menu = widget if widget.NAME else None, QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if card:
+            name = "" if self._controller.options.filled else card.NAME
+            add_choice(
+                menu, "Fill the window" if name else "Show the whole page", partial(self._controller.look, filled=name)
+            )
+        add_choice(menu, "Copy as a picture", partial(self.copy, card))
+        add_choice(menu, "Export a picture…", partial(self.ask, False, card))
+        add_choice(menu, "Export an animation…", partial(self.ask, True, card))
+        if leave:
+            add_choice(menu, "Stop presenting", leave)
+        menu.popup(place)
+
+    def close(self) -> None:
+        for sheet in self._window.findChildren(ExportSheet):
+            sheet.close()
+        if self._copying:
+            self._copying.cancel()

@@ -1,0 +1,103 @@
+"""The pages, of which one is on view, or else one of its cards by itself."""
+
+from typing import cast
+
+from PyQt6.QtGui import QResizeEvent
+from PyQt6.QtWidgets import QSizePolicy, QWidget
+
+from nnviz.pages.backprop.page import BackpropPage
+from nnviz.pages.compare.page import ComparePage
+from nnviz.pages.landscape.page import LandscapePage
+from nnviz.pages.lessons.gallery import LessonsPage
+from nnviz.pages.table.page import PreviewPage
+from nnviz.pages.train.page import TrainPage
+from nnviz.shell.controls.remark import Remark
+from nnviz.widgets.controller import Controller
+from nnviz.widgets.controls.basics import column, frame, in_reading_order, row
+from nnviz.widgets.controls.notice import NoticeBar
+from nnviz.widgets.stage import Motif
+from nnviz.widgets.theme import Theme
+from nnviz.widgets.view import Card
+
+PAGES = {
+    "train": Motif("Train page", TrainPage, (1600, 940), (900, 600)),
+    "backprop": Motif("Backprop page", BackpropPage, (1600, 940), (1440, 816)),
+    "compare": Motif("Compare page", ComparePage, (1600, 940), (900, 640)),
+    "landscape": Motif("Landscape page", LandscapePage, (1600, 940), (900, 600)),
+    "table": Motif("Table", PreviewPage, (1600, 860), (900, 600)),
+    "lessons": Motif("Lessons page", LessonsPage, (1600, 940), (900, 600)),
+}
+WITHOUT_RUN = ("table", "lessons")  # there it is out of sight, and stays as it is
+
+
+class Pages(QWidget):
+    def __init__(self, theme: Theme, controller: Controller) -> None:
+        super().__init__()
+        self._theme, self._controller = theme, controller
+        self._made: dict[str, QWidget] = {}  # each when first needed, to keep the start quick
+        self._row = row()
+        self._shown: object = None
+        self._solo: QWidget | None = None
+        self.remark = Remark(theme, controller, self)
+        self.setLayout(self._row)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def __getitem__(self, name: str) -> QWidget:
+        if name not in self._made:
+            self._made[name] = page = PAGES[name].make(self._theme, self._controller)
+            page.hide()
+            self._row.addWidget(page)
+            self.remark.raise_()
+        return self._made[name]
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self.remark.place()
+
+    @property
+    def train(self) -> TrainPage:
+        return cast(TrainPage, self["train"])
+
+    @property
+    def backprop(self) -> BackpropPage:
+        return cast(BackpropPage, self["backprop"])
+
+    def enter_diagram(self) -> None:
+        if isinstance(page := self[self._controller.options.page], TrainPage | BackpropPage):
+            page.diagram.setFocus()
+
+    def cards(self) -> list[Card]:
+        """Those of the page that can stand alone, in reading order."""
+        page = self[self._controller.options.page]
+        return [card for card in in_reading_order(page) if isinstance(card, Card) and card.NAME]
+
+    def fill_next(self) -> None:
+        """Each card in turn, and then the whole page again."""
+        names = ["", *(card.NAME for card in self.cards()), ""]
+        filled = self._controller.options.filled
+        self._controller.look(filled=names[names.index(filled) + 1] if filled in names else "")
+
+    def arrange(self) -> None:
+        options = self._controller.options
+        if self._shown == (options.page, options.filled):
+            return
+        self._shown = (options.page, options.filled)
+        card = next((card for card in self.cards() if options.filled == card.NAME), None) if options.filled else None
+        # What goes first gives up its pixels before the next asks for its own.
+        if solo := self._solo:
+            self._solo = None
+            solo.hide()
+            solo.deleteLater()
+        for name, page in list(self._made.items()):
+            if card or name != options.page:
+                page.hide()
+        if not card:
+            self[options.page].show()
+            return
+        theme, controller = self._theme, self._controller
+        layout = column(
+            type(card)(theme, controller), NoticeBar(theme, controller, False), gap=theme.px(8), margins=(theme.px(14),)
+        )
+        layout.setStretch(0, 1)
+        self._solo = frame("page", layout)
+        self._row.addWidget(self._solo)
+        self.remark.raise_()

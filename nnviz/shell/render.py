@@ -1,0 +1,76 @@
+"""What `nnviz render` draws, without a display."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PyQt6.QtCore import QEvent, QEventLoop
+
+from nnviz.analysis.backprop.walk import FIRST_WEIGHT, Walk
+from nnviz.analysis.document import Document
+from nnviz.analysis.options import Options
+from nnviz.app.walking import choose
+from nnviz.errors import InputError
+from nnviz.lessons.schema import Lesson
+from nnviz.pages.lessons.handout import Handout
+from nnviz.pages.train.network.card import NetworkCard
+from nnviz.pages.train.plots.row import Plots
+from nnviz.pages.train.regions import RegionsCard
+from nnviz.shell.app import in_charge
+from nnviz.shell.export.shoot import Shoot
+from nnviz.shell.pages import PAGES
+from nnviz.shell.start import Rendering
+from nnviz.shell.window import WHOLE_WINDOW
+from nnviz.widgets.stage import Motif, Shot
+from nnviz.widgets.theme import THEMES
+
+REGIONS = Motif("", RegionsCard, (720, 820), (470, 470))
+VIEWS = {
+    "window": WHOLE_WINDOW,
+    "network": Motif("", NetworkCard, (1200, 760), (480, 400)),
+    "curves": Motif("", Plots, (1600, 400), (800, 240)),
+    **dict.fromkeys(("regions", "surface", "hidden"), REGIONS),
+    **PAGES,
+}
+
+
+def _looking_at(view: str, document: Document, options: Options) -> Options:
+    if view != "window":
+        options = replace(options, page=view if view in PAGES else "train")
+    if view in ("regions", "surface", "hidden"):
+        picture = "map" if view == "regions" else view
+        options = replace(options, picture=picture, images="hidden" if view == "hidden" else "predictions")
+    # At the stage that shows the most.
+    return (
+        replace(options, walk=choose(document.cursor.now, Walk(), FIRST_WEIGHT))
+        if view == "backprop" and options.walk == Walk()
+        else options
+    )
+
+
+def _carry_out(make: Callable[[], Shoot | Handout], report: Callable[[int], None] | None = None) -> None:
+    failures: list[str] = []
+    with in_charge("-platform", "offscreen") as (app, interruption):
+        work, loop = make(), QEventLoop()
+        work.progressed.connect(lambda done, _: report(done) if report else None)
+        work.finished.connect(failures.append)
+        try:
+            while not (failures or interruption.noted):
+                loop.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        finally:
+            work.cancel()
+            app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    if any(failures):
+        raise InputError(failures[0])
+
+
+def render_to(wanted: Rendering, path: Path, report: Callable[[int], None] | None) -> None:
+    motif, options = VIEWS[wanted.view], _looking_at(wanted.view, wanted.document, wanted.options)
+    shot = Shot(
+        wanted.document, options, motif, THEMES[wanted.theme], wanted.size or motif.designed, wanted.open_lesson
+    )
+    _carry_out(lambda: Shoot(shot, path, wanted.frames), report)
+
+
+def print_handout(lesson: Lesson, answers: bool, path: Path) -> None:
+    _carry_out(lambda: Handout(lesson, answers, PAGES, path))

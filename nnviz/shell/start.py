@@ -1,0 +1,41 @@
+"""What the commands and Python hand to the window. It loads no Qt."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nnviz.analysis.document import Document
+from nnviz.analysis.options import Options
+from nnviz.app.pace import DEFAULT_SPEED
+from nnviz.app.state import OpenLesson
+from nnviz.lessons.schema import Lesson
+from nnviz.storage.exports.catalogue import FRAMES
+
+
+@dataclass(frozen=True)
+class Start:
+    """What a window opens on. Without a theme or a size, it is as it was left."""
+
+    document: Document
+    options: Options = field(default_factory=Options)
+    play: bool = False
+    speed: float = DEFAULT_SPEED
+    theme: str | None = None
+    size: tuple[int, int] | None = None
+    path: Path | None = None  # of the file that it is from
+    opened: bool = True  # if not, the window reads `path` itself
+    present: bool = False
+    lesson: Lesson | None = None
+    step: int = 0
+
+
+@dataclass(frozen=True)
+class Rendering:
+    """What a picture or an animation is to show."""
+
+    document: Document
+    options: Options
+    view: str = "window"
+    theme: str = "light"
+    size: tuple[int, int] | None = None
+    frames: int = FRAMES
+    open_lesson: OpenLesson | None = None

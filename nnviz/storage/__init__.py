@@ -1,0 +1,1 @@
+"""Files: workspaces, experiments, links, and exported numbers and code."""

@@ -1,0 +1,168 @@
+"""The manifest inside a workspace file. An `Array` is the number N of the member arrays/N.npy."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from nnviz.data.source import Heading, Picture, Source
+from nnviz.training.comparison import Comparison
+from nnviz.training.cursor import RunCursor
+from nnviz.training.progress import Halt
+from nnviz.training.race import Race
+from nnviz.training.scheduled import ScheduledChanges
+
+FORMAT, VERSION = "nnviz", 2
+DOCUMENT, SUFFIX = "workspace.json", ".nnviz"
+MAX_BYTES, MAX_DOCUMENT_BYTES = 2_000_000_000, 50_000_000  # unpacked
+COUNTS = ("updates", "step", "epoch", "batch", "seen", "schedule_start", "changes")
+
+Index = Annotated[int, Meta(ge=0, le=2**53)]
+Array = Index
+Settings = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """What a file holds, as nnviz works with it."""
+
+    cursors: tuple[RunCursor, ...]
+    current: int = 0
+    comparison: Comparison | None = None
+    race: Race = field(default_factory=Race.on)
+    view: dict[str, Any] = field(default_factory=dict)
+    shelved: Source | None = None  # a table that no run uses. It is read from version 1, and never written.
+
+
+class Stamp(Struct):
+    """What every version begins with."""
+
+    format: str
+    version: int
+
+
+class SamplesEntry(Struct):
+    points: Array
+    answers: Array
+    labels: Array
+    names: tuple[str, ...]
+    answer_name: str
+    one_hot: Index
+    picture: Picture | None
+    reach: float
+    headings: tuple[Heading, ...] = ()
+
+
+class SheetEntry(Struct):
+    """Only in version 1."""
+
+    cells: Array  # UTF-8, column by column
+    ends: list[Index]
+    rows: Array  # per row: its number in the file, its cells, its length, and its filled cells
+    separator: str
+    nominal: tuple[Index, ...]
+
+
+class WorkbookEntry(Struct, omit_defaults=True):
+    name: str
+    sheets: dict[str, SheetEntry] = {}
+    digest: str = ""  # the SHA-256 of its file, by which no export replaces that
+
+
+class ConfigEntry(Struct):
+    settings: Settings
+    workbook: Index | None = msgspec.field(default=None, name="book")  # if the data is a table
+    given: Index | None = None  # the samples of that table, or those that a program handed over
+    sketch: Array | None = None  # rows of x, y and a class, or −1 for an erased point
+
+
+class ProblemEntry(Struct):
+    config: ConfigEntry
+    samples: Index
+    held_out: Array
+
+
+class ChangeEntry(Struct, omit_defaults=True):
+    kind: Literal["settings", "value", "step", "sketch"]
+    step: Index
+    position: float
+    training: Settings | None = None
+    index: Index = 0  # of the parameter, the point or the stroke
+    value: float = 0.0
+    sketch: tuple[Index, Index] | None = None  # its rows among the run's sketches
+
+
+class Moments(Struct):
+    """Checkpoints."""
+
+    counts: Array  # a row of `COUNTS` for each
+    parameters: Array
+    memory: Array  # all their rows, end to end
+    squares: Array  # a row for each that is partway through an epoch
+
+
+class HistoryEntry(Struct):
+    columns: list[str]  # the names of the first rows; then comes each layer's gradient size
+    rows: Array
+
+
+class RunEntry(Struct):
+    problem: Index  # as the run began
+    changes: list[ChangeEntry]
+    sketches: Array | None
+    moments: Moments  # the stored ones, and last the latest
+    history: HistoryEntry
+    batch_losses: Array
+    halt: Halt | None
+    upcoming: ScheduledChanges = ()
+
+
+class CursorEntry(Struct):
+    run: Index
+    now: Moments | None  # if it is rewound
+    name: str
+    parent: tuple[str, float] | None
+    faint: HistoryEntry | None
+    hidden: list[str]
+
+
+class PlanEntry(Struct):
+    base: ConfigEntry
+    axes: list[tuple[str, list[Any]]]
+    seeds: Index
+    epochs: Index
+    fixed: Settings
+
+
+class ComparisonEntry(Struct):
+    plan: PlanEntry | None
+    base: Index | None
+    varied: list[Index]
+    pins: list[tuple[str, Index]]
+    position: Index = msgspec.field(name="cursor")
+    reached: Index
+    length: Index
+
+
+class RaceEntry(Struct):
+    surface: str
+    start: tuple[float, float]
+    rates: dict[str, Annotated[float, Meta(gt=0)]]
+    trails: dict[str, tuple[Array, bool]]  # states, and whether it diverged
+    position: Index = msgspec.field(name="cursor")
+    reached: Index
+    length: Index
+
+
+class Manifest(Stamp, omit_defaults=True):
+    samples: list[SamplesEntry]
+    workbooks: list[WorkbookEntry] = msgspec.field(name="books")
+    problems: list[ProblemEntry]
+    runs: list[RunEntry]
+    cursors: Annotated[list[CursorEntry], Meta(min_length=1)] = msgspec.field(name="tapes")
+    current: Index
+    comparison: ComparisonEntry | None
+    race: RaceEntry
+    view: dict[str, Any]
+    shelved: ConfigEntry | None = None  # only in version 1

@@ -1,0 +1,1 @@
+"""Buttons, boxes and the other controls that the pages share."""

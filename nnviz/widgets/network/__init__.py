@@ -1,0 +1,1 @@
+"""The diagram of a network, which the Train and Backprop pages both draw."""

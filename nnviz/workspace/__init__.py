@@ -1,1 +1,0 @@
-"""What is open, what a user can do to it, and how its training is paced. No Qt."""

@@ -1,0 +1,151 @@
+"""Rewinding, forking and undoing, without a window."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nnviz.analysis.curves import batch_losses
+from nnviz.analysis.document import Document, PlaybackTarget
+from nnviz.analysis.options import Options
+from nnviz.analysis.snapshot import take_snapshot
+from nnviz.app import commands, moves, state
+from nnviz.app.job import Job, carry_out
+from nnviz.app.state import Workspace
+from nnviz.errors import InputError
+from nnviz.training.cursor import RunCursor
+from nnviz.training.metrics import never
+from tests.runs import assert_identical, retuned, start
+from tests.training.test_run import SETTINGS
+
+
+def rewound(run, epoch):
+    return RunCursor.of(run).sought(epoch).settled(math.inf, never)
+
+
+def moved(workspace, *each):
+    for move in each:
+        workspace = move(workspace, never)
+    return workspace
+
+
+def change(**values):
+    return moves.edit(commands.change({key.replace("__", "."): value for key, value in values.items()}))
+
+
+def train(epochs):
+    return lambda workspace, _: workspace.with_playable(
+        PlaybackTarget.RUN, workspace.document.cursor.advanced(epochs, math.inf, never)
+    )
+
+
+@given(SETTINGS, st.integers(0, 69))
+def test_the_past_is_the_run_as_it_was_and_a_fork_of_it_is_bit_identical(settings, epoch):
+    parent = start(settings).trained(70)
+    past = rewound(parent, epoch).now
+    assert_identical(past, start(settings).trained(epoch))
+    assert_identical(past.trained(70 - epoch), parent)
+
+
+@given(SETTINGS, st.lists(st.integers(0, 40), max_size=5))
+def test_a_hurried_replay_shows_only_true_states_and_arrives(settings, epochs):
+    run = retuned(start(settings).trained(steps=13), learning_rate=0.003, batch_size=5).trained(40)
+    cursor = RunCursor.of(run)
+    for epoch in epochs:
+        cursor = cursor.sought(epoch).settled(0, never)
+        while cursor.goal is not None:
+            truth, _ = run.replay(run.checkpoints[0], run.epoch, cursor.now.latest.step)
+            np.testing.assert_array_equal(cursor.now.latest.parameters, truth.parameters)
+            cursor = cursor.settled(0, never)
+        np.testing.assert_array_equal(cursor.now.latest.parameters, run.at(epoch).parameters)
+
+
+def test_playing_and_stepping_in_the_past_follow_its_changes_and_then_train_on():
+    run = retuned(start().trained(5), optimizer="sgd").trained(3)
+    cursor = rewound(run, 4).stepped(never)
+    assert (cursor.now.latest.step, cursor.whole) == (41, run)
+    for _ in range(6):
+        cursor = cursor.advanced(1, math.inf, never)
+    assert_identical(cursor.now, run.trained(2))
+
+
+def test_batch_losses_long_forgotten_are_replayed():
+    past = rewound(start().trained(300), 30).now
+    assert not past.batch_losses.size
+    np.testing.assert_allclose(batch_losses(past, True, never), batch_losses(start().trained(30), False, never))
+
+
+def test_a_change_in_the_past_forks_and_keeps_the_original():
+    run = start().trained(50)
+    document = moved(
+        Workspace(Document.of(run)),
+        moves.seek(PlaybackTarget.RUN, lambda _: 20),
+        change(training__learning_rate=0.1),
+        train(30),
+    ).document
+    assert (document.cursors[0].whole, document.cursor.parent, document.cursor.faint) == (
+        run,
+        ("Run 1", 20),
+        run.history,
+    )
+    assert_identical(document.cursor.whole, retuned(start().trained(20), learning_rate=0.1).trained(30))
+    assert_identical(run, start().trained(50))
+
+
+def test_a_forks_views_forget_what_only_its_parent_did():
+    options, parent = Options(weight_spread=True), start().trained(30)
+    fork = retuned(rewound(parent, 10).now, learning_rate=0.3).trained(20)
+    after, alone = (
+        take_snapshot(Document.of(fork), options, True, shown).spreads.moments
+        for shown in (take_snapshot(Document.of(parent), options, True), None)
+    )
+    np.testing.assert_array_equal(after[25], alone[25])
+
+
+def test_undo_and_redo_bring_back_trained_networks():
+    run = start().trained(20)
+    workspace = moved(Workspace(Document.of(run)), change(network__hidden=[3]), train(5))
+    small = workspace.document.cursor.whole
+    assert workspace.document.cursor.faint is run.history
+    assert moved(workspace, moves.undo()).document.cursor.whole is run
+    assert moved(workspace, moves.undo(), moves.undo(), moves.redo(), moves.redo()).document.cursor.whole is small
+
+
+def test_a_change_after_an_undo_loses_nothing_that_was_trained():
+    workspace = moved(Workspace(Document.of(start())), change(network__hidden=[3]), train(5))
+    small = workspace.document.cursor.whole
+    workspace = moved(workspace, moves.undo(), change(data__noise=0.3), moves.undo(), moves.undo())
+    assert workspace.document.cursor.whole is small
+
+
+def test_dragging_a_slider_is_one_step_and_keeps_the_trained_curve():
+    run = start().trained(20)
+    drag = [move for noise in (0.2, 0.25, 0.3) for move in (change(data__noise=noise), train(1))]
+    workspace = moved(Workspace(Document.of(run)), *drag)
+    assert (len(workspace.undos), workspace.document.cursor.faint) == (1, run.history)
+
+
+@pytest.mark.parametrize(("hidden", "count"), [([1], state.MOST_STEPS + 30), ([512, 512, 512], 14)])
+def test_undo_has_a_budget_that_never_takes_the_last_trained_network(hidden, count):
+    run = start({"data.kind": "gate", "network.hidden": hidden}).trained(2)
+    slips = [change(seed=n + 1) if n % 2 else change(network__start_bias=n + 1) for n in range(count)]
+    workspace = moved(Workspace(Document.of(run)), *slips)
+    assert len(workspace.undos) <= min(count, state.MOST_STEPS + 1)
+    assert moved(workspace, *[moves.undo()] * count).document.cursor.whole is run
+    workspace = moved(workspace, train(1), change(network__init="he"))
+    assert sum(each.nbytes for step in workspace.undos for each in step.runs) <= state.UNDO_BYTES
+
+
+def test_a_weight_of_an_earlier_network_is_not_set_in_a_later_one():
+    typed = moves.edit(commands.set_parameter(start().problem.network, 2, 0.5))
+    with pytest.raises(InputError, match="network has changed"):
+        moved(Workspace(Document.of(start())), change(network__hidden=[3]), typed)
+
+
+def test_a_rewind_is_completed_while_another_page_plays():
+    cursor = RunCursor.of(start().trained(50)).sought(21)
+    job = Job(Workspace(Document((cursor,))), Options(page="landscape"), epochs=1)
+    document = carry_out(job, never).workspace.document
+    assert (document.race.position, document.cursor.goal, document.cursor.now.epoch) == (1, None, 21)
