@@ -104,7 +104,8 @@ def recovered(found: Opening, origin: Origin) -> Opening:
 def origin_of(own: Document, work: Document) -> Origin:
     """What `recovered` needs to tell a document from the earlier runs that were kept with it."""
     runs = list(enumerate(cursor.whole for cursor in work.cursors))
-    filed = tuple(number for number, run in runs if any(continues(run, cursor.whole) for cursor in own.filed))
+    trained = [cursor.whole for cursor in own.filed if has_work(cursor.whole)]
+    filed = tuple(number for number, run in runs if any(continues(run, old) for old in trained))
     return Origin(
         os.fsencode(own.path) if own.path else None, earlier=len(work.cursors) - len(own.cursors), filed=filed
     )

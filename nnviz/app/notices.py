@@ -39,7 +39,7 @@ def first_notice(document: Document) -> Notice | None:
         return Notice(
             f"With these settings the run restarts from epoch 0. Its file keeps it as it was, at epoch {epoch:,}."
         )
-    if isinstance(source := run.config.data, Table) and not (document.path or run.epoch):
+    if isinstance(source := run.config.data, Table) and not (document.path or run.epoch or document.draft):
         more = " Columns, under Data, shows what was left out or filled in." * bool(source.reading().notes)
         return Notice(f"{source.name}: {source.reading().summary}{more}")
     return None

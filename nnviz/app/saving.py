@@ -35,7 +35,7 @@ def save_workspace(document: Document, options: Options, path: Path) -> Saved:
         _data_of(document.cursor.whole),
         "the points that you drew" * any(r.config.data.sketch for r in runs_of(whole)),
     ]
-    holds = " and ".join(filter(None, own)) or ("" if others else "no data of your own")
+    holds = " and ".join(filter(None, own)) or ("the open run" if others else "no data of your own")
     kept = (
         f"It keeps its run from before the restart, at epoch {cursor.whole.epoch:,}, as {cursor.name}."
         for cursor in beside
@@ -51,11 +51,16 @@ def _data_of(run: Run) -> str:
 
 def _other_data(document: Document) -> list[str]:
     """A sentence for any data that is in the file only for the sake of a run that is not on view."""
-    owners = [(cursor.name, "close that run", cursor.whole) for cursor in document.cursors]
-    owners += [("The comparison", "clear it", run) for run in (document.comparison.runs if document.comparison else ())]
-    told, sentences = {"", _data_of(document.cursor.whole)}, []
+    owners = [(cursor.name, f"close {cursor.name}", cursor.whole) for cursor in document.cursors]
+    owners += [
+        ("the comparison", "clear the comparison", run)
+        for run in (document.comparison.runs if document.comparison else ())
+    ]
+    bringers: dict[str, dict[str, str]] = {}
     for name, mend, run in owners:
-        if (data := _data_of(run)) not in told:
-            told.add(data)
-            sentences.append(f"{name} brings {data} into the file. To take that out, {mend} and save again.")
-    return sentences
+        if (data := _data_of(run)) not in ("", _data_of(document.cursor.whole)):
+            bringers.setdefault(data, {})[name] = mend
+    return [
+        f"For {' and '.join(names)}, it also holds {data}. To take that out, {' and '.join(names.values())}, and save again."
+        for data, names in bringers.items()
+    ]

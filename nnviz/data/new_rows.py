@@ -98,7 +98,10 @@ def _values(heading: Heading, column: Series) -> Floats:
     if column.is_numeric and heading.role == "number":
         values = column.numbers()
         return np.where(np.isin(values, _codes(heading)), np.nan, values)
-    return values_of(msgspec.structs.replace(heading, gaps=heading.gaps or tuple(numbers.NO_NUMBER)), column.cells)
+    cells = column.cells
+    if heading.role == "number":  # A program's column of truth values was learned as 0 and 1.
+        cells = [{"true": "1", "false": "0"}.get(cell.strip().lower(), cell) for cell in cells]
+    return values_of(msgspec.structs.replace(heading, gaps=heading.gaps or tuple(numbers.NO_NUMBER)), cells)
 
 
 def _listed(names: list[str]) -> str:

@@ -13,6 +13,7 @@ from nnviz.analysis.figures import figure, percent
 from nnviz.arrays import Array, Floats
 from nnviz.nn.surfaces import Surface
 from nnviz.training.epochs import next_gradient
+from nnviz.training.metrics import Metrics
 from nnviz.training.run import Run
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -59,6 +60,11 @@ def _first(epochs: Floats, met: Array) -> float:
     return float(epochs[met.argmax()]) if met.any() else math.inf
 
 
+def _metrics(run: Run) -> Metrics:
+    """While it plays, those of the last epoch: measuring for every frame would be slow. Where it stops, its very own."""
+    return run.metrics() if run.halt == "epoch" else run.recorded_metrics
+
+
 def _nth(values: Any, ordinal: float) -> Any:
     if not 1 <= ordinal <= len(values):
         raise IndexError
@@ -68,25 +74,25 @@ def _nth(values: Any, ordinal: float) -> Any:
 @_among(OF_RUNS)
 def train_loss(run: Run) -> float:
     """The loss on the training points. Of a run that has diverged, it is infinite."""
-    return math.inf if diverged(run) else run.recorded_metrics.train_loss
+    return math.inf if diverged(run) else _metrics(run).train_loss
 
 
 @_among(OF_RUNS)
 def test_loss(run: Run) -> float:
     """The loss on the test points"""
-    return math.inf if diverged(run) else run.recorded_metrics.test_loss
+    return math.inf if diverged(run) else _metrics(run).test_loss
 
 
 @_among(OF_RUNS, percent)
 def train_accuracy(run: Run) -> float:
     """The share of the training points that it gets right"""
-    return run.recorded_metrics.train_accuracy
+    return _metrics(run).train_accuracy
 
 
 @_among(OF_RUNS, percent)
 def test_accuracy(run: Run) -> float:
     """The same of the test points"""
-    return run.recorded_metrics.test_accuracy
+    return _metrics(run).test_accuracy
 
 
 @_among(OF_RUNS, _count)

@@ -128,3 +128,9 @@ def test_a_categorical_columns_levels_are_never_gaps():
     frame = pd.DataFrame({"kind": pd.Categorical(["null", "some", "many", None] * 5)})
     names = nnviz.train(frame, np.arange(20) % 3, epochs=0).problem.data.samples.names
     assert names == ("kind=many", "kind=null", "kind=some")
+
+
+def test_truth_values_are_read_as_text_too():
+    frame = pd.DataFrame({"size": np.arange(20) * 7 % 11 + 0.5, "ok": np.arange(20) % 3 == 0})
+    run = nnviz.train(frame, np.arange(20) % 2, epochs=2)
+    np.testing.assert_array_equal(run.predict_proba(frame.astype(str)), run.predict_proba(frame))

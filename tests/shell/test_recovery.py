@@ -308,7 +308,7 @@ def test_a_table_that_was_given_up_comes_back_as_an_earlier_run_and_stays_out_of
     again.pick("File", "Save")
     again.wait()
     notice = again.controller.notice
-    assert ("Earlier 1 brings 40 rows of ward.csv" in notice.text, notice.passing) == (True, False)
+    assert ("For Earlier 1, it also holds 40 rows of ward.csv" in notice.text, notice.passing) == (True, False)
 
 
 def test_an_idle_window_does_not_bring_back_what_was_deleted(tracked):
@@ -319,3 +319,17 @@ def test_an_idle_window_does_not_bring_back_what_was_deleted(tracked):
     assert list(asides.folder().glob("*.nnviz")) == []
     stepped(user, 1)
     assert (user.recovery.keep_now(), len(list(asides.folder().glob("*.nnviz")))) == ("", 1)
+
+
+def test_earlier_runs_that_a_file_never_had_stay_out_of_it_after_recovery(tracked, tmp_path):
+    (table := tmp_path / "ward.csv").write_text(TEXT)
+    user = tracked(2, opening(str(table)).run())
+    user.click("Spiral")
+    user.window.file.save_to(path := tmp_path / "clean.nnviz")
+    user.wait()
+    stepped(user, 1)
+    user.window.close()
+    bring_back(again := tracked())
+    again.pick("File", "Save")
+    again.wait()
+    assert (nnviz.load(path).epoch, b"ward" in everything_in(path)) == (1, False)

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import nnviz
-from nnviz.analysis.document import Document
+from nnviz.analysis.document import Document, PlaybackTarget
+from nnviz.analysis.figures import figure
 from nnviz.analysis.options import Options
 from nnviz.app import teaching
 from nnviz.app.opening import opening, pasted
@@ -17,6 +18,7 @@ from nnviz.lessons import staging
 from nnviz.lessons.capturing import with_captured
 from nnviz.lessons.reading import lesson_text, parse_lesson
 from nnviz.lessons.schema import Lesson
+from nnviz.lessons.terms import filled
 from nnviz.storage.archive.writer import write_run
 from nnviz.storage.experiment import experiment_text
 from nnviz.training.run import Run
@@ -186,3 +188,10 @@ TABLE = '[table]\ncolumns = [{name = "x", role = "number"}, {name = "y", role = 
 def test_a_mistake_is_named_before_training(text, said):
     with pytest.raises(InputError, match=said):
         pasted(text).run()
+
+
+def test_a_step_that_ends_partway_gives_the_figures_of_that_very_moment():
+    run = start().trained(2).trained(steps=3)
+    lesson, _ = with_captured(Lesson("Mine"), Document.of(run), Options())
+    ended = staging.finished(lesson, lesson.steps[0])
+    assert filled("{test_loss}", ended, PlaybackTarget.RUN) == figure(run.metrics().test_loss)

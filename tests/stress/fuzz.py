@@ -21,7 +21,6 @@ from collections import Counter
 from pathlib import Path
 
 from nnviz.analysis.document import Document
-
 from nnviz.analysis.options import Options
 from nnviz.analysis.snapshot import take_snapshot
 from nnviz.app.opening import opening, pasted

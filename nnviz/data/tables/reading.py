@@ -230,6 +230,10 @@ def read(casting: Casting) -> Reading:
         notes.insert(0, f"No label was found: {label.cited} is just one of many numbered columns, as pixels are.")
     if unlabelled.any():
         notes.append(f"Skipped for having no label: {listed(grid.row_numbers[unlabelled].tolist())}.")
+        if written := sorted(
+            {cell for cell, gap in zip(label.preview, unlabelled, strict=False) if gap and cell in label.gaps}
+        ):
+            notes[-1] += f" If {written[0]!r} is a value there, list the true gaps as missing (data.missing)."
     gaps = {column.name: count for column in features if (count := int(np.isnan(column.values[rows]).sum()))}
     if gaps:
         where = ", ".join(f"{count:,} in {name}" for name, count in list(gaps.items())[:8]) + ", …" * (len(gaps) > 8)

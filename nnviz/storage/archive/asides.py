@@ -4,6 +4,7 @@ A window locks the files that it is writing. The lock is the system's own, so it
 whatever is left in its file.
 """
 
+import os
 import secrets
 import shutil
 from collections.abc import Callable, Iterator
@@ -85,6 +86,8 @@ class Slot:
 
     def write(self, save: Callable[[Path], object], origin: Origin) -> None:
         self.take()
+        if not os.access(folder(), os.W_OK):
+            raise InputError(f"nnviz may not write in its own folder, {own_folder()}.")
         save(self.path)
         write_bytes(notes := self.path.with_suffix(".json"), msgspec.json.encode(origin))
         make_private(self.path)
