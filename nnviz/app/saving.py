@@ -61,6 +61,7 @@ def _other_data(document: Document) -> list[str]:
         if (data := _data_of(run)) not in ("", _data_of(document.cursor.whole)):
             bringers.setdefault(data, {})[name] = mend
     return [
-        f"For {' and '.join(names)}, it also holds {data}. To take that out, {' and '.join(names.values())}, and save again."
+        f"For {' and '.join(names)}, it also holds {data}. "
+        f"To take that out, {' and '.join(names.values())}, and save again."
         for data, names in bringers.items()
     ]

@@ -61,7 +61,7 @@ def _first(epochs: Floats, met: Array) -> float:
 
 
 def _metrics(run: Run) -> Metrics:
-    """While it plays, those of the last epoch: measuring for every frame would be slow. Where it stops, its very own."""
+    """Those of the moment at which it stops. While it plays, the last epoch's: measuring each frame would be slow."""
     return run.metrics() if run.halt == "epoch" else run.recorded_metrics
 
 
