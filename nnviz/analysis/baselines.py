@@ -11,7 +11,7 @@ import numpy as np
 from nnviz.analysis.fields import pushed
 from nnviz.analysis.plane import drawn
 from nnviz.arrays import Floats
-from nnviz.nn.heads import StepHead, per_class
+from nnviz.nn.losses import PerceptronLoss, per_class
 from nnviz.training.problem import Problem
 from nnviz.training.run import Run
 
@@ -37,8 +37,8 @@ def unexplained(run: Run) -> float:
     """The network's own figure, on the same points and scale."""
     problem, train = run.problem, run.problem.data.train
     logits = pushed(problem, run.latest.parameters, train.inputs[drawn(train, MOST_POINTS)]).logits
-    answers = run.head.shares(logits)
-    return _share(per_class(answers).T if problem.data.classes else answers.T, _targets(problem))
+    predictions = run.loss_function.probabilities(logits)
+    return _share(per_class(predictions).T if problem.data.classes else predictions.T, _targets(problem))
 
 
 @lru_cache(maxsize=2)
@@ -48,9 +48,9 @@ def baselines(problem: Problem) -> Baselines:
         return Baselines(1.0, 0.0)
     inputs = train.inputs[drawn(train, MOST_POINTS)].astype(float)
     found = [_by_a_line(inputs, targets), *_by_neighbours(inputs, targets)]
-    if isinstance(problem.head(problem.config.training), StepHead):  # it cannot hedge, so nor may they
-        found = [np.eye(targets.shape[1])[answers.argmax(axis=1)] for answers in found]
-    linear, *votes = (_share(answers, targets) for answers in found)
+    if isinstance(problem.loss_function(problem.config.training), PerceptronLoss):  # it cannot hedge, so nor may they
+        found = [np.eye(targets.shape[1])[predictions.argmax(axis=1)] for predictions in found]
+    linear, *votes = (_share(predictions, targets) for predictions in found)
     return Baselines(linear, min(votes))
 
 
@@ -59,12 +59,12 @@ def _targets(problem: Problem) -> Floats:
     train, rows = problem.data.train, drawn(problem.data.train, MOST_POINTS)
     if not problem.data.classes:
         return problem.train_targets[:, rows].T.astype(float)
-    one_hot: Floats = np.eye(max(problem.network.widths[-1], 2))[train.answers[rows].astype(int)]
+    one_hot: Floats = np.eye(max(problem.network.widths[-1], 2))[train.targets[rows].astype(int)]
     return one_hot
 
 
-def _share(answers: Floats, targets: Floats) -> float:
-    return float(np.square(answers - targets).mean() / (targets.var(axis=0).mean() or 1.0))
+def _share(predictions: Floats, targets: Floats) -> float:
+    return float(np.square(predictions - targets).mean() / (targets.var(axis=0).mean() or 1.0))
 
 
 def _by_a_line(inputs: Floats, targets: Floats) -> Floats:

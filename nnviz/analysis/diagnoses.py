@@ -15,7 +15,7 @@ from nnviz.analysis.evidence import DECAY, DROPOUT, L1, L2, Case, Layers, part
 from nnviz.analysis.fields import Neuron
 from nnviz.analysis.figures import figure, round_up
 from nnviz.arrays import Array, Floats
-from nnviz.nn import activations, heads
+from nnviz.nn import activations, losses
 from nnviz.nn.optimizers import SGD, Momentum
 from nnviz.training.config import MAX_WIDTH
 from nnviz.training.metrics import computing
@@ -205,7 +205,9 @@ def _underfitting(case: Case) -> Diagnosis | None:
     if case.heavy and settled and case.failing and not (creeping and case.growth > 0.9):
         return _held_back(case)
     # Without a setting to suspect, it takes a worse loss to speak up.
-    stuck = case.stalled and (case.rate_is_high or left > (0.45 if isinstance(run.head, heads.StepHead) else 0.6))
+    stuck = case.stalled and (
+        case.rate_is_high or left > (0.45 if isinstance(run.loss_function, losses.PerceptronLoss) else 0.6)
+    )
     if not (stuck or creeping) or not case.behind:
         return None
     simple = baselines(run.problem)
@@ -242,14 +244,14 @@ def _held_back(case: Case) -> Diagnosis:
 def _underfit(case: Case, cause: str, mend_title: str, mend: dict[str, Any]) -> Diagnosis:
     now = case.badness(0.9, 1)
     evidence = f"the training loss is still about {figure(now, 2)}, where blind guessing gets {figure(case.guess, 2)}"
-    if isinstance(case.run.head, heads.StepHead):
+    if isinstance(case.run.loss_function, losses.PerceptronLoss):
         evidence = f"{now:.0%} of the training points stay wrong"
     return Diagnosis("underfitting", f"Underfitting: {evidence}. {cause}.", mend_title, mend)
 
 
 def _overfitting(case: Case) -> Diagnosis | None:
     run = case.run
-    if run.epoch < 10 or not len(run.problem.data.test) or isinstance(run.head, heads.StepHead):
+    if run.epoch < 10 or not len(run.problem.data.test) or isinstance(run.loss_function, losses.PerceptronLoss):
         return None
     outline = run.history.outline
     best = int(outline.high[2].argmin())  # the span in which even the worst test loss was lowest

@@ -8,7 +8,7 @@ import numpy as np
 from nnviz.analysis.baselines import MOST_POINTS, baselines, unexplained
 from nnviz.analysis.fields import activity
 from nnviz.arrays import Floats
-from nnviz.nn import activations, heads
+from nnviz.nn import activations, losses
 from nnviz.nn.optimizers import SGD, AdamW, Momentum
 from nnviz.training.run import Run
 
@@ -29,18 +29,21 @@ class Case:
     @cached_property
     def guess(self) -> float:
         """The badness of a network that ignores its inputs."""
-        targets, head = self.run.problem.train_targets, self.run.head
+        targets, loss_function = self.run.problem.train_targets, self.run.loss_function
         shares = targets.mean(axis=1, dtype=float)
-        if isinstance(head, heads.SquaredError):
+        if isinstance(loss_function, losses.SquaredError):
             return float(targets.var(axis=1, dtype=float).sum() / 2) or 1.0
         shares = np.append(shares, 1 - shares) if len(shares) == 1 else shares
         shares = shares[shares > 0]
-        return float(1 - shares.max() if isinstance(head, heads.StepHead) else -shares @ np.log(shares)) or 1.0
+        return (
+            float(1 - shares.max() if isinstance(loss_function, losses.PerceptronLoss) else -shares @ np.log(shares))
+            or 1.0
+        )
 
     def badness(self, start: float, stop: float, split: str = "train") -> float:
         """The median loss over a part of the run, given as shares of its length. A step's loss says little,
         so there it is the share of mistakes."""
-        history, step = self.run.history, isinstance(self.run.head, heads.StepHead)
+        history, step = self.run.history, isinstance(self.run.loss_function, losses.PerceptronLoss)
         values = part(history[f"{split}_accuracy" if step else f"{split}_loss"], start, stop)
         return float(1 - np.median(values) if step else np.median(values))
 

@@ -14,7 +14,7 @@ from nnviz.arrays import Floats, Ints
 from nnviz.data.dataset import Dataset
 from nnviz.data.source import FEW_CLASSES
 from nnviz.nn.activations import Activation
-from nnviz.nn.heads import Head, StepHead, winners
+from nnviz.nn.losses import Loss, PerceptronLoss, predicted_class
 from nnviz.nn.network import Network
 from nnviz.nn.propagation import Forward
 from nnviz.training.metrics import Predictor
@@ -72,16 +72,18 @@ def grid_size(data: Dataset, pixels: tuple[int, int], cells: int) -> tuple[int, 
     return max(4, int(width * shrink)), max(4, int(height * shrink))
 
 
-def layer_fields(problem: Problem, head: Head, parameters: Floats, plane: Plane, size: tuple[int, int]) -> list[Floats]:
+def layer_fields(
+    problem: Problem, loss_function: Loss, parameters: Floats, plane: Plane, size: tuple[int, int]
+) -> list[Floats]:
     """Each layer's values, inputs first, shaped (neurons, rows, columns)."""
-    layers = layer_values(problem, head, parameters, grid_inputs(plane, *size))
+    layers = layer_values(problem, loss_function, parameters, grid_inputs(plane, *size))
     return [layer.reshape(-1, size[1], size[0]) for layer in layers]
 
 
-def layer_values(problem: Problem, head: Head, parameters: Floats, inputs: Floats) -> list[Floats]:
+def layer_values(problem: Problem, loss_function: Loss, parameters: Floats, inputs: Floats) -> list[Floats]:
     """Each layer's values for these encoded rows, inputs first, shaped (neurons, rows)."""
     forward = pushed(problem, parameters, inputs)
-    return [inputs.T[:-1], *forward.activations, in_own_units(problem.data, head.output(forward.logits))]
+    return [inputs.T[:-1], *forward.activations, in_own_units(problem.data, loss_function.output(forward.logits))]
 
 
 def pushed(problem: Problem, parameters: Floats, inputs: Floats) -> Forward:
@@ -101,31 +103,31 @@ def logit_field(problem: Problem, parameters: Floats, plane: Plane, size: tuple[
     return Predictor(problem.network, parameters.astype(np.float32, copy=False), inputs)().reshape(-1, size[1], size[0])
 
 
-def answers(
-    problem: Problem, head: Head, parameters: Floats, plane: Plane, size: tuple[int, int], hard: bool
+def predictions(
+    problem: Problem, loss_function: Loss, parameters: Floats, plane: Plane, size: tuple[int, int], hard: bool
 ) -> Regions | Floats:
     """The decision regions, or a regression's values."""
     logits = logit_field(problem, parameters, plane, size)
-    return regions(head, logits, hard) if problem.data.classes else in_own_units(problem.data, logits[0])
+    return regions(loss_function, logits, hard) if problem.data.classes else in_own_units(problem.data, logits[0])
 
 
 def in_own_units(data: Dataset, outputs: Floats) -> Floats:
     return outputs if data.classes else data.encoding.in_own_units(outputs)
 
 
-def regions(head: Head, logits: Floats, hard: bool) -> Regions:
+def regions(loss_function: Loss, logits: Floats, hard: bool) -> Regions:
     """The winning class of each cell. Soft strength is its probability's lead over the runner-up's."""
     flat, shape = logits.reshape(len(logits), -1), logits.shape[1:]
     # Fading over the last cell or so before a boundary keeps its edge from looking like a staircase.
     lead = _lead(flat, 0.0).reshape(shape)
     strength = np.minimum((lead + 1e-30) / (1.1 * _steepness(lead) + 1e-30), 1.0)
-    if not hard and not isinstance(head, StepHead):
-        outputs = head.shares(flat)
+    if not hard and not isinstance(loss_function, PerceptronLoss):
+        outputs = loss_function.probabilities(flat)
         soft = _lead(outputs, 0.5) * (2 if len(outputs) == 1 else 1)
         if len(outputs) > FEW_CLASSES:  # leads are small among so many, and would leave the map blank
             soft = np.sqrt(soft)
         strength = np.minimum(strength, soft.reshape(shape))
-    return Regions(winners(flat).reshape(shape), strength)
+    return Regions(predicted_class(flat).reshape(shape), strength)
 
 
 def _lead(values: Floats, threshold: float) -> Floats:
@@ -167,7 +169,7 @@ def _colour_ranges(problem: Problem) -> list[tuple[float, float]]:
     # Finding the plane of a set of images is slow, and this runs while the window paints.
     shown = data.train.inputs[:64] if data.samples.picture else grid_inputs(plane_of(data), 8, 1 if data.is_line else 8)
     hidden = [(0.0, 1.0 if activation.bounded else UNBOUNDED_LIMIT) for activation in problem.network.activations]
-    answers = data.train.answers
-    low, high = output_ends(problem) if data.classes else (float(answers.min()), float(answers.max()))
+    targets = data.train.targets
+    low, high = output_ends(problem) if data.classes else (float(targets.min()), float(targets.max()))
     output = (0.0, round_up(max(-low, high))) if low < 0 < high else ((low + high) / 2, (high - low) / 2 or 1.0)
     return [(0.0, round_up(0.8 * (float(np.median(np.abs(shown[:, :-1]).max(axis=0))) or 1.0))), *hidden, output]

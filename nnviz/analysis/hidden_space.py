@@ -24,7 +24,7 @@ class Space:
     problem: Problem
     layer: int
     neurons: tuple[int, int] | None
-    answers: Array
+    targets: Array
     before: Floats  # on the input plane, from −1 to 1
     after: Floats  # in the layer
     basis: Floats | None  # of a projection: (neurons, 2)
@@ -44,7 +44,7 @@ def _material(data: Dataset, plane: Plane) -> tuple[Array, Floats, Floats]:
         before[:, 1] = 0.0
     x, y = (grid * plane.reach + plane.centre).T
     return (
-        data.train.answers[rows],
+        data.train.targets[rows],
         before,
         np.vstack([data.train.inputs[rows], plane.inputs_at(x, y)]).astype(np.float32),
     )
@@ -61,18 +61,18 @@ def space_of(
     """Layers count from 1, and the last is the output's sums. `earlier` keeps a projection from jumping."""
     depth = len(problem.network.shapes)
     layer = layer if layer and layer <= depth else max(depth - 1, 1)
-    answers, before, inputs = _material(problem.data, plane)
+    targets, before, inputs = _material(problem.data, plane)
     forward = pushed(problem, parameters, inputs)
     values = np.nan_to_num([*forward.activations, forward.logits][layer - 1].T.astype(float), posinf=0, neginf=0)
     width = values.shape[1]
     if width <= 2 or (neurons and max(neurons) < width):
         neurons = neurons if neurons and max(neurons) < width else (0, width - 1)
         after = values[:, neurons] * (1, width > 1)
-        return Space(problem, layer, neurons, answers, before, after, None, 1.0)
-    values -= values[: len(answers)].mean(axis=0)
-    points = values[: len(answers)]
+        return Space(problem, layer, neurons, targets, before, after, None, 1.0)
+    values -= values[: len(targets)].mean(axis=0)
+    points = values[: len(targets)]
     basis = earlier.basis if earlier and (earlier.problem.origin, earlier.layer) == (problem.origin, layer) else None
     if basis is None:
-        basis = leaned(points, orthonormal(points.T @ before[: len(answers)]), 40)
+        basis = leaned(points, orthonormal(points.T @ before[: len(targets)]), 40)
     basis = leaned(points, basis, 1)
-    return Space(problem, layer, None, answers, before, values @ basis, basis, captured(points, basis))
+    return Space(problem, layer, None, targets, before, values @ basis, basis, captured(points, basis))

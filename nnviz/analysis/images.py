@@ -11,7 +11,7 @@ from nnviz.analysis.handwriting import image_of
 from nnviz.analysis.options import Options
 from nnviz.arrays import Floats, Ints
 from nnviz.data.dataset import Dataset, Split
-from nnviz.nn.heads import per_class, winners
+from nnviz.nn.losses import per_class, predicted_class
 from nnviz.training.metrics import Interrupt, Predictor
 from nnviz.training.run import Run
 
@@ -24,7 +24,7 @@ class Verdicts:
     """On some images of the split that the network is judged on."""
 
     rows: Ints
-    answers: Ints
+    predictions: Ints
     sureness: Floats
     wrong: int | None  # in the whole split, if these are its worst mistakes
     look: tuple[str, int]
@@ -48,11 +48,11 @@ def judged(data: Dataset) -> Split:
 @lru_cache(maxsize=1)
 def _by_turns(data: Dataset) -> Ints:
     """The rows with the classes taking turns."""
-    answers = judged(data).answers
-    ranks = np.zeros(len(answers), int)
+    targets = judged(data).targets
+    ranks = np.zeros(len(targets), int)
     for each in range(len(data.classes)):
-        ranks[answers == each] = np.arange((answers == each).sum())
-    return np.lexsort((answers, ranks))
+        ranks[targets == each] = np.arange((targets == each).sum())
+    return np.lexsort((targets, ranks))
 
 
 def verdicts_of(
@@ -64,14 +64,14 @@ def verdicts_of(
     split = judged(problem.data)
     rows = np.arange(len(split)) if worst else _by_turns(problem.data)[: options.image_count]
     logits = Predictor(problem.network, parameters, split.inputs if worst else split.inputs[rows], interrupt)()
-    answers, shares = winners(logits), per_class(run.head.shares(logits))
-    sureness = shares.max(axis=0)
+    predictions, probabilities = predicted_class(logits), per_class(run.loss_function.probabilities(logits))
+    sureness = probabilities.max(axis=0)
     look, due = (options.images, options.image_count), start + max((perf_counter() - start) / TIME_SHARE, READABLE)
     if not worst:
-        return Verdicts(rows, answers, sureness, None, look, due)
-    wrong = np.flatnonzero(answers != split.answers)
-    rows = wrong[np.argsort(shares[split.answers[wrong], wrong], kind="stable")][: options.image_count]
-    return Verdicts(rows, answers[rows], sureness[rows], len(wrong), look, due)
+        return Verdicts(rows, predictions, sureness, None, look, due)
+    wrong = np.flatnonzero(predictions != split.targets)
+    rows = wrong[np.argsort(probabilities[split.targets[wrong], wrong], kind="stable")][: options.image_count]
+    return Verdicts(rows, predictions[rows], sureness[rows], len(wrong), look, due)
 
 
 def sight_of(run: Run, parameters: Floats, options: Options, verdicts: Verdicts | None) -> Sight:
@@ -85,5 +85,5 @@ def sight_of(run: Run, parameters: Floats, options: Options, verdicts: Verdicts 
         first = verdicts.rows[0] if verdicts and len(verdicts.rows) else _by_turns(data)[0]
         row = options.image if options.image is not None and options.image < len(judged(data)) else int(first)
         image = judged(data).points[row]
-    layers = layer_values(problem, run.head, parameters, data.encoding.encode(image[None], problem.dtype))
+    layers = layer_values(problem, run.loss_function, parameters, data.encoding.encode(image[None], problem.dtype))
     return Sight(image, [layer[:, 0] for layer in layers], row)

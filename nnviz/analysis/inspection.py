@@ -9,7 +9,7 @@ from nnviz.analysis.fields import Neuron, activity
 from nnviz.analysis.figures import round_up
 from nnviz.arrays import Floats, Ints
 from nnviz.nn.activations import Activation
-from nnviz.nn.heads import winners
+from nnviz.nn.losses import predicted_class
 from nnviz.training.checkpoint import Checkpoint
 from nnviz.training.metrics import Interrupt, Predictor
 from nnviz.training.problem import Problem
@@ -65,5 +65,7 @@ def confusion(problem: Problem, parameters: Floats, interrupt: Interrupt) -> Int
     """Counts by true class and by answer, over the test points, or the training points if there are none."""
     data = problem.data
     split, classes = getattr(data, data.judged_on), len(data.classes)
-    answers = winners(Predictor(problem.network, parameters, split.inputs, interrupt)())
-    return np.bincount(split.answers.astype(int) * classes + answers, minlength=classes**2).reshape(classes, classes)
+    predictions = predicted_class(Predictor(problem.network, parameters, split.inputs, interrupt)())
+    return np.bincount(split.targets.astype(int) * classes + predictions, minlength=classes**2).reshape(
+        classes, classes
+    )

@@ -4,27 +4,27 @@ import numpy as np
 
 from nnviz.analysis.figures import figure, percent
 from nnviz.arrays import Floats
-from nnviz.nn.heads import Head, SigmoidHead, SoftmaxHead, per_class
+from nnviz.nn.losses import Loss, SigmoidCrossEntropy, SoftmaxCrossEntropy, per_class
 from nnviz.training.problem import Problem
 
 LIKELIEST = 4  # so many classes are listed for one place
 
 
-def _first_head(problem: Problem) -> Head:
+def _first_loss(problem: Problem) -> Loss:
     """The loss may change during a run, but the output function stays."""
-    return problem.head(problem.config.training)
+    return problem.loss_function(problem.config.training)
 
 
 def gives_probabilities(problem: Problem) -> bool:
-    return isinstance(_first_head(problem), SigmoidHead | SoftmaxHead)
+    return isinstance(_first_loss(problem), SigmoidCrossEntropy | SoftmaxCrossEntropy)
 
 
 def output_ends(problem: Problem) -> tuple[float, float]:
     """The least and the most that an output for classes can be."""
-    return _first_head(problem).least, 1.0
+    return _first_loss(problem).least, 1.0
 
 
-def class_shares(problem: Problem, outputs: Floats) -> Floats:
+def class_probabilities(problem: Problem, outputs: Floats) -> Floats:
     """How strongly the outputs speak for each class, from 0 to 1."""
     low, high = output_ends(problem)
     return per_class((outputs - low) / (high - low))
@@ -35,9 +35,9 @@ def answer_lines(problem: Problem, outputs: Floats) -> list[str]:
     classes, value = problem.data.classes, f"ŷ = {figure(float(outputs[0]), 4, zeros=True)}"
     if not classes:
         return [value]
-    shares = class_shares(problem, outputs)
+    probabilities = class_probabilities(problem, outputs)
     if gives_probabilities(problem):
-        ranked = sorted(zip(shares.tolist(), classes, strict=True), reverse=True)
+        ranked = sorted(zip(probabilities.tolist(), classes, strict=True), reverse=True)
         return [f"{name}  {percent(share)}" for share, name in ranked[:LIKELIEST]]
-    winner = f"class {classes[int(np.argmax(shares))]}"
+    winner = f"class {classes[int(np.argmax(probabilities))]}"
     return [value, winner] if len(outputs) == 1 else [f"ŷ = 1 for {winner}"]

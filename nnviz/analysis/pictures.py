@@ -13,7 +13,7 @@ from nnviz.analysis.options import Options, Quantity
 from nnviz.analysis.plane import Plane, plane_of, shown_points
 from nnviz.arrays import Array, Floats, Ints
 from nnviz.data.dataset import Dataset
-from nnviz.nn.heads import winners
+from nnviz.nn.losses import predicted_class
 from nnviz.training.epochs import next_step
 from nnviz.training.metrics import Interrupt, Predictor
 from nnviz.training.run import Run
@@ -49,7 +49,7 @@ def tiles_of(run: Run, parameters: Floats, plane: Plane, pixels: int, fine: bool
     cells = fields.affordable_cells(problem.network, TILE_TIME[fine], live=not fine)
     side = max(8, min(pixels, math.isqrt(cells), pixels if fine else 32))
     size = (side, 1 if problem.data.is_line else side)
-    return fields.layer_fields(problem, run.head, parameters, plane, size)
+    return fields.layer_fields(problem, run.loss_function, parameters, plane, size)
 
 
 def wiring_of(run: Run, options: Options, worked: Worked | None, interrupt: Interrupt) -> Wiring:
@@ -67,7 +67,7 @@ def wiring_of(run: Run, options: Options, worked: Worked | None, interrupt: Inte
 def probe_of(run: Run, parameters: Floats, plane: Plane, place: tuple[float, float]) -> list[Floats]:
     """Every layer's values for one place on the map."""
     inputs = plane.inputs_at(np.array(place[:1]), np.array(place[1:]), run.problem.dtype)
-    return [layer[:, 0] for layer in fields.layer_values(run.problem, run.head, parameters, inputs)]
+    return [layer[:, 0] for layer in fields.layer_values(run.problem, run.loss_function, parameters, inputs)]
 
 
 def shows_mistakes(data: Dataset, options: Options) -> bool:
@@ -85,10 +85,12 @@ def map_of(run: Run, parameters: Floats, options: Options, fine: bool) -> Map:
     field: Regions | Floats
     if focus and focus.fits(problem.network):
         size = fields.grid_size(data, pixels, min(cells, 2_000_000 // sum(widths)))  # every layer is kept
-        field = fields.layer_fields(problem, run.head, parameters, plane, size)[focus.layer][focus.index].copy()
+        field = fields.layer_fields(problem, run.loss_function, parameters, plane, size)[focus.layer][
+            focus.index
+        ].copy()
     else:
         size = fields.grid_size(data, pixels, cells)
-        focus, field = None, fields.answers(problem, run.head, parameters, plane, size, options.hard)
+        focus, field = None, fields.predictions(problem, run.loss_function, parameters, plane, size, options.hard)
     return Map(plane, field, focus, _wrong(run, parameters) if shows_mistakes(data, options) and data.classes else None)
 
 
@@ -97,8 +99,8 @@ def _wrong(run: Run, parameters: Floats) -> tuple[Array, Array]:
     problem = run.problem
     train, test = (
         np.not_equal(
-            winners(Predictor(problem.network, parameters, split.inputs[shown_points(split, problem.data)])()),
-            split.answers[shown_points(split, problem.data)],
+            predicted_class(Predictor(problem.network, parameters, split.inputs[shown_points(split, problem.data)])()),
+            split.targets[shown_points(split, problem.data)],
         )
         for split in (problem.data.train, problem.data.test)
     )

@@ -80,7 +80,7 @@ class Plane:
 def _places(lens: Lens, split: Split, rows: slice | Ints) -> Floats:
     points = split.points[rows]
     if len(lens.origin) == 1:
-        return np.column_stack([points[:, 0], split.answers[rows]])
+        return np.column_stack([points[:, 0], split.targets[rows]])
     return points[:, lens.columns] if lens.columns else (points - lens.origin) @ lens.onto
 
 
@@ -101,7 +101,7 @@ def _lens(data: Dataset, axes: Axes) -> Lens:
         picks = np.eye(2, count)
         return Lens(
             data.encoding,
-            (names[0], names[1] if count == 2 else data.samples.answer_name),
+            (names[0], names[1] if count == 2 else data.samples.target_name),
             np.zeros(count),
             picks,
             picks.T,

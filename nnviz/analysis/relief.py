@@ -14,7 +14,7 @@ from nnviz.analysis import fields
 from nnviz.analysis.outputs import gives_probabilities, output_ends
 from nnviz.analysis.plane import Plane
 from nnviz.arrays import Array, Floats, Ints
-from nnviz.nn.heads import Head, per_class
+from nnviz.nn.losses import Loss, per_class
 from nnviz.training.problem import Problem
 
 TALL = 0.85  # the landscape's full height, where the plane runs from −1 to 1
@@ -100,12 +100,17 @@ def tones_of(codes: Array) -> Ints:
     return tones
 
 
-def terrain_of(problem: Problem, head: Head, parameters: Floats, plane: Plane, only: int | None, cells: int) -> Terrain:
+def terrain_of(
+    problem: Problem, loss_function: Loss, parameters: Floats, plane: Plane, only: int | None, cells: int
+) -> Terrain:
     """Class `only`'s output, the winning class's, or a regression's value."""
     data, side = problem.data, int(np.clip(math.isqrt(cells), 12, 400))
     logits = fields.logit_field(problem, parameters, plane, (side, 1 if data.is_line else side))
     logits = np.nan_to_num(np.broadcast_to(logits, (len(logits), side, side)))
-    outputs, same = head.shares(logits.reshape(len(logits), -1)).reshape(logits.shape), np.zeros((side, side), int)
+    outputs, same = (
+        loss_function.probabilities(logits.reshape(len(logits), -1)).reshape(logits.shape),
+        np.zeros((side, side), int),
+    )
     if not data.classes:
         middle, reach = fields.colour_ranges(problem)[-1]
         height = np.clip((fields.in_own_units(data, outputs[0]) - middle) / (2 * reach) + 0.5, 0, 1).astype(np.float32)
@@ -114,7 +119,7 @@ def terrain_of(problem: Problem, head: Head, parameters: Floats, plane: Plane, o
     ends = output_ends(problem)
     if only is not None and only < len(outputs):
         return Terrain(outputs[only], outputs[only], same + only, ends, _height_name(problem, only), plane)
-    regions = fields.regions(head, logits, hard=False)
+    regions = fields.regions(loss_function, logits, hard=False)
     # A lone tanh or step is no class's probability, so its height is ŷ itself.
     height = outputs[1] if len(logits) == 1 and not gives_probabilities(problem) else outputs.max(axis=0)
     return Terrain(height, np.nan_to_num(regions.strength), regions.winner, ends, _height_name(problem, None), plane)

@@ -40,9 +40,9 @@ def summary(run: Run) -> str:
     data = run.problem.data
     if data.encoding.target and run.status == "ok":
         split = getattr(data, data.judged_on)
-        error = math.sqrt(((run.predict(split.points) - split.answers) ** 2).mean())
+        error = math.sqrt(((run.predict(split.points) - split.targets) ** 2).mean())
         lines.append(
-            f"The losses are of the standardized {data.samples.answer_name}. In its own units, the {data.judged_on} "
+            f"The losses are of the standardized {data.samples.target_name}. In its own units, the {data.judged_on} "
             f"error is {figure(error, 4)} (root mean square)."
         )
     return "\n".join(line.rstrip() for line in lines + [found.message for found in diagnose(run)])

@@ -227,7 +227,7 @@ class _Maker:
     def _terrain(self) -> relief.Terrain:
         cells = affordable_cells(self.problem.network, pictures.MAP_TIME[self.fine], live=not self.fine)
         return relief.terrain_of(
-            self.problem, self.run.head, self.pictured, self.plane, self.options.relief_class, cells
+            self.problem, self.run.loss_function, self.pictured, self.plane, self.options.relief_class, cells
         )
 
     def _metrics(self) -> Metrics | None:

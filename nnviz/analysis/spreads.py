@@ -10,7 +10,7 @@ import numpy as np
 from nnviz.arrays import Floats
 from nnviz.training.changes import Change
 from nnviz.training.checkpoint import Checkpoint
-from nnviz.training.epochs import next_gradient, stretch_length
+from nnviz.training.epochs import chunk_epochs, next_gradient
 from nnviz.training.metrics import Interrupt
 from nnviz.training.problem import Problem
 from nnviz.training.run import Run
@@ -55,7 +55,7 @@ def spreads_of(run: Run, earlier: Spreads | None, seconds: float, interrupt: Int
     problem, deadline = run.problem.origin, perf_counter() + seconds
     known = _still_true(earlier, run) if earlier and earlier.problem is problem else {}
     spacing = 1 << (run.epoch // MOST_MOMENTS).bit_length()
-    stored, slow = {kept.epoch for kept in run.checkpoints}, stretch_length(problem, run.latest.training) == 1
+    stored, slow = {kept.epoch for kept in run.checkpoints}, chunk_epochs(problem, run.latest.training) == 1
     wanted = [epoch for epoch in range(0, run.epoch, spacing) if epoch in stored or not slow]
     moments: dict[float, Floats] = {}
     for epoch in wanted:

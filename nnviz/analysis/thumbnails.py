@@ -9,7 +9,7 @@ from nnviz.analysis import fields
 from nnviz.analysis.fields import Regions
 from nnviz.analysis.plane import Plane, plane_of
 from nnviz.arrays import Floats
-from nnviz.nn.heads import Head
+from nnviz.nn.losses import Loss
 from nnviz.training.checkpoint import Checkpoint
 from nnviz.training.metrics import Interrupt
 from nnviz.training.problem import Problem
@@ -35,10 +35,10 @@ class Tile:
     sharp: int  # the pixels for which it is as good as it can be, or 0
 
 
-def thumbnail_of(problem: Problem, head: Head, parameters: Floats, pixels: int, seconds: float) -> Thumbnail:
+def thumbnail_of(problem: Problem, loss_function: Loss, parameters: Floats, pixels: int, seconds: float) -> Thumbnail:
     plane, cells = plane_of(problem.data), max(fields.affordable_cells(problem.network, seconds), LEAST_CELLS)
     size = fields.grid_size(problem.data, (pixels, pixels), cells)
-    return Thumbnail(problem, plane, fields.answers(problem, head, parameters, plane, size, hard=False))
+    return Thumbnail(problem, plane, fields.predictions(problem, loss_function, parameters, plane, size, hard=False))
 
 
 def tiles_of(
@@ -58,7 +58,9 @@ def tiles_of(
         tile, wanted = tiles[number], min(epoch, run.epoch)
         moment = tile.moment if tile and _holds(tile, run, epoch, 0) else _moment(run, wanted, fine, interrupt)
         seconds = TIME[fine] / (1 if fine else len(runs))
-        picture = thumbnail_of(moment.problem, run.problem.head(moment.training), moment.parameters, pixels, seconds)
+        picture = thumbnail_of(
+            moment.problem, run.problem.loss_function(moment.training), moment.parameters, pixels, seconds
+        )
         tiles[number] = Tile(picture, moment, perf_counter(), pixels * fine)
     return tiles, bool(outdated)
 

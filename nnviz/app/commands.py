@@ -86,7 +86,7 @@ def is_same_data(first: Run, second: Run) -> bool:
     def task(run: Run) -> object:
         source, samples = run.config.data, run.problem.data.samples
         pattern = [value for key in ("pattern", "gate") if (value := getattr(source, key, None))]
-        return source.name, pattern, samples.answer_name, samples.classes
+        return source.name, pattern, samples.target_name, samples.classes
 
     return task(first) == task(second)
 

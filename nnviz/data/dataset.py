@@ -58,8 +58,8 @@ class Encoding:
             rows[start : start + length, :-1] = self.inputs.apply(unscaled)
         return rows
 
-    def split(self, points: Floats, answers: Array, dtype: np.dtype[np.floating]) -> "Split":
-        return Split(read_only(points), read_only(answers), read_only(self.encode(points, dtype)))
+    def split(self, points: Floats, targets: Array, dtype: np.dtype[np.floating]) -> "Split":
+        return Split(read_only(points), read_only(targets), read_only(self.encode(points, dtype)))
 
     def in_own_units(self, outputs: Floats) -> Floats:
         """A regression's outputs, on the scale of its data."""
@@ -69,7 +69,7 @@ class Encoding:
 @dataclass(frozen=True, eq=False)
 class Split:
     points: Floats  # in the data's own units
-    answers: Array
+    targets: Array
     inputs: Floats  # encoded
 
     def __len__(self) -> int:
@@ -110,17 +110,17 @@ class Dataset:
         cls, samples: Samples, held_out: Array, features: Features, standardize: bool, dtype: np.dtype[np.floating]
     ) -> Self:
         """Gaps are filled and scaling is fitted from the training points alone, so nothing leaks from the test."""
-        parts = [(samples.points, samples.answers), (samples.points[:0], samples.answers[:0])]
+        parts = [(samples.points, samples.targets), (samples.points[:0], samples.targets[:0])]
         if held_out.any():
-            parts = [(samples.points[rows], samples.answers[rows]) for rows in (~held_out, held_out)]
+            parts = [(samples.points[rows], samples.targets[rows]) for rows in (~held_out, held_out)]
         if np.isnan(samples.points.sum()):
-            parts = [(with_gaps_filled(points, parts[0][0]), answers) for points, answers in parts]
+            parts = [(with_gaps_filled(points, parts[0][0]), targets) for points, targets in parts]
         encoding = Encoding(features, None, None)
         if standardize:
-            points, answers = parts[0]
+            points, targets = parts[0]
             inputs = Scaling.of(encoding.encode(points, np.dtype(np.float64))[:, :-1])
-            encoding = Encoding(features, inputs, None if samples.classes else Scaling.of(answers))
-        train, test = (encoding.split(points, answers, dtype) for points, answers in parts)
+            encoding = Encoding(features, inputs, None if samples.classes else Scaling.of(targets))
+        train, test = (encoding.split(points, targets, dtype) for points, targets in parts)
         return cls(samples, held_out, encoding, train, test)
 
     def with_sketch(self, sketch: Sketch | None) -> "Dataset":
@@ -129,11 +129,11 @@ class Dataset:
         if not sketch or not plain.drawable:
             return plain
         own = plain.train
-        kept = sketch.spares(np.column_stack([own.points, own.answers])[:, :2])
+        kept = sketch.spares(np.column_stack([own.points, own.targets])[:, :2])
         usable = sketch.classes < max(len(plain.classes), 1)
         places, classes = sketch.places[usable], sketch.classes[usable]
-        points, answers = (places, classes) if plain.classes else (places[:, :1], places[:, 1])
-        joined = np.vstack([own.points[kept], points]), np.append(own.answers[kept], answers)
+        points, targets = (places, classes) if plain.classes else (places[:, :1], places[:, 1])
+        joined = np.vstack([own.points[kept], points]), np.append(own.targets[kept], targets)
         return replace(plain, train=plain.encoding.split(*joined, own.inputs.dtype), plain=plain)
 
 
@@ -147,8 +147,8 @@ def with_gaps_filled(points: Floats, training: Floats) -> Floats:
 
 def hold_out(samples: Samples, share: float, stratified: bool, random: np.random.Generator) -> Array:
     """Marks a random `share` of the samples for testing."""
-    count = len(samples.answers)
-    groups: Ints = samples.answers if samples.classes else np.zeros(count, int)
+    count = len(samples.targets)
+    groups: Ints = samples.targets if samples.classes else np.zeros(count, int)
     shuffled = random.permutation(count)
     by_group = shuffled[np.argsort(groups[shuffled], kind="stable")] if stratified else shuffled
     taken = np.diff(np.round(np.arange(count + 1) * share)) > 0

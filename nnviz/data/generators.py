@@ -186,8 +186,8 @@ class Gate(Source, frozen=True, tag="gate"):
 
     def samples(self, random: np.random.Generator) -> Samples:
         a, b = np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1])
-        answers = {"and": a & b, "or": a | b, "xor": a ^ b}[self.gate]
-        return Samples(np.column_stack([a, b]).astype(float), answers, np.array([0, 1]))
+        targets = {"and": a & b, "or": a | b, "xor": a ^ b}[self.gate]
+        return Samples(np.column_stack([a, b]).astype(float), targets, np.array([0, 1]))
 
 
 class Function(Generated, frozen=True):
@@ -212,7 +212,7 @@ class Curve(Function, frozen=True, tag="curve"):
         return self.readings(points, np.sin(math.tau * points[:, 0]), random)
 
 
-class Surface(Function, frozen=True, tag="surface"):
+class SurfaceFunction(Function, frozen=True, tag="surface"):
     """A regression with two inputs.
 
     y = sin(π x₁) cos(π x₂)

@@ -65,13 +65,13 @@ def samples_from(inputs: Any, targets: Any, task: Task, choices: Tabular) -> tup
 def _of_array(points: Floats, label: _Label) -> tuple[Samples, list[str]]:
     """A bare array has no names to go by, so every column is a feature."""
     known, notes = ~np.isnan(label.values), []
-    points, answers = points[known], label.values[known]
+    points, targets = points[known], label.values[known]
     if not known.all():
         notes.append(f"Skipped for having no label: {np.count_nonzero(~known):,} of {len(known):,} rows.")
     if gaps := np.count_nonzero(np.isnan(points)):
         notes.append(f"Missing values filled with the training rows' mean: {gaps:,}.")
     return Samples(
-        points, answers.astype(int) if len(label.classes) else answers, label.classes, answer_name=label.name
+        points, targets.astype(int) if len(label.classes) else targets, label.classes, target_name=label.name
     ), notes
 
 
@@ -103,13 +103,13 @@ def _label(given: Any, name: object, task: Task) -> _Label:
     if task not in ("auto", "classification", "regression"):
         raise InputError(f"task must be auto, classification or regression, not {task!r}.")
     name = name if isinstance(name, str) and name else "y"
-    answers, known = _answers(given)
-    values, is_numeric = np.full(len(known), np.nan), answers.dtype.kind in "biuf"
-    classes, values[known] = np.unique(answers, return_inverse=True)
-    if task == "regression" or (task == "auto" and is_numeric and _are_amounts(answers, classes, name)):
+    targets, known = _targets(given)
+    values, is_numeric = np.full(len(known), np.nan), targets.dtype.kind in "biuf"
+    classes, values[known] = np.unique(targets, return_inverse=True)
+    if task == "regression" or (task == "auto" and is_numeric and _are_amounts(targets, classes, name)):
         if not is_numeric:
             raise InputError("A regression needs numbers in y, but y holds text.")
-        values[known] = answers
+        values[known] = targets
         return _Label(name, values, NO_LABELS)
     if not 2 <= len(classes) <= MAX_CLASSES:
         raise InputError(
@@ -119,34 +119,34 @@ def _label(given: Any, name: object, task: Task) -> _Label:
     return _Label(name, values, classes)
 
 
-def _are_amounts(answers: Array, distinct: Array, name: str) -> bool:
+def _are_amounts(targets: Array, distinct: Array, name: str) -> bool:
     """Fractions are. Many whole numbers are judged as they would be in a file."""
-    if answers.dtype.kind == "f" and (distinct % 1).any():
+    if targets.dtype.kind == "f" and (distinct % 1).any():
         return True
-    return len(distinct) > FEW_CLASSES and not holds_classes(Column(name, True, 1, "number", answers.astype(float)))
+    return len(distinct) > FEW_CLASSES and not holds_classes(Column(name, True, 1, "number", targets.astype(float)))
 
 
-def _answers(given: Any) -> tuple[Array, Array]:
+def _targets(given: Any) -> tuple[Array, Array]:
     """Those of the samples that have one, in their own type, and which samples those are."""
     try:
-        answers = np.asarray(given, object) if isinstance(given, list | tuple) else np.asarray(given)
+        targets = np.asarray(given, object) if isinstance(given, list | tuple) else np.asarray(given)
     except (TypeError, ValueError) as error:
         raise InputError(f"y must hold one label or number per sample: {error}") from None
-    if answers.ndim == 2 and answers.shape[1] == 1:
-        answers = answers[:, 0]
-    if answers.ndim != 1 or (len(answers) and isinstance(answers[0], list | tuple | np.ndarray)):
+    if targets.ndim == 2 and targets.shape[1] == 1:
+        targets = targets[:, 0]
+    if targets.ndim != 1 or (len(targets) and isinstance(targets[0], list | tuple | np.ndarray)):
         raise InputError(
-            f"y must hold one value per sample, but its shape is {answers.shape}. "
+            f"y must hold one value per sample, but its shape is {targets.shape}. "
             "For one-hot rows, pass y.argmax(axis=1)."
         )
-    if answers.dtype.kind in "OU":  # NumPy writes a NaN among text as "nan"
-        known = np.array([not (frames.is_gap(item) or item in ("", "nan")) for item in answers.tolist()], bool)
-        answers = np.array(answers[known].tolist())
-        answers = answers.astype(str) if answers.dtype == object else answers
+    if targets.dtype.kind in "OU":  # NumPy writes a NaN among text as "nan"
+        known = np.array([not (frames.is_gap(item) or item in ("", "nan")) for item in targets.tolist()], bool)
+        targets = np.array(targets[known].tolist())
+        targets = targets.astype(str) if targets.dtype == object else targets
     else:
-        answers = answers[known := answers == answers]
+        targets = targets[known := targets == targets]
     if not known.any():
         raise InputError("y has no value that is not missing.")
-    if answers.dtype.kind == "f" and np.isinf(answers).any():
-        raise InputError(f"y[{np.flatnonzero(known)[np.isinf(answers).argmax()]}] is infinite. Remove that sample.")
-    return answers, known
+    if targets.dtype.kind == "f" and np.isinf(targets).any():
+        raise InputError(f"y[{np.flatnonzero(known)[np.isinf(targets).argmax()]}] is infinite. Remove that sample.")
+    return targets, known

@@ -68,10 +68,10 @@ class Samples:
     """Points in their own units, with the right answer for each."""
 
     points: Floats  # (samples, columns), with NaN where a value is missing
-    answers: Array  # class numbers from 0, or the values of a regression
+    targets: Array  # class numbers from 0, or the values of a regression
     labels: Array  # what each class number stands for; empty for a regression
     names: tuple[str, ...] = ()  # of the columns
-    answer_name: str = "y"
+    target_name: str = "y"
     one_hot: int = 0  # how many of the last columns stand for categories
     picture: Picture | None = None  # if the columns are an image's pixels, row by row
     reach: float = 0.0  # of the map around the origin, if it is not to follow the points

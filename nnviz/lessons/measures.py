@@ -11,7 +11,7 @@ from nnviz.analysis import fields
 from nnviz.analysis.diagnoses import unlike_the_first
 from nnviz.analysis.figures import figure, percent
 from nnviz.arrays import Array, Floats
-from nnviz.nn.surfaces import Surface
+from nnviz.nn.surfaces import TestSurface
 from nnviz.training.epochs import next_gradient
 from nnviz.training.metrics import Metrics
 from nnviz.training.run import Run
@@ -21,7 +21,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 @dataclass(frozen=True, eq=False)
 class Racer:
-    surface: Surface
+    surface: TestSurface
     places: Floats  # so far
     diverged: bool
 
@@ -237,7 +237,7 @@ def gradient(run: Run, number: float) -> float:
 def value(run: Run, layer: float, neuron: float, point: float) -> float:
     """What a neuron gives for a training point. The first hidden layer is 1, and the last layer is the output."""
     inputs = _nth(run.problem.data.train.inputs, point)[None]
-    layers = fields.layer_values(run.problem, run.head, run.latest.parameters, inputs)
+    layers = fields.layer_values(run.problem, run.loss_function, run.latest.parameters, inputs)
     return float(_nth(_nth(layers[1:], layer), neuron)[0])
 
 
@@ -246,7 +246,7 @@ def improved_points(run: Run) -> float:
     """How many training points have a lower loss than at the start"""
     problem = run.problem
     before, after = (
-        run.head.losses(fields.pushed(problem, own, problem.data.train.inputs).logits, problem.train_targets)
+        run.loss_function.losses(fields.pushed(problem, own, problem.data.train.inputs).logits, problem.train_targets)
         for own in (run.at(0).parameters, run.latest.parameters)
     )
     return float((after < before).sum())

@@ -31,7 +31,7 @@ def add_hessian(backward: Backward, inputs: Floats, targets: Floats, exact: bool
     weights = [matrix[:, :-1] for matrix in forward.matrices]
     received = [signal.T for signal in (inputs, *forward.passed_on)]
     slopes, bends = _slopes_and_bends(backward)
-    curvature = backward.head.curvature(forward.logits, targets, exact)
+    curvature = backward.loss_function.curvature(forward.logits, targets, exact)
     for layer in reversed(range(len(weights))):
         rows = slice(*network.offsets[layer : layer + 2])
         out[rows, rows] += _summed(curvature, received[layer], received[layer])

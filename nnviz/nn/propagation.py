@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from nnviz.arrays import Floats
-from nnviz.nn.heads import Head
+from nnviz.nn.losses import Loss
 from nnviz.nn.network import Network
 
 
@@ -71,9 +71,9 @@ class Forward:
 class Backward:
     """Fills `gradient` with the gradient of the mean loss of the batch that `forward` saw last."""
 
-    def __init__(self, forward: Forward, head: Head, gradient: Floats) -> None:
+    def __init__(self, forward: Forward, loss_function: Loss, gradient: Floats) -> None:
         network = forward.network
-        self.forward, self.head = forward, head
+        self.forward, self.loss_function = forward, loss_function
         self.gradients = network.matrices(gradient)
         self.errors = [forward.rows(width) for width in network.widths[1:]]  # δ = ∂L/∂z
         self.blames: list[Floats] = []  # ∂L/∂a, for what each hidden layer passed on
@@ -93,7 +93,7 @@ class Backward:
 
     def __call__(self, inputs: Floats, targets: Floats) -> None:
         product, error = self._product, self.errors[-1]
-        self.head.error(self.forward.logits, targets, error)
+        self.loss_function.gradient(self.forward.logits, targets, error)
         error *= self._share  # the loss is a mean, so each sample counts 1/n
         for (gradient, a_t, w_t), (derivative, z, a), (returned, blame, mask, earlier) in self._hidden:
             product(error, a_t, gradient)  # ∂L/∂W = δ aᵀ

@@ -44,7 +44,7 @@ class Decay(Schedule, frozen=True):
         raise NotImplementedError
 
 
-class Step(Decay, frozen=True, tag="step"):
+class StepDecay(Decay, frozen=True, tag="step"):
     """Cuts the rate at regular intervals.
 
     η · factor^⌊stages · epoch / T⌋

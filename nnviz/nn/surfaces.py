@@ -10,7 +10,7 @@ Formula = Callable[[Any, Any], Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Surface:
+class TestSurface:
     title: str
     formula: str
     remark: str
@@ -29,7 +29,7 @@ class Surface:
 
 
 SURFACES = {
-    "rosenbrock": Surface(
+    "rosenbrock": TestSurface(
         "Rosenbrock",
         "(1 − x)² + 100 (y − x²)²",
         "A narrow, curved valley with a nearly level floor.",
@@ -42,7 +42,7 @@ SURFACES = {
         reach=1.4,
         rates={"sgd": 0.001, "momentum": 0.001, "nesterov": 0.0003, "adagrad": 0.3},
     ),
-    "bumpy": Surface(
+    "bumpy": TestSurface(
         "Bumpy bowl",
         "x²/2 + 0.1 sin 10x + y²/2",
         "A bowl with small dips along x, in which a slow descent is trapped.",
@@ -55,7 +55,7 @@ SURFACES = {
         reach=2.7,
         rates={"adagrad": 0.3, "adam": 0.03, "adamw": 0.03},
     ),
-    "ill_scaled": Surface(
+    "ill_scaled": TestSurface(
         "Ill-scaled bowl",
         "5 x² + 0.05 y²",
         "A hundred times steeper across than along, so no one rate suits both.",
@@ -68,7 +68,7 @@ SURFACES = {
         reach=5.8,
         rates={"sgd": 0.18, "adagrad": 1, "rmsprop": 0.1, "adam": 0.1, "adamw": 0.1},
     ),
-    "saddle": Surface(
+    "saddle": TestSurface(
         "Saddle",
         "x² − y² + y⁴/4",
         "Level at the origin, which is a minimum along x and a maximum along y.",
@@ -81,7 +81,7 @@ SURFACES = {
         reach=2.2,
         rates={"adagrad": 0.1, "adam": 0.03, "adamw": 0.03},
     ),
-    "himmelblau": Surface(
+    "himmelblau": TestSurface(
         "Four minima",
         "(x² + y − 11)² + (x + y² − 7)²",
         "Himmelblau's function. Where a descent ends depends on its start and its method.",

@@ -3,14 +3,14 @@
 import numpy as np
 
 from nnviz.arrays import Floats, read_only
-from nnviz.nn.heads import Head
+from nnviz.nn.losses import Loss
 from nnviz.training.problem import Problem
 
 NO_BATCHES = read_only(np.empty((2, 0)))
 
 
 class BatchLog:
-    """The logits and targets of a stretch's batches, end to end."""
+    """The logits and targets of a chunk's batches, end to end."""
 
     def __init__(self, problem: Problem, room: int) -> None:
         outputs, self._points = problem.train_targets.shape
@@ -33,9 +33,9 @@ class BatchLog:
         self._starts += [self._filled + start for start in bounds[:-1]]
         self._filled += bounds[-1]
 
-    def losses(self, head: Head) -> Floats:
+    def losses(self, loss_function: Loss) -> Floats:
         """Two rows: where each step began, in epochs, and its batch's loss."""
-        each = head.losses(self._logits[:, : self._filled], self._targets[:, : self._filled])
+        each = loss_function.losses(self._logits[:, : self._filled], self._targets[:, : self._filled])
         bounds = np.array([*self._starts, self._filled])
         starts = bounds[:-1]
         positions = self._first_position + starts / self._points

@@ -1,6 +1,6 @@
 """Epochs: shuffle, step through the batches, measure.
 
-The loop only keeps logits. They become losses and accuracies afterwards, for a whole stretch of epochs
+The loop only keeps logits. They become losses and accuracies afterwards, for a whole chunk of epochs
 in a few NumPy calls, which gives the same numbers as measuring after each epoch.
 """
 
@@ -32,7 +32,7 @@ def _long_order(seed: int, epoch: int, points: int) -> Ints:
     return Stream(seed, Purpose.ORDER).at(epoch).permutation(points)
 
 
-def stretch_length(problem: Problem, training: Training) -> int:
+def chunk_epochs(problem: Problem, training: Training) -> int:
     """How many epochs make a few milliseconds of work: a power of two, up to 64."""
     if training.optimizer.second_order:
         return 1
@@ -41,7 +41,7 @@ def stretch_length(problem: Problem, training: Training) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Stretch:
+class EpochChunk:
     """What became of one run."""
 
     end: Checkpoint
@@ -51,7 +51,7 @@ class Stretch:
 
 
 class Epochs:
-    """Trains a stack of runs on from their checkpoints, stretch by stretch."""
+    """Trains a stack of runs on from their checkpoints, chunk by chunk."""
 
     def __init__(self, stack: Stack, interrupt: Interrupt = never) -> None:
         self.stack, self.learner = stack, Learner(stack, interrupt)
@@ -86,7 +86,7 @@ class Epochs:
 
     def train(
         self, epochs: int, until_step: float = math.inf, deadline: float = math.inf, spacing: int = 0
-    ) -> list[Stretch]:
+    ) -> list[EpochChunk]:
         """Completes `epochs` epochs, or ends early at a step count or a time.
 
         With `spacing`, it keeps a checkpoint at each multiple of that many epochs.
@@ -94,7 +94,7 @@ class Epochs:
         stack, learner, first = self.stack, self.learner, self._epoch
         whole = self._batch_size == self._points and not self._seen and not learner.dropout
         shape, dtype = stack.targets.shape[:-1], stack.problem.dtype
-        on_train = np.empty((epochs + 1, *shape, self._points), dtype)  # [0] is before the stretch
+        on_train = np.empty((epochs + 1, *shape, self._points), dtype)  # [0] is before the chunk
         on_test = np.empty((epochs, *shape, len(stack.problem.data.test)), dtype)
         squares = np.empty((epochs, *learner.parameters.shape), dtype)
         # A stack saves itself the time: a replay can find any batch's loss.
@@ -115,23 +115,27 @@ class Epochs:
                 kept.append(self._checkpoints())
             if learner.step >= until_step or perf_counter() >= deadline:
                 break
-        done, stretches = len(numbers), []
+        done, chunks = len(numbers), []
         passed, settings = np.arange(first, self._epoch), np.reshape(numbers, (done, len(stack.starts) + 1)).T
         logits = zip(stack.each(on_train[0 if whole else 1 : done + 1], 1), stack.each(on_test[:done], 1), strict=True)
         sizes = stack.each(self._sizes(squares[:done]), 2)
         for run, (problem, end, (train, test)) in enumerate(
             zip(stack.problems, self._checkpoints(), logits, strict=True)
         ):
-            train_loss, train_accuracy = score(problem, learner.head, train, test=False)
-            test_loss, test_accuracy = score(problem, learner.head, test, test=True)
+            train_loss, train_accuracy = score(problem, learner.loss_function, train, test=False)
+            test_loss, test_accuracy = score(problem, learner.loss_function, test, test=True)
             last = slice(len(train_loss) - done, None)
             measured = [train_loss[last], test_loss, train_accuracy[last], test_accuracy]
             rows = np.array([passed + 1, *measured, settings[run], settings[-1], *sizes[run]])
             batch_losses = (
-                np.array([passed, train_loss[:-1]]) if whole else log.losses(learner.head) if log else NO_BATCHES
+                np.array([passed, train_loss[:-1]])
+                if whole
+                else log.losses(learner.loss_function)
+                if log
+                else NO_BATCHES
             )
-            stretches.append(Stretch(end, [each[run] for each in kept], rows, batch_losses))
-        return stretches
+            chunks.append(EpochChunk(end, [each[run] for each in kept], rows, batch_losses))
+        return chunks
 
     def _whole_batch(self, rate: Rate, on_train: Floats, done: int, squares: Floats) -> None:
         """The forward pass that measures one full-batch epoch is also the one that the next learns from."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nnviz.arrays import Floats
-from nnviz.nn.heads import Head, winners
+from nnviz.nn.losses import Loss, predicted_class
 from nnviz.nn.network import Network
 from nnviz.nn.propagation import Forward
 from nnviz.training.blas import ONE_BLAS_THREAD
@@ -70,16 +70,16 @@ class SplitPredictor:
             self._predictor(logits, inputs)
 
 
-def score(problem: Problem, head: Head, logits: Floats, test: bool) -> tuple[Floats, Floats]:
+def score(problem: Problem, loss_function: Loss, logits: Floats, test: bool) -> tuple[Floats, Floats]:
     """The mean loss and the accuracy, for logits shaped (moments, outputs, samples). NaN if there is none."""
     split, targets = (problem.data.test, problem.test_targets) if test else (problem.data.train, problem.train_targets)
     missing = np.full(len(logits), np.nan)
     if not len(split):
         return missing, missing
-    loss = np.add.reduce(head.losses(logits, targets), -1, float) / len(split)
+    loss = np.add.reduce(loss_function.losses(logits, targets), -1, float) / len(split)
     if not problem.data.classes:
         return loss, missing
-    return loss, np.add.reduce(winners(logits) == split.answers.astype(np.int8), -1, np.int32) / len(split)
+    return loss, np.add.reduce(predicted_class(logits) == split.targets.astype(np.int8), -1, np.int32) / len(split)
 
 
 @dataclass(frozen=True)
@@ -92,9 +92,14 @@ class Metrics:
 
 def measure(checkpoint: Checkpoint, interrupt: Interrupt = never) -> Metrics:
     problem = checkpoint.problem
-    head = problem.head(checkpoint.training)
+    loss_function = problem.loss_function(checkpoint.training)
     (train_loss, train_accuracy), (test_loss, test_accuracy) = (
-        score(problem, head, Predictor(problem.network, checkpoint.parameters, split.inputs, interrupt)()[None], test)
+        score(
+            problem,
+            loss_function,
+            Predictor(problem.network, checkpoint.parameters, split.inputs, interrupt)()[None],
+            test,
+        )
         for split, test in ((problem.data.train, False), (problem.data.test, True))
     )
     return Metrics(train_loss.item(), test_loss.item(), train_accuracy.item(), test_accuracy.item())

@@ -14,7 +14,7 @@ from nnviz.data.features import Features
 from nnviz.data.sketch import Sketch
 from nnviz.data.source import Samples
 from nnviz.errors import InputError
-from nnviz.nn import heads, newton
+from nnviz.nn import losses, newton
 from nnviz.nn.network import Network
 from nnviz.training.config import Config, Training
 from nnviz.training.randomness import Purpose, Stream
@@ -97,7 +97,7 @@ class Problem:
             biases[...] = shape.start_bias if layer < len(shape.hidden) else shape.start_output_bias
         return parameters
 
-    def head(self, training: Training) -> heads.Head:
+    def loss_function(self, training: Training) -> losses.Loss:
         classes, step = len(self.data.classes), self.config.network.output == "step"
         if not classes and step:
             raise InputError("A step output picks a class, but this data is a regression. Set network.output to auto.")
@@ -108,14 +108,14 @@ class Problem:
         if self.config.network.output == "tanh":
             if classes != 2 or training.loss == "cross_entropy":
                 raise InputError("A tanh output tells two classes apart, by squared error. Set network.output to auto.")
-            return heads.TanhHead()
+            return losses.TanhSquaredError()
         if not classes:
-            return heads.LinearHead()
+            return losses.LinearSquaredError()
         if step:
-            return heads.StepHead()
+            return losses.PerceptronLoss()
         if training.loss == "squared_error":
-            return heads.SquaredSigmoidHead() if classes == 2 else heads.SquaredSoftmaxHead()
-        return heads.SigmoidHead() if classes == 2 else heads.SoftmaxHead()
+            return losses.SigmoidSquaredError() if classes == 2 else losses.SoftmaxSquaredError()
+        return losses.SigmoidCrossEntropy() if classes == 2 else losses.SoftmaxCrossEntropy()
 
     def batch_size(self, training: Training) -> int:
         points = max(len(self.data.train), 1)
@@ -142,7 +142,7 @@ class Problem:
                 f"each step would solve {size:,} equations in as many unknowns. Use a smaller network or another "
                 "optimizer."
             )
-        self.head(training)
+        self.loss_function(training)
         self.batch_size(training)
 
     @cached_property
@@ -156,10 +156,10 @@ class Problem:
     def _targets(self, split: Split) -> Floats:
         """Shaped (outputs, samples)."""
         if self.data.classes:
-            targets = heads.targets_for(split.answers, self.network.widths[-1]).astype(self.dtype)
+            targets = losses.targets_for(split.targets, self.network.widths[-1]).astype(self.dtype)
             return 2 * targets - 1 if self.config.network.output == "tanh" else targets
         scaling = self.data.encoding.target
-        return (scaling.apply(split.answers) if scaling else split.answers)[None].astype(self.dtype)
+        return (scaling.apply(split.targets) if scaling else split.targets)[None].astype(self.dtype)
 
 
 def _data_seed(config: Config) -> int:

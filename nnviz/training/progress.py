@@ -1,4 +1,4 @@
-"""Training in progress: it gathers stretches, keeps checkpoints, and finds the exact epoch of a halt."""
+"""Training in progress: it gathers chunks, keeps checkpoints, and finds the exact epoch of a halt."""
 
 import math
 from collections.abc import Sequence
@@ -8,9 +8,9 @@ from typing import Literal
 import numpy as np
 
 from nnviz.arrays import Array, Floats
-from nnviz.nn.heads import StepHead
+from nnviz.nn.losses import PerceptronLoss
 from nnviz.training.checkpoint import Checkpoint
-from nnviz.training.epochs import Epochs, Stretch, stretch_length
+from nnviz.training.epochs import EpochChunk, Epochs, chunk_epochs
 from nnviz.training.history import History
 from nnviz.training.metrics import Interrupt
 from nnviz.training.stack import Stack
@@ -38,14 +38,14 @@ class Progress:
         problem = latest.problem
         self.latest, self.checkpoints = latest, list(checkpoints)
         self.halt: Halt | None = None
-        self.length = stretch_length(problem, latest.training)
+        self.length = chunk_epochs(problem, latest.training)
         self.batch_losses, self._history, self._rows = batch_losses, history, [history.rows[:, -1:]]
         self._runaway = RUNAWAY * max(1.0, history["train_loss"][0])
         self._room = min(MAX_CHECKPOINTS, max(budget // latest.nbytes, 2))
         batches = len(problem.batch_starts(latest.training))
         self._quick = min(self.length, 1 << (QUICK_REPLAY // batches // 2).bit_length())
 
-    def next_stretch(self, last_epoch: float) -> int:
+    def next_chunk(self, last_epoch: float) -> int:
         """Its number of epochs."""
         epoch, stop = self.latest.epoch, self.latest.training.stop_epoch
         if stop != "never" and stop > epoch:
@@ -55,19 +55,19 @@ class Progress:
     @property
     def spacing(self) -> int:
         """Checkpoints are close at first, where the weights move fast. The spacing doubles when the budget is full."""
-        epoch = self.latest.epoch | (self.length - 1)  # the same for a whole stretch, wherever it is entered
+        epoch = self.latest.epoch | (self.length - 1)  # the same for a whole chunk, wherever it is entered
         return max(min(self._quick, 2 << (epoch // 64).bit_length()), 1 << (epoch // self._room).bit_length())
 
-    def halt_in(self, stretch: Stretch) -> Halt | None:
-        losses, end = stretch.rows[1], stretch.end
-        sound = (losses < self._runaway).all() and np.isfinite(stretch.batch_losses).all()
+    def halt_in(self, chunk: EpochChunk) -> Halt | None:
+        losses, end = chunk.rows[1], chunk.end
+        sound = (losses < self._runaway).all() and np.isfinite(chunk.batch_losses).all()
         if not (sound and end.finite):
             return "diverged"
         target = end.training.stop_loss
         if target == "never":
             return None
         # Only falling through the target halts, so that training can go on afterwards.
-        reached = self._reached(np.hstack([self._rows[-1][:, -1:], stretch.rows]), target)
+        reached = self._reached(np.hstack([self._rows[-1][:, -1:], chunk.rows]), target)
         reached[0] &= self.latest.epoch > 0
         return "loss" if (reached[1:] & ~reached[:-1]).any() else None
 
@@ -76,22 +76,22 @@ class Progress:
         reached: Array = rows[1] <= target
         return (
             reached & (rows[3] == 1)
-            if isinstance(self.latest.problem.head(self.latest.training), StepHead)
+            if isinstance(self.latest.problem.loss_function(self.latest.training), PerceptronLoss)
             else reached
         )
 
-    def accept(self, stretch: Stretch, halt: Halt | None) -> None:
-        end = stretch.end
+    def accept(self, chunk: EpochChunk, halt: Halt | None) -> None:
+        end = chunk.end
         self.halt = halt or ("epoch" if self.latest.epoch != end.training.stop_epoch == end.epoch else None)
         if halt == "diverged":
             return
         self.latest = end
         # The record has no gaps: it ends at the latest step, or is empty.
-        recorded = [self.batch_losses] * bool(stretch.batch_losses.size) + [stretch.batch_losses]
+        recorded = [self.batch_losses] * bool(chunk.batch_losses.size) + [chunk.batch_losses]
         self.batch_losses = np.hstack(recorded)[:, -RECENT_STEPS:]
-        if stretch.rows.size:
-            self._rows.append(stretch.rows)
-        self.checkpoints += stretch.kept
+        if chunk.rows.size:
+            self._rows.append(chunk.rows)
+        self.checkpoints += chunk.kept
         if len(self.checkpoints) > self._room:
             spacing = 1 << (end.epoch // self._room).bit_length()
             self.checkpoints = [kept for kept in self.checkpoints if kept.epoch % spacing == 0]
@@ -105,15 +105,15 @@ def train(runs: Sequence[Progress], last_epoch: float, last_step: float, deadlin
     epochs, runs = None, [run for run in runs if not run.latest.problem.empty]
     while runs and runs[0].latest.epoch < last_epoch and runs[0].latest.step < last_step:
         epochs = epochs or Epochs(Stack([run.latest for run in runs]), interrupt)
-        count = min(run.next_stretch(last_epoch) for run in runs)
+        count = min(run.next_chunk(last_epoch) for run in runs)
         interrupt()
-        for run, stretch in zip(runs, epochs.train(count, last_step, deadline, runs[0].spacing), strict=True):
-            if (halt := run.halt_in(stretch)) and count > 1:
-                # Go over the stretch again an epoch at a time, to find where in it the halt lies.
+        for run, chunk in zip(runs, epochs.train(count, last_step, deadline, runs[0].spacing), strict=True):
+            if (halt := run.halt_in(chunk)) and count > 1:
+                # Go over the chunk again an epoch at a time, to find where in it the halt lies.
                 run.length = 1
-                train([run], last_epoch, stretch.end.step, math.inf, interrupt)
+                train([run], last_epoch, chunk.end.step, math.inf, interrupt)
             else:
-                run.accept(stretch, halt)
+                run.accept(chunk, halt)
             if halt or run.halt:
                 epochs = None
         runs = [run for run in runs if not run.halt]

@@ -12,7 +12,7 @@ from nnviz.arrays import Floats, read_only
 from nnviz.errors import InputError
 from nnviz.nn.newton import Newton
 from nnviz.nn.optimizers import Optimizer
-from nnviz.nn.surfaces import SURFACES, Surface
+from nnviz.nn.surfaces import SURFACES, TestSurface
 from nnviz.training.metrics import Interrupt, never
 from nnviz.training.playable import replayed
 
@@ -30,7 +30,7 @@ def racer_title(name: str) -> str:
 class _Standing:
     """An optimizer's objective: a place on a surface."""
 
-    def __init__(self, surface: Surface, place: Floats) -> None:
+    def __init__(self, surface: TestSurface, place: Floats) -> None:
         self.surface, self.parameters, self.gradient = surface, place.copy(), np.zeros_like(place)
         self.interrupt: Interrupt = never
 
@@ -53,7 +53,7 @@ class Trail:
     def places(self) -> Floats:
         return self.states[:, 0]
 
-    def extended(self, surface: Surface, optimizer: Optimizer, rate: float, last: int) -> "Trail":
+    def extended(self, surface: TestSurface, optimizer: Optimizer, rate: float, last: int) -> "Trail":
         if self.diverged or last < len(self.states):
             return self
         at, memory, change = _Standing(surface, self.places[-1]), self.states[-1, 1:].copy(), np.empty(2)
@@ -86,7 +86,7 @@ class Race:
         return replace(race, trails={racer: race._trail(racer) for racer in racers})
 
     @property
-    def surface(self) -> Surface:
+    def surface(self) -> TestSurface:
         return SURFACES[self.name]
 
     @property

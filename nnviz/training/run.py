@@ -20,14 +20,14 @@ from nnviz.data.dataset import with_gaps_filled
 from nnviz.data.new_rows import points_for
 from nnviz.data.sketch import Sketch
 from nnviz.errors import InputError
-from nnviz.nn.heads import Head, per_class, winners
+from nnviz.nn.losses import Loss, per_class, predicted_class
 from nnviz.nn.schedules import Decay
 from nnviz.settings import assign
 from nnviz.training.batches import NO_BATCHES
 from nnviz.training.changes import Change, ExtraStep, NewSettings, NewSketch, NewValue
 from nnviz.training.checkpoint import Checkpoint
 from nnviz.training.config import Config, Training
-from nnviz.training.epochs import alone, stretch_length
+from nnviz.training.epochs import alone, chunk_epochs
 from nnviz.training.history import MAX_EPOCHS, History
 from nnviz.training.metrics import Interrupt, Metrics, Predictor, computing, measure, never
 from nnviz.training.problem import Problem
@@ -85,8 +85,8 @@ class Run:
         return "diverged" if self.halt == "diverged" else "ok"
 
     @property
-    def head(self) -> Head:
-        return self.problem.head(self.latest.training)
+    def loss_function(self) -> Loss:
+        return self.problem.loss_function(self.latest.training)
 
     @property
     def nbytes(self) -> int:
@@ -207,10 +207,10 @@ class Run:
                 elif now.epoch == epoch or now.step == step or (len(losses) > 1 and perf_counter() >= deadline):
                     return now, np.hstack(losses)
                 else:
-                    count = min(epoch - now.epoch, stretch_length(now.problem, now.training))
-                    (stretch,) = alone(now, interrupt).train(count, min(due, step), deadline)
-                    now = stretch.end
-                    losses.append(stretch.batch_losses)
+                    count = min(epoch - now.epoch, chunk_epochs(now.problem, now.training))
+                    (chunk,) = alone(now, interrupt).train(count, min(due, step), deadline)
+                    now = chunk.end
+                    losses.append(chunk.batch_losses)
 
     def as_of(self, moment: Checkpoint) -> "Run":
         """The run that this one was at one of its own moments. Training that on makes a fork."""
@@ -232,14 +232,14 @@ class Run:
     def predict(self, X: Any) -> Array:
         """Each row's class, or for a regression its value."""
         data, logits = self.problem.data, self._logits(X)
-        return data.samples.labels[winners(logits)] if data.classes else data.encoding.in_own_units(logits[0])
+        return data.samples.labels[predicted_class(logits)] if data.classes else data.encoding.in_own_units(logits[0])
 
     def predict_proba(self, X: Any) -> Floats:
         """Each row's probability of each class, shaped (samples, classes)."""
         if not self.problem.data.classes:
             raise InputError("A regression has no class probabilities. Use predict.")
         with computing():
-            outputs = self.head.shares(self._logits(X))
+            outputs = self.loss_function.probabilities(self._logits(X))
         return per_class(outputs).T
 
     def _logits(self, values: Any) -> Floats:

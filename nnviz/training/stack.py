@@ -61,7 +61,7 @@ class Stack:
 def kinship(at: Checkpoint) -> Hashable:
     """Runs with the same kinship can be stacked. Seeds, data, weights, rates and penalties may differ."""
     problem, training, data = at.problem, at.training, at.problem.data
-    shape = (problem.network, problem.dtype, problem.head(training), len(data.train), len(data.test))
+    shape = (problem.network, problem.dtype, problem.loss_function(training), len(data.train), len(data.test))
     rules = (training.optimizer, training.dropout, training.shuffle, training.l1_prunes, problem.batch_starts(training))
     return shape, rules, at.step, at.updates, at.epoch, at.seen, at.batch
 

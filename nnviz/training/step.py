@@ -24,7 +24,7 @@ class Learner:
 
     def __init__(self, stack: Stack, interrupt: Interrupt = never) -> None:
         problem, starts, training = stack.problem, stack.starts, stack.start.training
-        self.problem, self.head, self.optimizer = problem, problem.head(training), training.optimizer
+        self.problem, self.loss_function, self.optimizer = problem, problem.loss_function(training), training.optimizer
         self.parameters = stack.joined([start.parameters for start in starts]).copy()
         self.memory = stack.joined([start.memory for start in starts], axis=1).copy()
         self.gradient, self.change = np.empty_like(self.parameters), np.empty_like(self.parameters)
@@ -82,7 +82,7 @@ class Learner:
 
     def loss(self, parameters: Floats) -> float:
         self.interrupt()
-        losses = self.head.losses(self.again(parameters).logits, self.targets)
+        losses = self.loss_function.losses(self.again(parameters).logits, self.targets)
         return float(losses.mean(dtype=float)) + self._penalty.value(parameters)
 
     def hessian(self, gauss_newton: bool = False) -> Floats:
@@ -91,7 +91,7 @@ class Learner:
         for points in (slice(start, start + length) for start in range(0, count, length)):
             self.interrupt()
             inputs, targets = self.inputs[:, points], self.targets[:, points]
-            backward = Backward(self.again(self.parameters, points), self.head, np.empty_like(self.gradient))
+            backward = Backward(self.again(self.parameters, points), self.loss_function, np.empty_like(self.gradient))
             backward(inputs, targets)
             add_hessian(backward, inputs, targets, not gauss_newton, total)
         total /= count
@@ -104,7 +104,7 @@ class Learner:
     def _prepare(self, count: int) -> tuple[Floats, Floats, Forward, Backward]:
         batch = self._inputs.take(np.zeros((*self.parameters.shape[:-1], count), int), self._axis)
         forward = Forward(self.problem.network, self.parameters, count, bool(self.dropout))
-        self._passes[count] = batch, batch.swapaxes(0, 1), forward, Backward(forward, self.head, self.gradient)
+        self._passes[count] = batch, batch.swapaxes(0, 1), forward, Backward(forward, self.loss_function, self.gradient)
         return self._passes[count]
 
     def _drop(self) -> None:

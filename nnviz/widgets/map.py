@@ -142,9 +142,9 @@ class MapCanvas(Canvas):
         data, theme, radius = problem.data, self.theme, markers.point_radius(self, len(problem.data.train))
         self._pointing.forget(data.classes)
         for split in ([data.test] * test_points + [data.train]) * with_points:
-            pixels, answers = self._pixels_of(data, split, plane), split.answers[shown_points(split, data)]
-            markers.draw_points(painter, self, problem, pixels, answers, radius, split is data.test, lit)
-            self._pointing.watch(pixels, answers)
+            pixels, targets = self._pixels_of(data, split, plane), split.targets[shown_points(split, data)]
+            markers.draw_points(painter, self, problem, pixels, targets, radius, split is data.test, lit)
+            self._pointing.watch(pixels, targets)
         draw_axes(painter, theme, self.area, plane, plane.names[: 1 + with_points])
         draw_edge(painter, theme, self.area, theme.px(8))
 
@@ -161,7 +161,7 @@ class MapCanvas(Canvas):
             self.theme, markers.point_radius(self, len(data.train)) * 1.4 + 2.5, self.devicePixelRatioF()
         )
         for split, wrong in zip([data.train] + [data.test] * test_points, shown.wrong, strict=False):
-            ringed = wrong if lit is None else wrong & (split.answers[shown_points(split, data)] == lit)
+            ringed = wrong if lit is None else wrong & (split.targets[shown_points(split, data)] == lit)
             ring.stamp(painter, self._pixels_of(data, split, shown.plane)[ringed], np.zeros(ringed.sum()))
 
     def _draw_key(self, painter: QPainter, problem: Problem, shown: Map) -> None:

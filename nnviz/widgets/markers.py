@@ -120,7 +120,7 @@ def draw_points(
     canvas: Surface,
     problem: Problem,
     pixels: Floats,
-    answers: Array,
+    targets: Array,
     radius: float,
     test: bool = False,
     lit: int | None = None,
@@ -129,9 +129,9 @@ def draw_points(
     theme, ratio, data = canvas.theme, canvas.devicePixelRatioF(), problem.data
     if data.classes or data.is_line:
         stamp_classes(
-            painter, class_stamps(theme, radius, ratio, hollow=test), pixels, answers * bool(data.classes), lit
+            painter, class_stamps(theme, radius, ratio, hollow=test), pixels, targets * bool(data.classes), lit
         )
         return
     middle, reach = colour_ranges(problem)[-1]
     stamps = value_stamps(theme, radius, ratio, theme.ink if test else theme.muted, square=test)
-    stamps.stamp(painter, pixels, levels(answers, middle - reach, middle + reach, VALUE_LEVELS))
+    stamps.stamp(painter, pixels, levels(targets, middle - reach, middle + reach, VALUE_LEVELS))

@@ -55,5 +55,5 @@ def draw_over_thumbnail(painter: QPainter, canvas: Surface, box: QRectF, picture
             [box.left(), box.top()]
         )
         radius = markers.point_radius(canvas, len(pixels), side * 0.75)
-        markers.draw_points(painter, canvas, picture.problem, pixels, data.train.answers[rows], radius)
+        markers.draw_points(painter, canvas, picture.problem, pixels, data.train.targets[rows], radius)
     draw_edge(painter, theme, box, min(theme.px(8), side / 8))

@@ -19,7 +19,7 @@ from tests.runs import start
 @pytest.mark.parametrize("kind", ["spiral", "circles", "moons", "blobs", "tangled_spiral"])
 def test_a_pattern_has_100_classes_with_names_of_their_own(kind):
     samples = start({"data.kind": kind, "data.classes": 100}).problem.data.samples
-    assert np.bincount(samples.answers).tolist() == [5] * 100
+    assert np.bincount(samples.targets).tolist() == [5] * 100
     assert len(set(samples.classes)) == 100
     assert (*samples.classes[25:28], samples.classes[-1]) == ("Z", "AA", "AB", "CV")
 
@@ -38,7 +38,7 @@ def test_a_run_of_100_classes_is_saved_and_counted_whole(tmp_path):
     )
     run = nnviz.load(tmp_path / "many.nnviz")
     data, expected = run.problem.data, np.zeros((100, 100), int)
-    np.add.at(expected, (data.test.answers, run.predict_proba(data.test.points).argmax(axis=1)), 1)
+    np.add.at(expected, (data.test.targets, run.predict_proba(data.test.points).argmax(axis=1)), 1)
     np.testing.assert_array_equal(confusion(run.problem, run.latest.parameters, never), expected)
     assert run.history["test_accuracy"][-1] == pytest.approx(np.trace(expected) / expected.sum())
 
@@ -46,7 +46,7 @@ def test_a_run_of_100_classes_is_saved_and_counted_whole(tmp_path):
 @pytest.mark.parametrize("only", [0, 17, 18, 99])
 def test_the_surface_has_the_colour_of_any_class(only):
     run = start({"data.classes": 100})
-    terrain = terrain_of(run.problem, run.head, run.latest.parameters, plane_of(run.problem.data), only, 400)
+    terrain = terrain_of(run.problem, run.loss_function, run.latest.parameters, plane_of(run.problem.data), only, 400)
     assert np.unique(classes_of(render(terrain, Camera(), (60, 60)).codes)).tolist() == [NO_CLASS, only]
 
 

@@ -18,7 +18,7 @@ def test_every_set_can_be_learned(kind):
 @given(st.integers(10, 300), st.integers(2, 10), st.floats(0, 0.95))
 def test_the_split_is_stratified_and_leaves_every_class_something_to_learn(points, classes, share):
     data = start({"data": {"points": points, "classes": classes, "test_share": share}}).problem.data
-    train, test = (np.bincount(split.answers, minlength=classes) for split in (data.train, data.test))
+    train, test = (np.bincount(split.targets, minlength=classes) for split in (data.train, data.test))
     assert train.sum() + test.sum() == points
     assert train.min() >= 1
     assert np.abs(test - share * (train + test)).max() <= 1.5

@@ -86,8 +86,8 @@ def test_the_worst_mistakes_are_the_real_ones():
     test = run.problem.data.test
     verdicts = take_snapshot(Document.of(run), Options(images="mistakes", image_count=5), True).verdicts
     likely, wrong = (
-        run.predict_proba(test.points)[np.arange(len(test)), test.answers],
-        run.predict(test.points) != test.answers,
+        run.predict_proba(test.points)[np.arange(len(test)), test.targets],
+        run.predict(test.points) != test.targets,
     )
     assert (verdicts.wrong, verdicts.rows.tolist()) == (
         wrong.sum(),

@@ -151,8 +151,8 @@ def test_an_index_that_restarts_and_a_split_flag_are_not_learned(name, cells, ke
 def test_different_values_stay_different_classes(values):
     cells = drawn(0, *values)
     samples = with_label(cells).samples
-    assert [samples.classes[answer] for answer in samples.answers] == cells
-    np.testing.assert_array_equal(values_of(samples.headings[2], cells), samples.answers)
+    assert [samples.classes[answer] for answer in samples.targets] == cells
+    np.testing.assert_array_equal(values_of(samples.headings[2], cells), samples.targets)
 
 
 @pytest.mark.parametrize(

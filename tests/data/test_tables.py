@@ -50,7 +50,7 @@ def reading(content, **settings):
 
 def assert_is_the_table(found):
     np.testing.assert_array_equal(found.samples.points, POINTS)
-    assert [found.samples.classes[answer] for answer in found.samples.answers] == KINDS
+    assert [found.samples.classes[answer] for answer in found.samples.targets] == KINDS
     assert found.skipped == 0
 
 
@@ -170,7 +170,7 @@ def test_a_class_merged_down_its_rows_counts_for_each(tmp_path):
     workbook.active.merge_cells("C3:C6")
     workbook.active.merge_cells("C7:C9")
     workbook.save(tmp_path / "a.xlsx")
-    assert Table(file=read_workbook(tmp_path / "a.xlsx")).reading().samples.answers.tolist() == [0] * 4 + [1] * 3
+    assert Table(file=read_workbook(tmp_path / "a.xlsx")).reading().samples.targets.tolist() == [0] * 4 + [1] * 3
 
 
 @given(st.integers(-(10**9), 10**9), st.sampled_from(["{:,.2f}", "{:.2f}", "€{:,.2f}", "{:.2f}%"]), st.booleans())
@@ -290,7 +290,7 @@ def test_gaps_are_filled_and_scaled_from_the_training_rows_alone_and_classes_spl
     filled = np.vstack([data.train.points, data.test.points])[:, 0]
     np.testing.assert_allclose(filled[filled % 1 > 0], [data.train.points[:, 0].mean()] * 8)
     np.testing.assert_allclose(data.train.inputs[:, :-1].mean(axis=0), 0, atol=1e-12)
-    assert np.bincount(data.test.answers).tolist() == [8, 2]
+    assert np.bincount(data.test.targets).tolist() == [8, 2]
 
 
 def test_a_row_that_does_not_line_up_is_skipped_and_named():
@@ -353,7 +353,7 @@ def test_any_jumble_gives_a_reading_or_a_message(rows, separator):
         samples = reading("\n".join(map(separator.join, rows))).samples
     except InputError:
         return
-    assert len(samples.points) == len(samples.answers) >= 2
+    assert len(samples.points) == len(samples.targets) >= 2
 
 
 def test_an_experiment_can_name_a_table(tmp_path):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from nnviz.nn.activations import Activation
-from nnviz.nn.heads import SoftmaxHead, winners
+from nnviz.nn.losses import SoftmaxCrossEntropy, predicted_class
 from nnviz.nn.propagation import Backward, Forward
 from nnviz.training.epochs import next_step
 from tests.runs import start, worked_example
@@ -44,7 +44,7 @@ def plain_loss(run, parameters, masks=None):
         own = [getattr(activation, name) for name in activation.__struct_fields__]
         a = np.array([[PLAIN[activation.kind()](z, *own) for z in row] for row in a @ weights.T + biases])
         a = a * masks[number].T if masks else a
-    z, answers = a @ layers[-1][0].T + layers[-1][1], data.train.answers
+    z, answers = a @ layers[-1][0].T + layers[-1][1], data.train.targets
     rows = np.arange(len(z))
     if not data.classes:
         losses = (z[:, 0] - (answers - answers.mean()) / answers.std()) ** 2 / 2
@@ -113,12 +113,12 @@ def test_the_worked_example_to_its_digits():
 
 def test_softmax_subtracts_each_samples_own_maximum():
     logits = np.array([[2, 1002, -998], [1, 1001, -999], [0.1, 1000.1, -999.9]])
-    np.testing.assert_allclose(SoftmaxHead().output(logits).T, [[0.659, 0.242, 0.099]] * 3, atol=5e-4)
+    np.testing.assert_allclose(SoftmaxCrossEntropy().output(logits).T, [[0.659, 0.242, 0.099]] * 3, atol=5e-4)
 
 
-def test_winners_is_argmax_even_with_ties():
+def test_predicted_class_is_argmax_even_with_ties():
     logits = np.random.default_rng(0).integers(0, 3, (4, 10, 50)).astype(float)
-    np.testing.assert_array_equal(winners(logits), logits.argmax(axis=1))
+    np.testing.assert_array_equal(predicted_class(logits), logits.argmax(axis=1))
 
 
 def test_dropout_silences_its_share_and_keeps_the_mean():
@@ -135,7 +135,7 @@ def test_a_leading_axis_is_several_networks_at_once():
     def gradient(parameters):
         forward, result = Forward(problem.network, parameters, inputs.shape[1]), np.empty_like(parameters)
         forward(inputs)
-        Backward(forward, run.head, result)(inputs, problem.train_targets)
+        Backward(forward, run.loss_function, result)(inputs, problem.train_targets)
         return result
 
     stacked = np.random.default_rng(0).normal(size=(3, problem.network.size))

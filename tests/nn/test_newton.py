@@ -59,7 +59,7 @@ def test_gauss_newton_is_the_outputs_jacobian_squared(output):
     learner, here = next_gradient(run.latest), run.latest.parameters
 
     def outputs(parameters):
-        return run.head.output(learner.again(parameters).logits).ravel()
+        return run.loss_function.output(learner.again(parameters).logits).ravel()
 
     jacobian = np.array([(outputs(here + h) - outputs(here - h)) / 2e-6 for h in 1e-6 * np.eye(len(here))])
     expected = jacobian @ jacobian.T / len(run.problem.data.train)

@@ -70,9 +70,9 @@ def test_a_refused_value_is_explained_and_taken_back(open_window):
 
 def test_the_perceptron_and_a_regression_make_way_for_each_other(user):
     user.click("Make a perceptron")
-    assert (user.run.head.name, user.run.problem.network.widths) == ("step", (2, 3))
+    assert (user.run.loss_function.output_name, user.run.problem.network.widths) == ("step", (2, 3))
     user.click("Curve")
-    assert (user.run.head.name, user.controller.notice) == ("linear", None)
+    assert (user.run.loss_function.output_name, user.controller.notice) == ("linear", None)
 
 
 def test_a_slider_goes_where_it_is_clicked_and_ignores_the_wheel(user):

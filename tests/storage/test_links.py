@@ -45,7 +45,7 @@ def test_a_linear_model_follows_playgrounds_rule_point_by_point(kind):
     train, w, dead = run.problem.data.train, run.latest.parameters.copy(), np.zeros(8, bool)
     batches = np.split(alone(run.latest).order(), range(30, 240, 30))  # the 10 points left over join the last
     for rows in batches * 40:
-        x, y = train.inputs[rows], 2 * train.answers[rows] - 1
+        x, y = train.inputs[rows], 2 * train.targets[rows] - 1
         answer, pull = np.tanh(x @ w), np.append((np.sign(w) if kind == "L1" else w)[:-1], 0)
         stepped = w - 0.03 * ((answer - y) * (1 - answer**2)) @ x / len(rows)
         w = stepped - 0.03 * 0.1 * pull

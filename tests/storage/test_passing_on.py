@@ -83,7 +83,7 @@ def test_a_saved_table_keeps_its_roles_and_the_others_names(table, tmp_path):
             saved.adjusted(values).document().cursor.now.trained(2), found.adjusted(values).run().trained(2)
         )
     relabelled = saved.adjusted({"data.label": "age"}).document().cursor.now.problem.data.samples
-    assert (relabelled.answer_name, relabelled.classes, relabelled.names[-1]) == ("age", (), "outcome=well")
+    assert (relabelled.target_name, relabelled.classes, relabelled.names[-1]) == ("age", (), "outcome=well")
     with pytest.raises(InputError, match="open the original table"):
         saved.adjusted({"data.features": ["name"]})
     with pytest.raises(InputError, match=r"data\.header cannot change"):
@@ -105,7 +105,7 @@ def test_a_comparison_of_labels_is_saved_without_the_table(table, tmp_path):
     document = staging.finished(Lesson("Mine", steps=[step], tables={"t": TEXT}), step)
     save(document, Options(), path := tmp_path / "a.nnviz")
     back = opening(str(path)).saved.comparison
-    assert [run.problem.data.samples.answer_name for run in back.runs] == ["outcome", "ward"]
+    assert [run.problem.data.samples.target_name for run in back.runs] == ["outcome", "ward"]
     assert b"SECRET 1" not in everything_in(path)
 
 

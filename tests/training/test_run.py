@@ -80,7 +80,7 @@ def test_batch_losses_and_gradient_sizes_are_those_of_the_real_steps():
         learner = next_step(run.latest)
         squares.append([(w**2).sum() for w, _ in run.problem.network.layers(learner.gradient)])
         points = learner.inputs.T[:, None, :] == run.problem.data.train.inputs
-        answers = run.problem.data.train.answers[points.all(axis=2).argmax(axis=1)]
+        answers = run.problem.data.train.targets[points.all(axis=2).argmax(axis=1)]
         logits = learner.forward.logits.T
         losses.append(np.mean(np.log(np.exp(logits).sum(axis=1)) - logits[np.arange(len(answers)), answers]))
         run = run.trained(steps=1)

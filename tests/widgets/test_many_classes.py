@@ -89,7 +89,7 @@ def test_a_point_is_named_by_its_own_class_whatever_region_it_lies_in(open_windo
         user.controller.snapshot.map.plane,
     )
     user.point(canvas, plane.to_pixels(train.points[-1], canvas.width(), canvas.height()))
-    assert user.controller.snapshot.lit_class == train.answers[-1]
+    assert user.controller.snapshot.lit_class == train.targets[-1]
 
 
 @pytest.mark.parametrize("classes", [12, 100])
@@ -119,7 +119,7 @@ def test_the_pen_draws_a_class_that_is_chosen_by_name(open_window):
     user = open_window(start({"data.kind": "drawn", "data.classes": 100}))
     pick(user, "Class to draw", "Class CV")
     stroke(user, user.find("Decision regions"), (100, 100))
-    assert user.run.problem.data.train.answers.tolist() == [99]
+    assert user.run.problem.data.train.targets.tolist() == [99]
 
 
 def test_the_preview_names_a_point_in_place_of_a_long_legend(open_window):

@@ -20,23 +20,23 @@ from nnviz.analysis.backprop.symbols import Symbols
 from nnviz.analysis.backprop.trace import NUDGE, Point
 from nnviz.analysis.edges import Parameter
 from nnviz.analysis.fields import Neuron
-from nnviz.nn import heads
+from nnviz.nn import losses
 
 MOST_PATHS = 3
 LARGEST_TABLE = 9
 
 
 def output_error(s: Symbols, chosen: int) -> Sheet:
-    head, depth = s.point.trace.learner.head, s.point.depth
+    loss_function, depth = s.point.trace.learner.loss_function, s.point.depth
     headline, template, equations, shared = "ŷ − y", "{p} − {y}", [], {}
     sentence = "For this output and loss, the error at each output is simply the answer less the target."
-    if isinstance(head, heads.SquaredSigmoidHead):
+    if isinstance(loss_function, losses.SigmoidSquaredError):
         headline, template = "(ŷ − y) ŷ (1 − ŷ)", "({p} − {y}) × {p} × (1 − {p})"
         sentence = "The miss is multiplied by the sigmoid's slope, to give the error of the sum."
-    elif isinstance(head, heads.TanhHead):
+    elif isinstance(loss_function, losses.TanhSquaredError):
         headline, template = "(ŷ − y) (1 − ŷ²)", "({p} − {y}) × (1 − {p}^2)"
         sentence = "The miss is multiplied by the slope of tanh, to give the error of the sum."
-    elif isinstance(head, heads.SquaredSoftmaxHead):
+    elif isinstance(loss_function, losses.SoftmaxSquaredError):
         headline, template = "ŷ × (ŷ − y − C)", "{p} × ({p} − {y} − {C})"
         sentence = "Each sum moves every probability, so each error also carries a share C of all the misses."
         neurons, p = s.neurons(depth), s.point.activations[-1]

@@ -18,7 +18,7 @@ from nnviz.analysis.backprop.symbols import Symbols
 from nnviz.analysis.fields import Neuron
 from nnviz.arrays import Floats
 from nnviz.data.source import FEW_CLASSES
-from nnviz.nn import heads
+from nnviz.nn import losses
 
 SAFE_EXPONENT = 30  # past this, exp and ln are rearranged so that a calculator can follow
 
@@ -42,7 +42,7 @@ def inputs(s: Symbols, chosen: int) -> Sheet:
             }
             template = f"({template} − {{mean}}) / {{spread}}"
         equations.append(equation(s.a(neuron), template, values))
-    answer = problem.data.train.answers[row]
+    answer = problem.data.train.targets[row]
     if scaling := encoding.target:
         values = {
             "y": named("answer", answer),
@@ -131,10 +131,10 @@ def _exponentials(s: Symbols) -> tuple[list[str], Floats, dict[str, Value]]:
 
 
 def outputs(s: Symbols, chosen: int) -> Sheet:
-    head, depth = s.point.trace.learner.head, s.point.depth
+    loss_function, depth = s.point.trace.learner.loss_function, s.point.depth
     neurons, classes = s.neurons(depth), s.point.trace.problem.data.classes
     first = neurons[0]
-    if isinstance(head, heads.SoftmaxHead):
+    if isinstance(loss_function, losses.SoftmaxCrossEntropy):
         powers, numbers, values = _exponentials(s)
         total, (template, rest) = named("S", numbers.sum()), over_outputs(powers, numbers)
         equations = [equation(total, template, values | rest)] + [
@@ -142,13 +142,13 @@ def outputs(s: Symbols, chosen: int) -> Sheet:
             for n in s.outputs_shown(chosen)
         ]
         sentence = "Softmax turns the sums into probabilities that add up to 1."
-    elif isinstance(head, heads.SigmoidHead):
+    elif isinstance(loss_function, losses.SigmoidCrossEntropy):
         equations = [equation(s.a(first), "1 / (1 + exp(−{z}))", {"z": s.z(first)})]
         sentence = f"The sigmoid turns the sum into the probability of class {classes[1]}."
-    elif isinstance(head, heads.TanhHead):
+    elif isinstance(loss_function, losses.TanhSquaredError):
         equations = [equation(s.a(first), "tanh({z})", {"z": s.z(first)})]
         sentence = f"tanh turns the sum into an answer from −1, for class {classes[0]}, to +1, for class {classes[1]}."
-    elif isinstance(head, heads.StepHead):
+    elif isinstance(loss_function, losses.PerceptronLoss):
         winner = neurons[int(s.point.activations[-1].argmax())]
         listed = [n for n in neurons if len(neurons) <= FEW_CLASSES or n in (winner, *s.outputs_shown(chosen))]
         equations = [Equation(s.a(n), remark=f"as z = {s.z(n).text}") for n in listed]
@@ -163,7 +163,7 @@ def outputs(s: Symbols, chosen: int) -> Sheet:
             own = named("prediction", s.a(first).number * scaling.spread.item() + scaling.mean.item())
             equations.append(equation(own, "{p} × {spread} + {mean}", values, "in the label's own units"))
             sentence = "A regression's answer is the sum itself, on the scale of the standardized label."
-    return Sheet(sentence, formula(f"ŷ = {head.name}(z^({depth}))"), f"{len(neurons)}×1", equations)
+    return Sheet(sentence, formula(f"ŷ = {loss_function.output_name}(z^({depth}))"), f"{len(neurons)}×1", equations)
 
 
 def mean(result: Value, letter: str, each: Floats, rows: list[int], remark: str) -> Equation:
@@ -175,15 +175,15 @@ def mean(result: Value, letter: str, each: Floats, rows: list[int], remark: str)
 
 def loss(s: Symbols) -> Sheet:
     point, trace = s.point, s.point.trace
-    head, neurons = trace.learner.head, s.neurons(point.depth)
+    loss_function, neurons = trace.learner.loss_function, s.neurons(point.depth)
     values = {f"{name}{n.index}": of(n) for n in neurons for name, of in (("p", s.a), ("y", s.y), ("z", s.z))}
     own = named("ℓ", trace.losses[point.column], places=tuple(neurons))
     misses = [f"({{p{k}}} − {{y{k}}})" for k in range(len(neurons))]
     missed_by = point.activations[-1] - point.targets
-    if isinstance(head, heads.SquaredError):
+    if isinstance(loss_function, losses.SquaredError):
         squares, rest = over_outputs([f"{miss}^2" for miss in misses], missed_by**2)
         headline, template, values = "ℓ = ½ Σ (ŷ − y)²", f"0.5 × ({squares})", values | rest
-    elif isinstance(head, heads.StepHead):
+    elif isinstance(loss_function, losses.PerceptronLoss):
         terms = [f"{miss} × {{z{k}}}" for k, miss in enumerate(misses)]
         template, rest = over_outputs(terms, missed_by * point.sums[-1])
         headline, values = "ℓ = Σ (ŷ − y) z", values | rest
@@ -203,5 +203,8 @@ def loss(s: Symbols) -> Sheet:
             mean(named("L", trace.losses.mean(dtype=float)), "ℓ", trace.losses, trace.rows.tolist(), "the batch's mean")
         )
     return Sheet(
-        f"The {head.loss_name} says in one number how wrong the answer is.", formula(headline), "one number", equations
+        f"The {loss_function.loss_name} says in one number how wrong the answer is.",
+        formula(headline),
+        "one number",
+        equations,
     )

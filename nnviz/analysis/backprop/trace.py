@@ -27,7 +27,7 @@ class Trace:
         self.hessian = learner.optimizer.matrix(learner) if isinstance(learner.optimizer, Newton) else None
         learner.update(self.before.rate(self.before.epoch))
         self.targets = self.problem.train_targets[:, self.rows]
-        self.losses = self.learner.head.losses(self.learner.forward.logits, self.targets)
+        self.losses = self.learner.loss_function.losses(self.learner.forward.logits, self.targets)
 
     @cached_property
     def losses_after(self) -> Floats:
@@ -35,7 +35,7 @@ class Trace:
 
     def losses_with(self, parameters: Floats) -> Floats:
         """Each point's loss under other parameters, with the same neurons dropped, in 64 bits."""
-        return self.learner.head.losses(self.learner.again(parameters.astype(float)).logits, self.targets)
+        return self.learner.loss_function.losses(self.learner.again(parameters.astype(float)).logits, self.targets)
 
     @cached_property
     def inverse(self) -> Floats:
@@ -90,7 +90,7 @@ class Point:
     @cached_property
     def activations(self) -> list[Floats]:
         learner = self.trace.learner
-        outputs = learner.head.output(learner.forward.logits)
+        outputs = learner.loss_function.output(learner.forward.logits)
         return self._column([learner.inputs[:-1], *learner.forward.activations, outputs])[1:]
 
     @cached_property

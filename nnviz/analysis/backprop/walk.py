@@ -11,7 +11,7 @@ from nnviz.analysis.backprop.symbols import Symbols
 from nnviz.analysis.backprop.trace import Point, Trace
 from nnviz.analysis.edges import Parameter, layer_name, parameter_name
 from nnviz.analysis.fields import Neuron
-from nnviz.nn.heads import StepHead
+from nnviz.nn.losses import PerceptronLoss
 from nnviz.nn.optimizers import SGD
 from nnviz.training.metrics import Interrupt, never
 from nnviz.training.run import Run
@@ -59,7 +59,7 @@ class Worked:
 
 def is_perceptron(run: Run) -> bool:
     """One neuron with a step output, whose boundary is a line."""
-    return isinstance(run.head, StepHead) and run.problem.network.widths[1:] == (1,)
+    return isinstance(run.loss_function, PerceptronLoss) and run.problem.network.widths[1:] == (1,)
 
 
 def stages_of(run: Run, batch: bool) -> list[Stage]:

@@ -50,7 +50,7 @@ class Clock:
         if self.unit == "step":
             return steps
         extras = (bool(training.dropout), bool(training.l1), bool(training.l2))
-        work = (problem.network, problem.dtype, problem.head(training), training.optimizer, size, extras)
+        work = (problem.network, problem.dtype, problem.loss_function(training), training.optimizer, size, extras)
         if work not in self._timed:
             self._timed[work] = self._time_step(run, training)
         return steps * self._timed[work]

@@ -48,7 +48,7 @@ def _walkers(document: Document, options: Options) -> tuple[list[_Walker], int]:
     if not comparison or document.playback_target(options) == PlaybackTarget.RUN:
         return [_Walker(cursor.name, 0, 0.0, cursor.now, cursor.now.epoch)], 1
     runs, lineup = comparison.runs, lineup_of(comparison)
-    kinds = [(run.problem.points_key, run.problem.network, run.head) for run in runs]
+    kinds = [(run.problem.points_key, run.problem.network, run.loss_function) for run in runs]
     # A run that ran away would shrink all the other paths to a dot.
     sound = [number for number, run in enumerate(runs) if run.status == "ok"] or [0]
     commonest = max((kinds[number] for number in sound), key=kinds.count)
@@ -157,9 +157,9 @@ def _studied(
         if old and not fine and old.survey.side < min(LIVE_SIDE, old.survey.last_side):
             survey = old.survey
         elif indices:
-            survey = Survey(weight_slice(run.problem, run.head, traced[0], indices))
+            survey = Survey(weight_slice(run.problem, run.loss_function, traced[0], indices))
         else:
-            survey = Survey(main_slice(run.problem, run.head, traced, old.survey.slice if old else None))
+            survey = Survey(main_slice(run.problem, run.loss_function, traced, old.survey.slice if old else None))
         study = Study(indices, moment, fine, traced, survey)
     most = SIDES[-1] if study.exact else LIVE_SIDE
     return replace(study, survey=study.survey.filled(FILL_SECONDS[fine], most, interrupt))
@@ -188,7 +188,9 @@ def _pointed(plane: Slice, place: Floats, pixels: int, fine: bool, earlier: Land
     look = (plane, place.tolist(), pixels)
     if earlier and earlier.pointed and earlier.pointed.look == look and (earlier.pointed.sharp or not fine):
         return earlier.pointed
-    picture = thumbnail_of(plane.problem, plane.head, plane.parameters(place), pixels, 0.02 if fine else 0.0005)
+    picture = thumbnail_of(
+        plane.problem, plane.loss_function, plane.parameters(place), pixels, 0.02 if fine else 0.0005
+    )
     return Spot(look, fine, picture, plane.losses(place[None], interrupt).item())
 
 

@@ -10,7 +10,7 @@ from nnviz.analysis.fields import affordable_cells
 from nnviz.analysis.plane import Plane
 from nnviz.analysis.projection import captured
 from nnviz.arrays import Floats
-from nnviz.nn.heads import Head
+from nnviz.nn.losses import Loss
 from nnviz.training.metrics import Interrupt, Predictor, score
 from nnviz.training.problem import Problem
 
@@ -22,7 +22,7 @@ MARGIN = 1.35
 @dataclass(frozen=True, eq=False)
 class Slice:
     problem: Problem
-    head: Head
+    loss_function: Loss
     origin: Floats  # the parameters at (0, 0)
     directions: Floats  # two rows, of length 1 and at right angles
     plane: Plane  # the part that is drawn
@@ -47,7 +47,7 @@ class Slice:
         for each, out in zip(self.parameters(places), logits, strict=True):
             parameters[...] = each
             predict(out)
-        return score(problem, self.head, logits, test=False)[0]
+        return score(problem, self.loss_function, logits, test=False)[0]
 
 
 def _framing(places: Floats, least: float) -> Plane:
@@ -57,17 +57,17 @@ def _framing(places: Floats, least: float) -> Plane:
     return Plane(tuple(((low + high) / 2).tolist()), tuple(reach.tolist()), same_units=False)
 
 
-def weight_slice(problem: Problem, head: Head, path: Floats, indices: tuple[int, int]) -> Slice:
+def weight_slice(problem: Problem, loss_function: Loss, path: Floats, indices: tuple[int, int]) -> Slice:
     """Two parameters vary, and all the others stay as they are at the end of the path."""
     origin, directions = path[-1].astype(float), np.zeros((2, path.shape[1]))
     origin[list(indices)], directions[(0, 1), indices] = 0.0, 1.0
     places = path[:, list(indices)]
     return Slice(
-        problem, head, origin, directions, _framing(np.vstack([places, places[-1] - 1.5, places[-1] + 1.5]), 0)
+        problem, loss_function, origin, directions, _framing(np.vstack([places, places[-1] - 1.5, places[-1] + 1.5]), 0)
     )
 
 
-def main_slice(problem: Problem, head: Head, paths: Sequence[Floats], earlier: Slice | None) -> Slice:
+def main_slice(problem: Problem, loss_function: Loss, paths: Sequence[Floats], earlier: Slice | None) -> Slice:
     """The plane along which the paths spread most: that of their first two principal components."""
     points = np.vstack(paths).astype(float)
     origin = points.mean(axis=0)
@@ -83,7 +83,7 @@ def main_slice(problem: Problem, head: Head, paths: Sequence[Floats], earlier: S
     # Each keeps pointing the way that it did, so that the picture never flips.
     before = earlier.directions if earlier and earlier.origin.shape == origin.shape else points[[-1, -1]]
     directions *= np.where((directions * before).sum(axis=1, keepdims=True) < 0, -1, 1)
-    return Slice(problem, head, origin, directions, _framing(points @ directions.T, 0.3))
+    return Slice(problem, loss_function, origin, directions, _framing(points @ directions.T, 0.3))
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,27 +9,27 @@ from nnviz.analysis.landscape.land import Land, Path, ground_of
 from nnviz.analysis.options import Options
 from nnviz.analysis.plane import Plane
 from nnviz.arrays import Floats
-from nnviz.nn.surfaces import Surface
+from nnviz.nn.surfaces import TestSurface
 from nnviz.training.race import RACERS, Race, racer_title
 
 PLOTTED_STEPS = 250
 FLOOR_DETAIL = 1 / 400  # the share of the whole height below which the scale is no longer logarithmic
 
 
-def _heights(surface: Surface, plane: Plane, columns: int, rows: int) -> Floats:
+def _heights(surface: TestSurface, plane: Plane, columns: int, rows: int) -> Floats:
     x, y = plane.cells(0, columns).astype(np.float32), plane.cells(1, rows)[::-1, None].astype(np.float32)
     heights: Floats = surface.height(x, y)
     return heights
 
 
 @cache
-def _frame(surface: Surface) -> tuple[Plane, Levels]:
+def _frame(surface: TestSurface) -> tuple[Plane, Levels]:
     plane = Plane(surface.centre, (surface.reach, surface.reach), same_units=True)
     span = float(_heights(surface, plane, 64, 64).max()) * 1.05 - surface.lowest
     return plane, Levels(surface.lowest, surface.lowest + span, min(span * FLOOR_DETAIL, 0.3))
 
 
-def _shares(surface: Surface, plane: Plane, columns: int, rows: int) -> Floats:
+def _shares(surface: TestSurface, plane: Plane, columns: int, rows: int) -> Floats:
     return _frame(surface)[1].shares(_heights(surface, plane, columns, rows))
 
 

@@ -53,15 +53,15 @@ class EmbeddedTable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             if twice := [name for name, count in Counter(listed).items() if count > 1]:
                 raise InputError(f"The table's columns list {shortened(twice[0])!r} twice.")
         values = dict(zip(used, self._values([headings[index] for index in used]).T, strict=True))
-        if np.isnan(answers := values[labels[0]]).any():
-            raise InputError(f"Row {np.isnan(answers).argmax() + 1:,} of the table has no label.")
+        if np.isnan(targets := values[labels[0]]).any():
+            raise InputError(f"Row {np.isnan(targets).argmax() + 1:,} of the table has no label.")
         names = []
         for heading in (headings[index] for index in input_places(headings)):
             levels = short_names(list(heading.levels)) if heading.role == "category" else []
             names += [f"{heading.name}={level}" for level in levels] or [heading.name]
         return Samples(
             inputs_from(headings, values),
-            answers.astype(int) if label.levels else answers,
+            targets.astype(int) if label.levels else targets,
             np.array(label.levels) if label.levels else NO_LABELS,
             tuple(names),
             label.name,

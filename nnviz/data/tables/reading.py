@@ -240,12 +240,12 @@ def read(casting: Casting) -> Reading:
         notes.append(f"Missing values filled with the training rows' mean: {sum(gaps.values()):,} ({where}).")
     levels = _levels(casting, rows)
     points, names = _inputs(casting, rows, levels)
-    answers: Array = label.values[rows]
+    targets: Array = label.values[rows]
     classes = NO_LABELS
     if casting.classifies:
         levels[label] = label.distinct.tolist()
-        answers, classes = np.searchsorted(label.distinct, answers), np.array([*map(label.name_of, levels[label])])
+        targets, classes = np.searchsorted(label.distinct, targets), np.array([*map(label.name_of, levels[label])])
     numeric = sum(casting.roles[column] == "number" for column in features)
     headings = tuple(_heading(column, role, levels.get(column, [])) for column, role in casting.roles.items())
-    samples = Samples(points, answers, classes, tuple(names), label.name, len(names) - numeric, headings=headings)
+    samples = Samples(points, targets, classes, tuple(names), label.name, len(names) - numeric, headings=headings)
     return Reading(casting, samples, int(unlabelled.sum()) + grid.broken, notes)

@@ -33,7 +33,7 @@ def headings_of(samples: Samples) -> tuple[Heading, ...]:
         Heading(name, "category", tuple(each.partition("=")[2] for each in inputs))
         for name, inputs in groupby(names[numbers:], lambda each: each.partition("=")[0])
     ]
-    return *(Heading(name, "number") for name in names[:numbers]), *categories, Heading(samples.answer_name, "label")
+    return *(Heading(name, "number") for name in names[:numbers]), *categories, Heading(samples.target_name, "label")
 
 
 def input_places(headings: tuple[Heading, ...]) -> dict[int, slice]:
@@ -52,7 +52,7 @@ def used_columns(samples: Samples) -> dict[int, tuple[Floats, tuple[str, ...]]]:
     places = input_places(headings)
     for index, heading in enumerate(headings):
         if heading.role == "label":
-            found[index] = samples.answers.astype(float), samples.classes
+            found[index] = samples.targets.astype(float), samples.classes
         elif heading.role == "number":
             found[index] = samples.points[:, places[index].start].astype(float), ()
         elif heading.role == "category":

@@ -47,8 +47,8 @@ class ScatterCanvas(Canvas):
             return
         self.pointing.forget(samples.classes)
         rows = slice(None, None, -(-len(samples.points) // MOST_POINTS))
-        answers = samples.answers[rows]
-        places = np.column_stack([answers if axis == ANSWER else samples.points[rows, axis] for axis in self.axes])
+        targets = samples.targets[rows]
+        places = np.column_stack([targets if axis == ANSWER else samples.points[rows, axis] for axis in self.axes])
         if not (known := np.isfinite(places).all(axis=1)).any():
             return
         plane, ratio = framing(places[known], same_units=False), self.devicePixelRatioF()
@@ -57,11 +57,11 @@ class ScatterCanvas(Canvas):
             markers.point_radius(self, len(places)),
         )
         if samples.classes:
-            self._draw_classes(painter, samples.classes, pixels, answers[known], radius)
+            self._draw_classes(painter, samples.classes, pixels, targets[known], radius)
         else:
-            shades = colours.levels(answers[known], answers.min(), answers.max() + 1e-12, markers.VALUE_LEVELS)
+            shades = colours.levels(targets[known], targets.min(), targets.max() + 1e-12, markers.VALUE_LEVELS)
             markers.value_stamps(theme, radius, ratio, theme.muted).stamp(painter, pixels, shades)
-        names = [samples.answer_name if axis == ANSWER else samples.columns[axis] for axis in self.axes]
+        names = [samples.target_name if axis == ANSWER else samples.columns[axis] for axis in self.axes]
         draw_axes(painter, theme, self.area, plane, names)
         self.pointing.paint(painter)
 
@@ -105,14 +105,14 @@ class ScatterCard(Card):
         canvas.samples, self.legend.series = samples, []
         if samples:
             canvas.axes = (0, 1 if samples.classes and len(samples.columns) > 1 else ANSWER)
-            ends = [Series(f"low {samples.answer_name}", theme.negative), Series("high", theme.positive)]
+            ends = [Series(f"low {samples.target_name}", theme.negative), Series("high", theme.positive)]
             self.legend.series = list(map(Series, samples.classes, theme.classes)) or ends
         classes = len(samples.classes) if samples else 0
         self.count.show_text(f"{classes} classes. Point at a point for its class.", f"{classes} classes")
         self.count.setVisible(classes > FEW_CLASSES)
         self.legend.setVisible(classes <= FEW_CLASSES)
         choices = (
-            [*zip(samples.columns, range(len(samples.columns)), strict=True), (samples.answer_name, ANSWER)]
+            [*zip(samples.columns, range(len(samples.columns)), strict=True), (samples.target_name, ANSWER)]
             if samples
             else []
         )

@@ -58,7 +58,7 @@ def shift(stroke: int, nib: Nib, to: tuple[float, float]) -> Move:
         if not len(places) or (distances := nib.distances(places)).min() > 1:
             return sketch
         row = [int(distances.argmin())]
-        classes: Array = data.train.answers[row] if data.classes else np.zeros(1, int)
+        classes: Array = data.train.targets[row] if data.classes else np.zeros(1, int)
         return sketch.without(places[row]).added(np.array([to]), classes)
 
     return _sketching(stroke, change)

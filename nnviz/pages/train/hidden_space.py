@@ -41,7 +41,7 @@ class SpaceCanvas(Canvas):
                 space.layer,
                 space.neurons,
             )
-            needed = float(np.abs(space.after[: len(space.answers)]).max()) or 1.0
+            needed = float(np.abs(space.after[: len(space.targets)]).max()) or 1.0
             self._reach = calm_limit(self._reach if same and needed > self._reach / 2 else 0.0, needed)
             if self._pointing.lets_go():
                 self.controller.look(lit_class=None)
@@ -57,7 +57,7 @@ class SpaceCanvas(Canvas):
     def paint(self, painter: QPainter) -> None:
         if not (space := self.space):
             return
-        theme, count, size = self.theme, len(space.answers), (self.width(), self.height())
+        theme, count, size = self.theme, len(space.targets), (self.width(), self.height())
         fill_round(painter, self.area, theme.px(8), theme.page)
         view = Plane((0, 0), (1.14, 1.14), True).fitted(*size)
         between = (1 - self.morph) * space.before + self.morph * np.clip(space.after / self._reach, -20, 20)
@@ -73,15 +73,15 @@ class SpaceCanvas(Canvas):
     def _draw_points(self, painter: QPainter, space: Space, pixels: Floats) -> None:
         """Names are written only at rest, since they would come and go as the clouds pass through each other."""
         theme, names, radius = self.theme, space.problem.data.classes, markers.point_radius(self, len(pixels))
-        markers.draw_points(painter, self, space.problem, pixels, space.answers, radius, lit=self._lit)
+        markers.draw_points(painter, self, space.problem, pixels, space.targets, radius, lit=self._lit)
         self._pointing.forget(names)
-        self._pointing.watch(pixels, space.answers)
+        self._pointing.watch(pixels, space.targets)
         if (
             len(names) > FEW_CLASSES
             and self.morph == 1
             and not (self.controller.playing or self.controller.options.filming)
         ):
-            places = cloud_places(theme, names, pixels, space.answers, self.area)
+            places = cloud_places(theme, names, pixels, space.targets, self.area)
             draw_names(painter, theme, self.devicePixelRatioF(), names, places, self._lit)
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:

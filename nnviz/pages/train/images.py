@@ -9,7 +9,7 @@ from PyQt6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 from nnviz.analysis.figures import percent
 from nnviz.analysis.images import judged
-from nnviz.analysis.outputs import class_shares, gives_probabilities
+from nnviz.analysis.outputs import class_probabilities, gives_probabilities
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.arrays import Floats
 from nnviz.data.source import FEW_CLASSES
@@ -52,7 +52,7 @@ class GalleryCanvas(Canvas):
         state = (
             snapshot.run.problem.data,
             verdicts.rows.tolist(),
-            verdicts.answers.tolist(),
+            verdicts.predictions.tolist(),
             percents,
             snapshot.sight and snapshot.sight.row,
         )
@@ -67,9 +67,9 @@ class GalleryCanvas(Canvas):
         split = judged(data)
         painter.setFont(tabular(theme.font(SMALL)))
         for number, (index, answer, sure) in enumerate(
-            zip(verdicts.rows.tolist(), verdicts.answers.tolist(), verdicts.sureness.tolist(), strict=True)
+            zip(verdicts.rows.tolist(), verdicts.predictions.tolist(), verdicts.sureness.tolist(), strict=True)
         ):
-            cell, truth = self.cell(number).adjusted(px(2), px(2), -px(2), -px(2)), int(split.answers[index])
+            cell, truth = self.cell(number).adjusted(px(2), px(2), -px(2), -px(2)), int(split.targets[index])
             side = int(min(cell.width(), cell.height() - px(CAPTION)) - px(4))
             box = QRectF(round(cell.center().x() - side / 2), round(cell.top() + px(3)), side, side)
             colours.draw_image(painter, box, colours.ink_pixels(theme, split.points[index]))
@@ -160,24 +160,26 @@ class PadCanvas(Canvas):
             draw_curve(painter, points, pen(theme.ink, pad.width() / 22), Qt.PenCapStyle.RoundCap)
         if self.snapshot and (sight := self.snapshot.sight) and sight.row is None:
             problem = self.snapshot.run.problem
-            self._draw_answer(painter, problem, np.nan_to_num(class_shares(problem, sight.layers[-1])) * bool(strokes))
+            self._draw_answer(
+                painter, problem, np.nan_to_num(class_probabilities(problem, sight.layers[-1])) * bool(strokes)
+            )
 
-    def _draw_answer(self, painter: QPainter, problem: Problem, shares: Floats) -> None:
+    def _draw_answer(self, painter: QPainter, problem: Problem, probabilities: Floats) -> None:
         """Of many classes, the likeliest have a bar."""
         theme, px, pad = self.theme, self.theme.px, self.pad
-        listed = sorted(np.argsort(-shares, kind="stable")[:FEW_CLASSES].tolist())
+        listed = sorted(np.argsort(-probabilities, kind="stable")[:FEW_CLASSES].tolist())
         step, left, right = pad.height() / len(listed), pad.right() + px(40), self.width() - px(62)
         painter.setFont(tabular(theme.font(SMALL)))
         for row_number, number in enumerate(listed):
-            name, share = fitting(painter.font(), px(28), problem.data.classes[number]), float(shares[number])
+            name, share = fitting(painter.font(), px(28), problem.data.classes[number]), float(probabilities[number])
             y, thick = pad.top() + (row_number + 0.5) * step, min(step * 0.6, px(20))
             fill_round(painter, QRectF(left, y - thick / 2, right - left, thick), px(4), theme.page)
             fill_round(
                 painter, QRectF(left, y - thick / 2, (right - left) * share, thick), px(4), theme.class_colour(number)
             )
-            painter.setPen(QColor(theme.ink if share == shares.max() > 0 else theme.muted))
+            painter.setPen(QColor(theme.ink if share == probabilities.max() > 0 else theme.muted))
             draw_text(painter, left - px(10), y, name, RIGHT)
-            if shares.any() and gives_probabilities(problem):
+            if probabilities.any() and gives_probabilities(problem):
                 draw_text(painter, self.width(), y, percent(share), RIGHT)
 
     def _point(self, at: QPointF) -> tuple[float, float]:

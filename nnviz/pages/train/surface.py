@@ -108,12 +108,12 @@ class SurfaceCanvas(ReliefCanvas):
         data, (low, high) = problem.data, terrain.ends
         self._pointing.forget(data.classes)
         for split in [data.test] * snapshot.options.test_points + [data.train]:
-            answers = split.answers[drawn(split)]
+            targets = split.targets[drawn(split)]
             unit = terrain.plane.to_unit(terrain.plane.places(split, drawn(split))) * (1, not data.is_line)
             spots = (
-                terrain.on_surface(unit) if data.classes else np.column_stack([unit, (answers - low) / (high - low)])
+                terrain.on_surface(unit) if data.classes else np.column_stack([unit, (targets - low) / (high - low)])
             )
             seen, radius = ~relief.hides(spots), 0.8 * markers.point_radius(self, len(data.train))
             pixels, test = self.project(relief, spots[seen]), split is data.test
-            markers.draw_points(painter, self, problem, pixels, answers[seen], radius, test, snapshot.lit_class)
-            self._pointing.watch(pixels, answers[seen])
+            markers.draw_points(painter, self, problem, pixels, targets[seen], radius, test, snapshot.lit_class)
+            self._pointing.watch(pixels, targets[seen])

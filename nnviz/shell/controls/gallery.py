@@ -84,10 +84,10 @@ def _own_icon(theme: Theme, kind: type[Source]) -> QIcon:
 def _points_icon(theme: Theme, samples: Samples) -> QIcon:
     size, few, columns = _icon_size(theme), len(samples.points) < 10, samples.points.shape[1]
     every = slice(None, None, max(1, len(samples.points) // (125 if columns == 1 or samples.classes else 500)))
-    points, answers = samples.points[every], samples.answers[every]
-    places = np.column_stack([points, answers]) if columns == 1 else points[:, [0, min(2, columns - 1)]]
+    points, targets = samples.points[every], samples.targets[every]
+    places = np.column_stack([points, targets]) if columns == 1 else points[:, [0, min(2, columns - 1)]]
     known = np.isfinite(places).all(axis=1)
-    places, answers = places[known], answers[known]
+    places, targets = places[known], targets[known]
     low, high = places.min(axis=0, initial=np.inf), places.max(axis=0, initial=-np.inf)
     pixmap = blank(size, RATIO)
     if not len(places):
@@ -101,9 +101,9 @@ def _points_icon(theme: Theme, samples: Samples) -> QIcon:
     with QPainter(pixmap) as painter:
         smooth(painter)
         if samples.classes:
-            class_stamps(theme, radius, RATIO, rim=False).stamp(painter, centres, answers)
+            class_stamps(theme, radius, RATIO, rim=False).stamp(painter, centres, targets)
         else:
-            signed = np.ones_like(answers) if columns == 1 else (answers - answers.mean()) / (answers.std() or 1)
+            signed = np.ones_like(targets) if columns == 1 else (targets - targets.mean()) / (targets.std() or 1)
             shades = colours.levels(signed, -1.4 if columns > 1 else -1, 1.4 if columns > 1 else 1, VALUE_LEVELS)
             value_stamps(theme, radius, RATIO, "").stamp(painter, centres, shades)
     return QIcon(pixmap)

@@ -144,7 +144,7 @@ class _Group(QWidget):
         source, samples = run.config.data, run.problem.data.samples
         self._note.setText(fitting(self._theme.font(SMALL), self._theme.px(230), source.name))
         self._table.setVisible(isinstance(source, Tabular))
-        self._task.show_text(f"Label: {samples.answer_name}")
+        self._task.show_text(f"Label: {samples.target_name}")
 
     def _toggle(self) -> None:
         self._folds.more ^= {self._name}

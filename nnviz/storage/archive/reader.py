@@ -98,12 +98,12 @@ class _Reader:
     def _read_samples(self, index: int) -> Samples:
         entry = self._manifest.samples[index]
         points, labels = self._array(entry.points, "f", None, None), self._array(entry.labels, "biufUSMm", None)
-        answers, columns = self._array(entry.answers, "iu" if len(labels) else "f", len(points)), points.shape[1]
+        targets, columns = self._array(entry.targets, "iu" if len(labels) else "f", len(points)), points.shape[1]
         require(
             len(labels) != 1 and len(labels) <= MAX_CLASSES and not np.isinf(points).any(), "its data is not usable"
         )
         require(
-            ((answers >= 0) & (answers < len(labels)) if len(labels) else np.isfinite(answers)).all(),
+            ((targets >= 0) & (targets < len(labels)) if len(labels) else np.isfinite(targets)).all(),
             "a label is wrong",
         )
         require(columns and len(entry.names) in (0, columns) and entry.one_hot <= columns, "its columns do not match")
@@ -111,8 +111,8 @@ class _Reader:
             not entry.picture or (entry.picture.side > 0 and entry.picture.side**2 == columns and len(labels)),
             "its images do not match",
         )
-        about = (entry.names, entry.answer_name, entry.one_hot, entry.picture, abs(entry.reach), entry.headings)
-        samples = Samples(points, answers, labels, *about)
+        about = (entry.names, entry.target_name, entry.one_hot, entry.picture, abs(entry.reach), entry.headings)
+        samples = Samples(points, targets, labels, *about)
         headings = headings_of(samples)
         inputs = [place.stop - place.start for place in input_places(headings).values()]
         one_label = [heading.role for heading in headings].count("label") == 1

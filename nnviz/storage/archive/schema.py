@@ -44,10 +44,10 @@ class Stamp(Struct):
 
 class SamplesEntry(Struct):
     points: Array
-    answers: Array
+    targets: Array = msgspec.field(name="answers")
     labels: Array
     names: tuple[str, ...]
-    answer_name: str
+    target_name: str = msgspec.field(name="answer_name")
     one_hot: Index
     picture: Picture | None
     reach: float

@@ -17,7 +17,7 @@ def are_same(first: Samples, second: Samples) -> bool:
     return (
         (first.names, first.classes) == (second.names, second.classes)
         and np.array_equal(first.points, second.points, equal_nan=True)
-        and np.array_equal(first.answers, second.answers)
+        and np.array_equal(first.targets, second.targets)
     )
 
 
@@ -29,7 +29,7 @@ def migrated(table: Table, stored: Samples, report: Report) -> tuple[Table, Samp
     headings = headings_of(stored)
     pinned = msgspec.structs.replace(
         table,
-        label=stored.answer_name,
+        label=stored.target_name,
         task="classification" if stored.classes else "regression",
         features=tuple(heading.name for heading in headings if heading.role != "label"),
         categories=tuple(heading.name for heading in headings if heading.role == "category"),

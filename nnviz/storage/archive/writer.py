@@ -111,9 +111,9 @@ class _Writer:
 
     def _samples(self, samples: Samples) -> schema.SamplesEntry:
         labels = samples.labels.astype(str) if samples.labels.dtype == object else samples.labels
-        points, answers = (self._array(each, squeeze=True) for each in (samples.points, samples.answers))
-        about = (samples.names, samples.answer_name, samples.one_hot, samples.picture, samples.reach)
-        return schema.SamplesEntry(points, answers, self._array(labels), *about, samples.headings)
+        points, targets = (self._array(each, squeeze=True) for each in (samples.points, samples.targets))
+        about = (samples.names, samples.target_name, samples.one_hot, samples.picture, samples.reach)
+        return schema.SamplesEntry(points, targets, self._array(labels), *about, samples.headings)
 
     def _config(self, config: Config, samples: Samples) -> schema.ConfigEntry:
         """Of a table, only the samples go into the file. They hold no cell that the run does not use."""

@@ -32,11 +32,11 @@ def write_data(run: Run, path: Path) -> None:
 
     def rows() -> Iterator[list[Any]]:
         names = data.samples.names or [f"x{column + 1}" for column in range(len(data.samples.columns))]
-        yield ["split", *names, data.samples.answer_name if data.samples.names or not data.classes else "class"]
+        yield ["split", *names, data.samples.target_name if data.samples.names or not data.classes else "class"]
         labels = data.samples.labels.tolist()
         for name, split in (("train", data.train), ("test", data.test)):
             for part in (slice(start, start + CHUNK) for start in range(0, len(split), CHUNK)):
-                for point, answer in zip(split.points[part].tolist(), split.answers[part].tolist(), strict=True):
+                for point, answer in zip(split.points[part].tolist(), split.targets[part].tolist(), strict=True):
                     yield [name, *point, labels[answer] if labels else answer]
 
     write_csv(path, rows())

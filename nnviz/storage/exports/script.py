@@ -98,7 +98,7 @@ class _Script:
         """As source, and only those that this run needs."""
         excerpts, uses = self._excerpts, self._uses
         settings = {
-            "head": excerpts.instance(self._problem.head(training), "losses", "error"),
+            "loss_function": excerpts.instance(self._problem.loss_function(training), "losses", "gradient"),
             "optimizer": excerpts.instance(training.optimizer, "step"),
             "memories": f"{len(training.optimizer.remembers)}",
             "learning_rate": repr(training.learning_rate),

@@ -11,7 +11,7 @@ from PyQt6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
 from nnviz.analysis.edges import Target, input_labels
 from nnviz.analysis.fields import Neuron
 from nnviz.analysis.figures import short
-from nnviz.analysis.outputs import class_shares, gives_probabilities
+from nnviz.analysis.outputs import class_probabilities, gives_probabilities
 from nnviz.arrays import Array, Floats, Ints
 from nnviz.data.source import FEW_CLASSES
 from nnviz.training.problem import Problem
@@ -179,7 +179,7 @@ class Drawing:
         """Each output has its class's colour. A lone one has the winner's, as deep as its lead."""
         if len(outputs) > 1:
             return colours.class_pixels(self.theme, np.arange(len(outputs)), outputs, ANSWER_DEPTH)
-        lead = np.diff(class_shares(self.problem, outputs))
+        lead = np.diff(class_probabilities(self.problem, outputs))
         return colours.class_pixels(self.theme, lead > 0, np.abs(lead), ANSWER_DEPTH)
 
     def highlight(self, painter: QPainter, targets: Iterable[Target]) -> None:

@@ -81,7 +81,7 @@ def test_the_preview_asks_for_a_label_that_it_cannot_know(open_window, size):
     user.click(f"Predict {names[2]}")
     assert [each.isChecked() for each in page.reading.question.buttons] == [False, True, False]
     user.click("Use this table")
-    assert (user.run.problem.data.samples.answer_name, user.run.problem.data.classes) == (names[2], ())
+    assert (user.run.problem.data.samples.target_name, user.run.problem.data.classes) == (names[2], ())
 
 
 def test_rows_and_missing_values_are_typed_into_the_preview(user):
@@ -191,7 +191,7 @@ def test_points_are_drawn_moved_and_erased_while_it_trains_and_can_be_rewound(us
     user.press(Qt.Key.Key_Z, CTRL)
     assert len(user.run.problem.data.train) == 7
     drag_to(user, 2)
-    assert user.run.problem.data.train.answers.tolist() == [0] * 6
+    assert user.run.problem.data.train.targets.tolist() == [0] * 6
 
 
 def test_the_spray_keeps_going_while_the_button_is_held(user):
@@ -225,7 +225,7 @@ def test_images_get_a_gallery_and_a_pad(open_window, kind, hidden, size, theme):
     gallery = user.find("Gallery", type(page.regions.others["gallery"].canvas))
     user.point(gallery, (gallery.cell(1).center().x(), gallery.cell(1).center().y()))
     sight, row = user.controller.snapshot.sight, user.controller.snapshot.verdicts.rows[1]
-    assert sight.layers[-1].argmax() == user.run.predict(test.points[[row]])[0] != test.answers[row]
+    assert sight.layers[-1].argmax() == user.run.predict(test.points[[row]])[0] != test.targets[row]
     user.point(page.diagram, page.diagram.drawing.geometry.layers[1].centres[2])
     user.click("Pad")
     pad = page.regions.others["pad"].canvas

@@ -30,7 +30,7 @@ def test_the_inspector_shows_a_neurons_sums_and_what_it_contributes(open_window)
     np.testing.assert_array_equal(seen.counts, np.histogram(sums, len(seen.counts), (-seen.reach, seen.reach))[0])
     user.click("Switch it off")
     answers = ((np.tanh(test.inputs[:, :-1] @ w1.T + b1) * [1, 1, 0]) @ w2.T + b2).argmax(axis=1)
-    assert page.regions.first.number == page.inspector.switch.off.number == f"{(answers == test.answers).mean():.1%}"
+    assert page.regions.first.number == page.inspector.switch.off.number == f"{(answers == test.targets).mean():.1%}"
     user.press(Qt.Key.Key_Escape)
     assert (user.run is run, page.plots.isVisible(), page.regions.first.name) == (True, True, "test accuracy")
 
@@ -87,8 +87,8 @@ def test_the_plot_cards_offer_spreads_confusion_and_the_gallery(open_window):
     expected = np.quantile(user.run.weights(40)[1][0], QUANTILES, method="nearest")
     np.testing.assert_array_equal(snapshot.spreads.moments[40][0, 1], expected)
     answers = user.run.predict_proba(test.points).argmax(axis=1)
-    assert snapshot.confusion[0, 2] == ((test.answers == 0) & (answers == 2)).sum()
-    assert snapshot.confusion.trace() == (test.answers == answers).sum()
+    assert snapshot.confusion[0, 2] == ((test.targets == 0) & (answers == 2)).sum()
+    assert snapshot.confusion.trace() == (test.targets == answers).sum()
     assert [each.name for each in user.window.body.pages.train.plots.cards["Activations"].legend.series] == [
         "sigmoid",
         "tanh",

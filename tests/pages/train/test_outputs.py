@@ -72,5 +72,5 @@ def test_a_regression_leads_from_its_sum_to_the_labels_own_units(open_window):
     point = run.problem.data.train.points[page.point.row]
     assert page.sheet.equations[-1].result.number == pytest.approx(run.predict([point])[0])
     spread, mean = point_at_the_output(open_window(run))[-1].split(" × ")[1].split(" + ")
-    answers = run.problem.data.train.answers
+    answers = run.problem.data.train.targets
     assert (calculate(spread), calculate(mean)) == pytest.approx((answers.std(), answers.mean()), rel=1e-4)

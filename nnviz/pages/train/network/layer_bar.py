@@ -48,11 +48,11 @@ class LayerBar(QWidget):
                 heading.display(network.widths[heading.layer + 1], network.activations[heading.layer], room)
                 self._put(heading.title, middles[heading.layer + 1], 0)
                 self._put(heading.stepper, middles[heading.layer + 1], px(TITLE_HEIGHT + 1))
-        head = drawing.problem.head(drawing.problem.config.training).name
+        output = drawing.problem.loss_function(drawing.problem.config.training).output_name
         last_room = min(room, drawing.size.width() - middles[-1] + room / 2 - 2)
         font = self._theme.font(SMALL)
         self._inputs.setText(fitting(font, room, "Inputs", "In"))
-        self._output.setText(fitting(font, last_room - px(4), f"Output · {head}", head, "Out"))
+        self._output.setText(fitting(font, last_room - px(4), f"Output · {output}", output, "Out"))
         for heading_label, middle in ((self._inputs, middles[0]), (self._output, middles[-1])):
             heading_label.setFixedSize(QFontMetrics(font).horizontalAdvance(heading_label.text()) + 2, px(TITLE_HEIGHT))
             self._put(heading_label, middle, 0)

@@ -15,7 +15,7 @@ from nnviz.nn.activations import sigmoid, softplus
 OUTPUTS = -2  # the axis that runs over output neurons
 
 
-def winners(z: Floats) -> Ints:
+def predicted_class(z: Floats) -> Ints:
     """The class that each sample is given: the largest logit's, or for one output, 1 where z > 0."""
     if z.shape[OUTPUTS] == 1:
         return (z[..., 0, :] > 0).view(np.int8)
@@ -49,10 +49,10 @@ def _outer(first: Floats, second: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Head:
-    """An output function with its natural loss, for which the error ∂L/∂z is simply ŷ − y."""
+class Loss:
+    """An output function with its natural loss, for which the gradient ∂L/∂z is simply ŷ − y."""
 
-    name: ClassVar[str]
+    output_name: ClassVar[str]
     loss_name: ClassVar[str]
     least: ClassVar[float] = 0.0  # that an output for classes can be; the most is 1
 
@@ -60,7 +60,7 @@ class Head:
         """ŷ, written to `out` if that is given."""
         raise NotImplementedError
 
-    def shares(self, z: Floats) -> Floats:
+    def probabilities(self, z: Floats) -> Floats:
         """For classes, ŷ brought to the range from 0 to 1."""
         return self.output(z)
 
@@ -68,7 +68,7 @@ class Head:
         """Each sample's loss L."""
         raise NotImplementedError
 
-    def error(self, z: Floats, y: Floats, out: Floats) -> None:
+    def gradient(self, z: Floats, y: Floats, out: Floats) -> None:
         """Writes each sample's ∂L/∂z to `out`."""
         self.output(z, out)
         out -= y
@@ -83,10 +83,10 @@ class Head:
         return self.slopes(z)
 
 
-class SigmoidHead(Head):
+class SigmoidCrossEntropy(Loss):
     """Two classes. ŷ = σ(z) is the second's probability, and L = −y ln ŷ − (1 − y) ln(1 − ŷ)."""
 
-    name = "sigmoid"
+    output_name = "sigmoid"
     loss_name = "cross-entropy"
 
     def output(self, z: Floats, out: Floats | None = None) -> Floats:
@@ -97,10 +97,10 @@ class SigmoidHead(Head):
         return softplus((1.0 - 2.0 * y) * z)[..., 0, :]
 
 
-class SoftmaxHead(Head):
+class SoftmaxCrossEntropy(Loss):
     """Several classes. ŷₖ = exp(zₖ) / Σ exp(z), and L = −ln ŷ of the true class."""
 
-    name = "softmax"
+    output_name = "softmax"
     loss_name = "cross-entropy"
 
     def output(self, z: Floats, out: Floats | None = None) -> Floats:
@@ -116,7 +116,7 @@ class SoftmaxHead(Head):
         return losses[..., 0, :]
 
 
-class SquaredError(Head):
+class SquaredError(Loss):
     """L = ½ Σ (ŷ − y)², for any output function."""
 
     loss_name = "squared error"
@@ -125,16 +125,16 @@ class SquaredError(Head):
         return 0.5 * _total(np.square(self.output(z) - y))[..., 0, :]
 
     def curvature(self, z: Floats, y: Floats, exact: bool) -> Floats:
-        """The slopes squared, and the bend of the output function itself, weighted by the error."""
-        slopes, p, error = self.slopes(z), self.output(z), np.empty_like(z)
-        self.error(z, y, error)
-        return slopes @ slopes + exact * (_diagonal(error) - _outer(error, p) - _outer(p, error))
+        """The slopes squared, and the bend of the output function itself, weighted by the gradient."""
+        slopes, p, gradient = self.slopes(z), self.output(z), np.empty_like(z)
+        self.gradient(z, y, gradient)
+        return slopes @ slopes + exact * (_diagonal(gradient) - _outer(gradient, p) - _outer(p, gradient))
 
 
-class LinearHead(SquaredError):
+class LinearSquaredError(SquaredError):
     """Regression. ŷ = z."""
 
-    name = "linear"
+    output_name = "linear"
 
     def output(self, z: Floats, out: Floats | None = None) -> Floats:
         same: Floats = np.positive(z, out=out)
@@ -144,37 +144,37 @@ class LinearHead(SquaredError):
         return _diagonal(np.ones_like(z))
 
 
-class SquaredSigmoidHead(SquaredError, SigmoidHead):
+class SigmoidSquaredError(SquaredError, SigmoidCrossEntropy):
     """∂L/∂z = (ŷ − y) ŷ (1 − ŷ), which fades just where the network is sure and wrong."""
 
-    def error(self, z: Floats, y: Floats, out: Floats) -> None:
+    def gradient(self, z: Floats, y: Floats, out: Floats) -> None:
         p = self.output(z)
         np.multiply(p - y, p * (1.0 - p), out=out)
 
 
-class SquaredSoftmaxHead(SquaredError, SoftmaxHead):
+class SoftmaxSquaredError(SquaredError, SoftmaxCrossEntropy):
     """Every logit moves every output, so ∂L/∂zₖ = ŷₖ ((ŷₖ − yₖ) − Σ ŷ (ŷ − y))."""
 
-    def error(self, z: Floats, y: Floats, out: Floats) -> None:
+    def gradient(self, z: Floats, y: Floats, out: Floats) -> None:
         p = self.output(z)
         miss = p - y
         np.multiply(p, miss - _total(p * miss), out=out)
 
 
-class TanhHead(SquaredError):
+class TanhSquaredError(SquaredError):
     """TensorFlow Playground's: two classes with the targets −1 and +1. ŷ = tanh(z), so ∂L/∂z = (ŷ − y) (1 − ŷ²)."""
 
-    name = "tanh"
+    output_name = "tanh"
     least = -1.0
 
     def output(self, z: Floats, out: Floats | None = None) -> Floats:
-        answers: Floats = np.tanh(z, out=out)
-        return answers
+        outputs: Floats = np.tanh(z, out=out)
+        return outputs
 
-    def shares(self, z: Floats) -> Floats:
+    def probabilities(self, z: Floats) -> Floats:
         return (self.output(z) + 1.0) / 2.0
 
-    def error(self, z: Floats, y: Floats, out: Floats) -> None:
+    def gradient(self, z: Floats, y: Floats, out: Floats) -> None:
         p = self.output(z)
         np.multiply(p - y, 1.0 - p * p, out=out)
 
@@ -184,19 +184,19 @@ class TanhHead(SquaredError):
         return _diagonal(slope * (slope - exact * 2.0 * p * (p - y)))
 
 
-class StepHead(Head):
+class PerceptronLoss(Loss):
     """The perceptron. ŷ is 1 where z > 0 and 0 elsewhere; of several outputs, only the largest is 1.
 
     L = Σ (ŷ − y) z is zero for a right answer, and grows with a wrong one's distance from the boundary.
     Plain SGD on it, one point at a time, is the perceptron rule: w ← w + η (y − ŷ) x.
     """
 
-    name = "step"
+    output_name = "step"
     loss_name = "perceptron loss"
 
     def output(self, z: Floats, out: Floats | None = None) -> Floats:
         out = np.empty_like(z) if out is None else out
-        out[...] = targets_for(winners(z), z.shape[OUTPUTS])
+        out[...] = targets_for(predicted_class(z), z.shape[OUTPUTS])
         return out
 
     def losses(self, z: Floats, y: Floats) -> Floats:
