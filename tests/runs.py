@@ -38,6 +38,6 @@ def retuned(run, **values):
 
 def assert_identical(first, second):
     np.testing.assert_array_equal(first.latest.parameters, second.latest.parameters)
-    np.testing.assert_array_equal(first.latest.memory, second.latest.memory)
+    np.testing.assert_array_equal(first.latest.optimizer_state, second.latest.optimizer_state)
     np.testing.assert_array_equal(first.history.rows, second.history.rows)
     np.testing.assert_array_equal(first.batch_losses[1], second.batch_losses[1])

@@ -38,7 +38,7 @@ def train(source: str | None, settings: tuple[str, ...], epochs: int | None, pat
         click.echo(f"Stopped at epoch {run.epoch:,} by training.stop_{run.halt}.", err=True)
     if epochs and found.saved and not run.latest.rate(max(last - epochs, 0)):
         click.echo("Nothing was learned: the schedule had run out. Add --set training.schedule=constant.", err=True)
-    if run.latest.training.optimizer.stalled(run.latest.memory):
+    if run.latest.training.optimizer.stalled(run.latest.optimizer_state):
         click.echo("Newton's method has stalled: no step that it tries lowers the loss any further.", err=True)
     click.echo(msgspec.json.encode(reports.result(run)) if as_json else reports.summary(run))
 

@@ -35,7 +35,7 @@ class Activation(Choice, frozen=True):
         """Writes f′(z) to `out`. `a` is f(z), which often saves work."""
         raise NotImplementedError
 
-    def curvature(self, z: Floats, a: Floats) -> Floats:
+    def second_derivative(self, z: Floats, a: Floats) -> Floats:
         """f″(z). It is 0 for a function made of straight pieces."""
         return np.zeros_like(z)
 
@@ -58,7 +58,7 @@ class Sigmoid(Activation, frozen=True, tag="sigmoid"):
         np.subtract(1.0, a, out=out)
         out *= a
 
-    def curvature(self, z: Floats, a: Floats) -> Floats:
+    def second_derivative(self, z: Floats, a: Floats) -> Floats:
         """f″ = a (1 − a) (1 − 2a)"""
         return a * (1.0 - a) * (1.0 - 2.0 * a)
 
@@ -81,7 +81,7 @@ class Tanh(Activation, frozen=True, tag="tanh"):
         np.multiply(a, a, out=out)
         np.subtract(1.0, out, out=out)
 
-    def curvature(self, z: Floats, a: Floats) -> Floats:
+    def second_derivative(self, z: Floats, a: Floats) -> Floats:
         """f″ = −2a (1 − a²)"""
         return -2.0 * a * (1.0 - a * a)
 
@@ -167,7 +167,7 @@ class ELU(Activation, frozen=True, tag="elu"):
         """f′ = 1 where z > 0, and a + α elsewhere"""
         out[...] = np.where(z > 0.0, 1.0, a + self.alpha)
 
-    def curvature(self, z: Floats, a: Floats) -> Floats:
+    def second_derivative(self, z: Floats, a: Floats) -> Floats:
         """f″ = 0 where z > 0, and a + α elsewhere"""
         return np.where(z > 0.0, 0.0, a + self.alpha)
 
@@ -202,7 +202,7 @@ class GELU(Activation, frozen=True, tag="gelu"):
         inner_slope = self.C + 3 * self.C * self.K * z * z
         np.multiply(0.5, 1.0 + t + z * (1.0 - t * t) * inner_slope, out=out)
 
-    def curvature(self, z: Floats, a: Floats) -> Floats:
+    def second_derivative(self, z: Floats, a: Floats) -> Floats:
         """With u for what the tanh is taken of, f″ = (1 − t²) (u′ + z (½ u″ − t u′²))"""
         t, slope = self._tanh(z), self.C + 3 * self.C * self.K * z * z
         return (1.0 - t * t) * (slope + z * (3 * self.C * self.K * z - t * slope * slope))
@@ -228,7 +228,7 @@ class SiLU(Activation, frozen=True, tag="silu"):
         out *= 1.0 - a
         out += a
 
-    def curvature(self, z: Floats, a: Floats) -> Floats:
+    def second_derivative(self, z: Floats, a: Floats) -> Floats:
         """f″ = σ (1 − σ) (2 + z − 2a)"""
         s = sigmoid(z)
         return s * (1.0 - s) * (2.0 + z - 2.0 * a)
@@ -262,7 +262,7 @@ class Softplus(Activation, frozen=True, tag="softplus"):
         """f′ = σ(β z)"""
         sigmoid(self.beta * z, out)
 
-    def curvature(self, z: Floats, a: Floats) -> Floats:
+    def second_derivative(self, z: Floats, a: Floats) -> Floats:
         """f″ = β σ(β z) (1 − σ(β z))"""
         s = sigmoid(self.beta * z)
         return self.beta * s * (1.0 - s)
@@ -290,7 +290,7 @@ class Sine(Activation, frozen=True, tag="sine"):
         np.cos(self.frequency * z, out=out)
         out *= self.frequency
 
-    def curvature(self, z: Floats, a: Floats) -> Floats:
+    def second_derivative(self, z: Floats, a: Floats) -> Floats:
         """f″ = −ω² a"""
         return -self.frequency * self.frequency * a
 

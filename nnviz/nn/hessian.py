@@ -62,7 +62,7 @@ def _slopes_and_bends(backward: Backward) -> tuple[list[Floats], list[Floats]]:
         slope, kept = np.empty_like(z), 1.0 if mask is None else mask
         f.derivative(z, a, slope)
         slopes.append((slope * kept).T)
-        bends.append((f.curvature(z, a) * kept * backward.blames[layer] * forward.count).T)
+        bends.append((f.second_derivative(z, a) * kept * backward.blames[layer] * forward.count).T)
     return slopes, bends
 
 

@@ -24,7 +24,7 @@ class Newton(Optimizer, frozen=True, tag="newton"):
     title = "Newton"
     second_order = True
     # The last step's damping, and the share of the fall that it promised that came true: 0 if it stalled.
-    remembers = ("λ", "ρ")
+    state_names = ("λ", "ρ")
 
     curvature: Annotated[
         Literal["exact", "blocks", "gauss_newton"],
@@ -52,8 +52,8 @@ class Newton(Optimizer, frozen=True, tag="newton"):
                 hessian[start:stop, stop:] = hessian[stop:, start:stop] = 0.0
         return hessian
 
-    def step(self, at: Objective, memory: Sequence[Floats], rate: Rate, t: int, out: Floats) -> None:
-        hessian, (damping, kept) = self.matrix(at), memory
+    def step(self, at: Objective, state: Sequence[Floats], rate: Rate, t: int, out: Floats) -> None:
+        hessian, (damping, kept) = self.matrix(at), state
         if not np.isfinite(hessian).all():
             out.fill(np.nan)
         elif self.damped:
@@ -62,11 +62,11 @@ class Newton(Optimizer, frozen=True, tag="newton"):
         else:
             out[...], damping[...], kept[...] = -inverse(hessian, 0.0) @ at.gradient, 0.0, 1.0
 
-    def damping(self, memory: Sequence[Floats] | Floats) -> float:
-        return float(memory[0][0]) or np.nan
+    def damping(self, state: Sequence[Floats] | Floats) -> float:
+        return float(state[0][0]) or np.nan
 
-    def stalled(self, memory: Floats) -> bool:
-        return bool(memory[0, 0] and not memory[1, 0])
+    def stalled(self, state: Floats) -> bool:
+        return bool(state[0, 0] and not state[1, 0])
 
 
 def _with_damping(hessian: Floats, damping: float) -> Floats:

@@ -1,7 +1,7 @@
 """Optimizers: how a gradient g becomes a change of the parameters w, at the learning rate η.
 
-An optimizer holds only its settings. What it remembers between steps is `memory`: one array per name
-in `remembers`, shaped like the parameters and zero at the start.
+An optimizer holds only its settings. What it carries from step to step is its `state`: one array for each of its
+`state_names`, shaped like the parameters and zero at the start.
 """
 
 import math
@@ -57,24 +57,24 @@ def _over_root(value: Floats, squares: Floats, epsilon: float, out: Floats) -> N
 class Optimizer(Choice, frozen=True):
     """Turns gradients into steps."""
 
-    remembers: ClassVar[tuple[str, ...]] = ()
+    state_names: ClassVar[tuple[str, ...]] = ()
     second_order: ClassVar[bool] = False  # it finds its own step size, from all the points at once
     # The step as the Backprop page writes it out: each line's symbol, name and formula. `m0` is the old `m`.
     written: ClassVar[tuple[tuple[str, str, str], ...]]
 
-    def step(self, at: Objective, memory: Sequence[Floats], rate: Rate, t: int, out: Floats) -> None:
-        """Updates `memory` and writes the change of w to `out`. `t` counts steps from 1."""
+    def step(self, at: Objective, state: Sequence[Floats], rate: Rate, t: int, out: Floats) -> None:
+        """Updates `state` and writes the change of w to `out`. `t` counts steps from 1."""
         raise NotImplementedError
 
-    def corrected(self, memory: Sequence[float], t: int) -> dict[str, float]:
-        """Any values in `written` that are not kept in memory."""
+    def corrected(self, state: Sequence[float], t: int) -> dict[str, float]:
+        """Any values in `written` that are not kept in the state."""
         return {}
 
-    def damping(self, memory: Sequence[Floats] | Floats) -> float:
+    def damping(self, state: Sequence[Floats] | Floats) -> float:
         """The λ of the last step, for a method that has one."""
         return math.nan
 
-    def stalled(self, memory: Floats) -> bool:
+    def stalled(self, state: Floats) -> bool:
         """Whether the last step looked for a way down and found none."""
         return False
 
@@ -88,7 +88,7 @@ class SGD(Optimizer, frozen=True, tag="sgd"):
     title = "SGD"
     written = (("Δw", "the step", "−{η} × {g}"),)
 
-    def step(self, at: Objective, memory: Sequence[Floats], rate: Rate, t: int, out: Floats) -> None:
+    def step(self, at: Objective, state: Sequence[Floats], rate: Rate, t: int, out: Floats) -> None:
         np.multiply(at.gradient, -rate, out=out)
 
 
@@ -101,7 +101,7 @@ class Momentum(Optimizer, frozen=True, tag="momentum"):
 
     title = "Momentum"
     written = (("v", "velocity", "{momentum} × {v0} + {g}"), ("Δw", "the step", "−{η} × {v}"))
-    remembers = ("v",)
+    state_names = ("v",)
 
     momentum: Annotated[
         float,
@@ -110,8 +110,8 @@ class Momentum(Optimizer, frozen=True, tag="momentum"):
         ),
     ] = 0.9
 
-    def step(self, at: Objective, memory: Sequence[Floats], rate: Rate, t: int, out: Floats) -> None:
-        g, (v,) = at.gradient, memory
+    def step(self, at: Objective, state: Sequence[Floats], rate: Rate, t: int, out: Floats) -> None:
+        g, (v,) = at.gradient, state
         v *= self.momentum
         v += g
         np.multiply(self.direction(g, v), -rate, out=out)
@@ -143,12 +143,12 @@ class Adagrad(Optimizer, frozen=True, tag="adagrad"):
 
     title = "Adagrad"
     written = (("s", "sum of squares", "{s0} + {g}^2"), ("Δw", "the step", "−{η} × {g} / (√({s}) + {epsilon})"))
-    remembers = ("s",)
+    state_names = ("s",)
 
     epsilon: Epsilon = 1e-8
 
-    def step(self, at: Objective, memory: Sequence[Floats], rate: Rate, t: int, out: Floats) -> None:
-        g, (s,) = at.gradient, memory
+    def step(self, at: Objective, state: Sequence[Floats], rate: Rate, t: int, out: Floats) -> None:
+        g, (s,) = at.gradient, state
         s += np.multiply(g, g, out=out)
         _over_root(g, s, self.epsilon, out)
         out *= -rate
@@ -163,15 +163,15 @@ class RMSprop(Optimizer, frozen=True, tag="rmsprop"):
 
     title = "RMSprop"
     written = (("s", "mean square", "{decay} × {s0} + (1 − {decay}) × {g}^2"), Adagrad.written[1])
-    remembers = ("s",)
+    state_names = ("s",)
 
     decay: Annotated[
         float, About("Decay ρ", "How slowly old gradient sizes are forgotten.", low=0, below=1, stops=DECAYS, more=True)
     ] = 0.9
     epsilon: Epsilon = 1e-8
 
-    def step(self, at: Objective, memory: Sequence[Floats], rate: Rate, t: int, out: Floats) -> None:
-        g, (s,) = at.gradient, memory
+    def step(self, at: Objective, state: Sequence[Floats], rate: Rate, t: int, out: Floats) -> None:
+        g, (s,) = at.gradient, state
         _blend(s, np.multiply(g, g, out=out), self.decay, out)
         _over_root(g, s, self.epsilon, out)
         out *= -rate
@@ -193,7 +193,7 @@ class Adam(Optimizer, frozen=True, tag="adam"):
         ("ŝ", "bias correction", "{s} / (1 − {beta2}^{t})"),
         ("Δw", "the step", "−{η} × {m̂} / (√({ŝ}) + {epsilon})"),
     )
-    remembers = ("m", "s")
+    state_names = ("m", "s")
 
     beta1: Annotated[
         float, About("Decay β₁", "How slowly old gradients are forgotten.", low=0, below=1, stops=DECAYS, more=True)
@@ -204,8 +204,8 @@ class Adam(Optimizer, frozen=True, tag="adam"):
     ] = 0.999
     epsilon: Epsilon = 1e-8
 
-    def step(self, at: Objective, memory: Sequence[Floats], rate: Rate, t: int, out: Floats) -> None:
-        g, (m, s) = at.gradient, memory
+    def step(self, at: Objective, state: Sequence[Floats], rate: Rate, t: int, out: Floats) -> None:
+        g, (m, s) = at.gradient, state
         _blend(m, g, self.beta1, out)
         _blend(s, np.multiply(g, g, out=out), self.beta2, out)
         # Both corrections are moved onto η and ε, which are single numbers.
@@ -213,8 +213,8 @@ class Adam(Optimizer, frozen=True, tag="adam"):
         _over_root(m, s, self.epsilon * root, out)
         out *= -rate * root / (1.0 - self.beta1**t)
 
-    def corrected(self, memory: Sequence[float], t: int) -> dict[str, float]:
-        m, s = memory
+    def corrected(self, state: Sequence[float], t: int) -> dict[str, float]:
+        m, s = state
         return {"m̂": m / (1.0 - self.beta1**t), "ŝ": s / (1.0 - self.beta2**t)}
 
 
@@ -238,6 +238,6 @@ class AdamW(Adam, frozen=True, tag="adamw"):
         ),
     ] = 0.01
 
-    def step(self, at: Objective, memory: Sequence[Floats], rate: Rate, t: int, out: Floats) -> None:
-        super().step(at, memory, rate, t, out)
+    def step(self, at: Objective, state: Sequence[Floats], rate: Rate, t: int, out: Floats) -> None:
+        super().step(at, state, rate, t, out)
         out -= rate * self.weight_decay * at.parameters

@@ -6,7 +6,7 @@ import numpy as np
 
 from nnviz.arrays import read_only
 from nnviz.data.sketch import Sketch
-from nnviz.training.checkpoint import Checkpoint, empty_memory
+from nnviz.training.checkpoint import Checkpoint, empty_state
 from nnviz.training.config import Training
 from nnviz.training.epochs import next_step
 
@@ -31,7 +31,7 @@ class NewSettings(Change):
     def applied_to(self, checkpoint: Checkpoint) -> Checkpoint:
         changed = replace(super().applied_to(checkpoint), training=self.after)
         if type(self.after.optimizer) is not type(self.before.optimizer):
-            changed = replace(changed, memory=empty_memory(self.after, changed.parameters), updates=0)
+            changed = replace(changed, optimizer_state=empty_state(self.after, changed.parameters), updates=0)
         if type(self.after.schedule) is not type(self.before.schedule):
             changed = replace(changed, schedule_start=changed.epoch)
         return changed
@@ -61,7 +61,7 @@ class ExtraStep(Change):
         return replace(
             super().applied_to(checkpoint),
             parameters=read_only(learner.parameters),
-            memory=read_only(learner.memory),
+            optimizer_state=read_only(learner.optimizer_state),
             updates=learner.updates,
         )
 

@@ -20,7 +20,7 @@ class Checkpoint:
     problem: Problem  # with the points in force
     training: Training  # the settings in force
     parameters: Floats
-    memory: Floats  # the optimizer's, one row per array that it remembers
+    optimizer_state: Floats  # one row for each of the optimizer's state_names
     updates: int = 0  # steps since the optimizer was chosen
     step: int = 0
     epoch: int = 0  # epochs completed
@@ -33,7 +33,7 @@ class Checkpoint:
     @classmethod
     def first(cls, problem: Problem) -> Self:
         training, parameters = problem.config.training, read_only(problem.start_parameters())
-        return cls(problem, training, parameters, empty_memory(training, parameters))
+        return cls(problem, training, parameters, empty_state(training, parameters))
 
     def rate(self, epoch: int) -> float:
         """The learning rate of the steps that follow `epoch` completed epochs, if the optimizer has one."""
@@ -49,12 +49,12 @@ class Checkpoint:
 
     @property
     def finite(self) -> bool:
-        return bool(np.isfinite(self.parameters).all() and np.isfinite(self.memory).all())
+        return bool(np.isfinite(self.parameters).all() and np.isfinite(self.optimizer_state).all())
 
     @property
     def nbytes(self) -> int:
         drawn = 4 * self.problem.data.train.inputs.nbytes if self.problem.earlier else 0
-        return self.parameters.nbytes + self.memory.nbytes + drawn + 800  # and the objects that hold them
+        return self.parameters.nbytes + self.optimizer_state.nbytes + drawn + 800  # and the objects that hold them
 
 
 def planned_epochs(training: Training, start: int) -> int:
@@ -63,5 +63,5 @@ def planned_epochs(training: Training, start: int) -> int:
     return stop - start if stop != "never" and stop > start else UNPLANNED_EPOCHS
 
 
-def empty_memory(training: Training, parameters: Floats) -> Floats:
-    return read_only(np.zeros((len(training.optimizer.remembers), *parameters.shape), parameters.dtype))
+def empty_state(training: Training, parameters: Floats) -> Floats:
+    return read_only(np.zeros((len(training.optimizer.state_names), *parameters.shape), parameters.dtype))

@@ -11,7 +11,7 @@ from nnviz.training.plan import MAX_RUN_EPOCHS, Plan
 from nnviz.training.playable import replayed
 from nnviz.training.progress import CHECKPOINT_BYTES
 from nnviz.training.run import Run, trained_together
-from nnviz.training.stack import kinship, stack_room
+from nnviz.training.stack import stack_key, stack_room
 
 # Each turn costs every run some bookkeeping, so many runs get longer turns, and fewer frames.
 FLUID_RUNS, SECONDS_PER_RUN = 16, 0.001
@@ -119,13 +119,13 @@ class Comparison:
 
     def _stacks(self, goal: int) -> list[list[int]]:
         """The numbers of the runs that are short of the goal, in stacks of even size."""
-        kin: dict[Hashable, list[int]] = {}
+        stackable: dict[Hashable, list[int]] = {}
         runs = self.runs
         for number, run in enumerate(runs):
             if run.epoch < goal and not self.has_ended(run):
-                kin.setdefault(kinship(run.latest), []).append(number)
+                stackable.setdefault(stack_key(run.latest), []).append(number)
         stacks = []
-        for numbers in kin.values():
+        for numbers in stackable.values():
             first = runs[numbers[0]]
             count = math.ceil(len(numbers) / stack_room(first.latest))
             stacks += [numbers[start::count] for start in range(count)]

@@ -109,7 +109,7 @@ class Epochs:
             else:
                 break
             self._on_test(on_test[done])
-            numbers.append([*rates, learner.optimizer.damping(learner.memory)])
+            numbers.append([*rates, learner.optimizer.damping(learner.optimizer_state)])
             self._epoch += 1
             if spacing and self._epoch % spacing == 0:
                 kept.append(self._checkpoints())
@@ -194,13 +194,13 @@ class Epochs:
 
     def _checkpoints(self) -> list[Checkpoint]:
         stack, learner = self.stack, self.learner
-        arrays = (stack.each(learner.parameters), stack.each(learner.memory, 1), stack.each(self._squares))
+        arrays = (stack.each(learner.parameters), stack.each(learner.optimizer_state, 1), stack.each(self._squares))
         return [
             Checkpoint(
                 start.problem,
                 start.training,
                 read_only(parameters.copy()),
-                read_only(memory.copy()),
+                read_only(state.copy()),
                 updates=learner.updates,
                 step=learner.step,
                 epoch=self._epoch,
@@ -210,7 +210,7 @@ class Epochs:
                 schedule_start=start.schedule_start,
                 changes=start.changes,
             )
-            for start, parameters, memory, squares in zip(stack.starts, *arrays, strict=True)
+            for start, parameters, state, squares in zip(stack.starts, *arrays, strict=True)
         ]
 
 

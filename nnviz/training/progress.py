@@ -101,7 +101,7 @@ class Progress:
 
 
 def train(runs: Sequence[Progress], last_epoch: float, last_step: float, deadline: float, interrupt: Interrupt) -> None:
-    """Trains runs of one kinship as a stack, which each leaves when it halts."""
+    """Trains runs with one stack key as a stack, which each leaves when it halts."""
     epochs, runs = None, [run for run in runs if not run.latest.problem.empty]
     while runs and runs[0].latest.epoch < last_epoch and runs[0].latest.step < last_step:
         epochs = epochs or Epochs(Stack([run.latest for run in runs]), interrupt)

@@ -46,7 +46,7 @@ class _Standing:
 
 @dataclass(frozen=True, eq=False)
 class Trail:
-    states: Floats  # per step: the place, and then each thing that the optimizer remembers
+    states: Floats  # per step: the place, and then the optimizer's state
     diverged: bool = False
 
     @property
@@ -56,16 +56,16 @@ class Trail:
     def extended(self, surface: TestSurface, optimizer: Optimizer, rate: float, last: int) -> "Trail":
         if self.diverged or last < len(self.states):
             return self
-        at, memory, change = _Standing(surface, self.places[-1]), self.states[-1, 1:].copy(), np.empty(2)
+        at, state, change = _Standing(surface, self.places[-1]), self.states[-1, 1:].copy(), np.empty(2)
         states = np.concatenate([self.states, np.empty((last + 1 - len(self.states), *self.states.shape[1:]))])
         with np.errstate(all="ignore"):
             for step in range(len(self.states), last + 1):
                 at.gradient[:] = surface.gradient(*at.parameters.tolist())
-                optimizer.step(at, list(memory), rate, step, change)
+                optimizer.step(at, list(state), rate, step, change)
                 at.parameters += change
                 if not all(abs(value) < FAR for value in at.parameters.tolist()):
                     return Trail(read_only(states[:step]), diverged=True)
-                states[step, 0], states[step, 1:] = at.parameters, memory
+                states[step, 0], states[step, 1:] = at.parameters, state
         return Trail(read_only(states))
 
 
@@ -95,7 +95,7 @@ class Race:
 
     def _trail(self, racer: str) -> Trail:
         optimizer = RACERS[racer]
-        states = np.zeros((1, 1 + len(optimizer.remembers), 2))
+        states = np.zeros((1, 1 + len(optimizer.state_names), 2))
         states[0, 0] = self.start
         return Trail(states).extended(self.surface, optimizer, self.rates[racer], self.reached)
 

@@ -258,7 +258,7 @@ def trained_together(
     interrupt: Interrupt = never,
     budget: int = CHECKPOINT_BYTES,
 ) -> list[Run]:
-    """Runs of one kinship, trained on as a stack. `budget` is the bytes that each may spend on checkpoints."""
+    """Runs with one stack key, trained on as a stack. `budget` is the bytes that each may spend on checkpoints."""
     if not any(run.upcoming for run in runs):
         return _trained_as_stack(runs, epochs, steps, deadline, interrupt, budget)
     trained = []

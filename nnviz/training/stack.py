@@ -58,8 +58,8 @@ class Stack:
         return self._all_targets.take(rows, 1).swapaxes(0, -2)
 
 
-def kinship(at: Checkpoint) -> Hashable:
-    """Runs with the same kinship can be stacked. Seeds, data, weights, rates and penalties may differ."""
+def stack_key(at: Checkpoint) -> Hashable:
+    """Runs with the same key can be stacked. Seeds, data, weights, rates and penalties may differ."""
     problem, training, data = at.problem, at.training, at.problem.data
     shape = (problem.network, problem.dtype, problem.loss_function(training), len(data.train), len(data.test))
     rules = (training.optimizer, training.dropout, training.shuffle, training.l1_prunes, problem.batch_starts(training))

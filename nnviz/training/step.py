@@ -17,7 +17,7 @@ FLUSH_EVERY = 256
 
 
 class Learner:
-    """A working copy of parameters and optimizer memory, which steps change in place.
+    """A working copy of parameters and optimizer state, which steps change in place.
 
     It is also the optimizer's objective: the mean loss of the batch in hand, plus the penalty.
     """
@@ -26,11 +26,11 @@ class Learner:
         problem, starts, training = stack.problem, stack.starts, stack.start.training
         self.problem, self.loss_function, self.optimizer = problem, problem.loss_function(training), training.optimizer
         self.parameters = stack.joined([start.parameters for start in starts]).copy()
-        self.memory = stack.joined([start.memory for start in starts], axis=1).copy()
+        self.optimizer_state = stack.joined([start.optimizer_state for start in starts], axis=1).copy()
         self.gradient, self.change = np.empty_like(self.parameters), np.empty_like(self.parameters)
         self.step, self.updates, self.interrupt = stack.start.step, stack.start.updates, interrupt
         self.dropout = training.dropout if problem.network.activations else 0.0
-        self._stack, self._remembered, self._prunes = stack, list(self.memory), training.l1_prunes
+        self._stack, self._state_rows, self._prunes = stack, list(self.optimizer_state), training.l1_prunes
         l1, l2 = (stack.numbers([getattr(start.training, name) for start in starts]) for name in ("l1", "l2"))
         self._penalty = Penalty(problem.network, l1, l2, problem.dtype)
         self._dropped = [Stream(each.config.seed, Purpose.DROPOUT) for each in stack.problems if self.dropout]
@@ -60,7 +60,7 @@ class Learner:
     def update(self, rate: Rate) -> None:
         self.step += 1
         self.updates += 1
-        self.optimizer.step(self, self._remembered, rate, self.updates, self.change)
+        self.optimizer.step(self, self._state_rows, rate, self.updates, self.change)
         if self._prunes and (pruned := self._penalty.pruned(self.parameters, self.change, rate)) is not None:
             self.change[pruned] = -self.parameters[pruned]
             self.parameters += self.change
@@ -117,5 +117,5 @@ class Learner:
     def _flush(self) -> None:
         """A dead neuron's numbers decay until they are denormal, which slows processors severalfold."""
         negligible = np.finfo(self.parameters.dtype).tiny * 1e13
-        for values in (self.parameters, self.memory):
+        for values in (self.parameters, self.optimizer_state):
             values[(np.abs(values) < negligible) & (values != 0.0)] = 0.0

@@ -70,7 +70,7 @@ def test_per_layer_blocks_solve_each_layer_by_itself():
     run = start(SMALL | {"training.optimizer": {"kind": "newton", "curvature": "blocks"}})
     hessian, learner = next_gradient(run.latest).hessian(), next_step(run.latest)
     first = slice(run.problem.network.offsets[1])
-    block = hessian[first, first] + learner.memory[0, 0] * np.eye(first.stop)
+    block = hessian[first, first] + learner.optimizer_state[0, 0] * np.eye(first.stop)
     np.testing.assert_allclose(block @ learner.change[first], -learner.gradient[first], atol=1e-12)
 
 
@@ -115,7 +115,11 @@ def test_it_lowers_the_loss_of_every_output(output):
 
 def test_at_the_bottom_it_stalls_and_stays_finite():
     run = start({"network.hidden": [], "training": {"optimizer": "newton", "l2": 0.01}}).trained(600)
-    assert (run.status, run.epoch, run.latest.training.optimizer.stalled(run.latest.memory)) == ("ok", 600, True)
+    assert (run.status, run.epoch, run.latest.training.optimizer.stalled(run.latest.optimizer_state)) == (
+        "ok",
+        600,
+        True,
+    )
     assert np.abs(next_gradient(run.latest).gradient).max() < 1e-7
 
 

@@ -16,9 +16,9 @@ TORCH = json.loads(Path(__file__).with_name("torch_optimizers.json").read_text()
 
 def descend(choice, gradient, point, rate, steps):
     optimizer, w = assign(Training(), {"optimizer": choice}).optimizer, np.array(point, float)
-    memory, change = np.zeros((len(optimizer.remembers), len(w))), np.empty_like(w)
+    state, change = np.zeros((len(optimizer.state_names), len(w))), np.empty_like(w)
     for t in range(1, steps + 1):
-        optimizer.step(SimpleNamespace(parameters=w, gradient=np.array(gradient(*w))), list(memory), rate, t, change)
+        optimizer.step(SimpleNamespace(parameters=w, gradient=np.array(gradient(*w))), list(state), rate, t, change)
         w += change
     return w
 

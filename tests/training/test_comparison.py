@@ -22,7 +22,7 @@ from nnviz.training.config import Config
 from nnviz.training.metrics import never
 from nnviz.training.plan import Axis, Plan
 from nnviz.training.run import train_for
-from nnviz.training.stack import kinship
+from nnviz.training.stack import stack_key
 from tests.docs import every_setting
 from tests.runs import retuned, start
 from tests.training.test_run import SETTINGS
@@ -70,7 +70,7 @@ def test_a_run_in_a_sweep_equals_that_run_alone(base, varied, hurried):
 
 def test_seeds_and_rates_share_one_stack_and_settings_share_points_and_weights():
     runs = comparison_of({}, "training.learning_rate=0.1,0.2", seeds=2).runs
-    assert len({kinship(run.latest) for run in runs}) == 1
+    assert len({stack_key(run.latest) for run in runs}) == 1
     assert runs[0].problem.data is runs[2].problem.data is not runs[1].problem.data
     np.testing.assert_array_equal(runs[0].latest.parameters, runs[2].latest.parameters)
 

@@ -41,7 +41,7 @@ class Trace:
     def inverse(self) -> Floats:
         """(H + λI)⁻¹, for a step of Newton's method."""
         assert self.hessian is not None
-        return inverse(np.nan_to_num(self.hessian), float(self.learner.memory[0, 0]))
+        return inverse(np.nan_to_num(self.hessian), float(self.learner.optimizer_state[0, 0]))
 
     def nudged(self, parameter: Parameter, by: float) -> tuple[Floats, float]:
         """Each point's loss with one parameter moved a little, and that parameter's own penalty."""

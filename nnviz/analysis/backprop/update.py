@@ -33,17 +33,17 @@ def update(s: Symbols, parameter: Parameter) -> Sheet:
     if trace.hessian is not None:
         return _newton_step(s, parameter)
     learner, index, here = trace.learner, parameter.index(trace.problem.network), (parameter,)
-    optimizer, memory, w = (
+    optimizer, state, w = (
         learner.optimizer,
-        learner.memory[:, index].tolist(),
+        learner.optimizer_state[:, index].tolist(),
         s.parameter(parameter.neuron, parameter.source),
     )
-    numbers = dict(zip(optimizer.remembers, memory, strict=True)) | optimizer.corrected(memory, learner.updates)
+    numbers = dict(zip(optimizer.state_names, state, strict=True)) | optimizer.corrected(state, learner.updates)
     numbers |= {"g": learner.gradient[index], "Δw": learner.change[index]}
     values = own_values(optimizer) | {name: named(name, number, places=here) for name, number in numbers.items()}
     values |= {
         f"{name}0": named(name, old, "old")
-        for name, old in zip(optimizer.remembers, trace.before.memory[:, index], strict=True)
+        for name, old in zip(optimizer.state_names, trace.before.optimizer_state[:, index], strict=True)
     }
     values |= {"w": w, "η": named("η", trace.before.rate(trace.before.epoch)), "t": named("t", learner.updates)}
     equations = [equation(values[name], template, values, remark) for name, remark, template in optimizer.written]
@@ -62,7 +62,7 @@ def update(s: Symbols, parameter: Parameter) -> Sheet:
 def _newton_step(s: Symbols, parameter: Parameter) -> Sheet:
     trace = s.point.trace
     learner, index = trace.learner, parameter.index(trace.problem.network)
-    change, damping = named("Δw", learner.change[index], places=(parameter,)), float(learner.memory[0, 0])
+    change, damping = named("Δw", learner.change[index], places=(parameter,)), float(learner.optimizer_state[0, 0])
     row, downhill = trace.inverse[index], -learner.gradient
     kept = largest((row * downhill).tolist())
     products = [
@@ -75,7 +75,7 @@ def _newton_step(s: Symbols, parameter: Parameter) -> Sheet:
     rest = np.delete(row * downhill, kept)
     equations = [equation(change, *sum_template(products, len(rest), rest.sum()), "one row of K")]
     sentence = "Newton's method mixes all the gradients into each step, through the inverse K of the curvature."
-    if learner.optimizer.stalled(learner.memory):
+    if learner.optimizer.stalled(learner.optimizer_state):
         equations, sentence = [], "Newton's method has stalled: no damping gave a step that lowers the loss."
     values = {"w": s.parameter(parameter.neuron, parameter.source), "Δw": change}
     equations.append(equation(s.of_parameter("new ", parameter, learner.parameters[index]), "{w} + {Δw}", values))

@@ -10,7 +10,7 @@ import numpy as np
 
 from nnviz.arrays import Floats, Ints
 from nnviz.training.changes import NewSettings
-from nnviz.training.checkpoint import empty_memory
+from nnviz.training.checkpoint import empty_state
 from nnviz.training.config import Training
 from nnviz.training.epochs import next_step
 from nnviz.training.metrics import Interrupt
@@ -57,7 +57,7 @@ class Clock:
 
     def _time_step(self, run: Run, training: Training) -> float:
         first = replace(run.checkpoints[0], problem=run.problem)
-        start = replace(first, training=training, memory=empty_memory(training, first.parameters))
+        start = replace(first, training=training, optimizer_state=empty_state(training, first.parameters))
         learner = next_step(start, None, self._interrupt)
         rows, targets, times = np.arange(learner.forward.count), learner.targets, [perf_counter()]
         while len(times) <= TIMED_STEPS and (len(times) < 2 or times[-1] - times[0] < TIMING_SECONDS):

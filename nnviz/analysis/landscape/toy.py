@@ -34,11 +34,11 @@ def _shares(surface: TestSurface, plane: Plane, columns: int, rows: int) -> Floa
 
 
 def _path(race: Race, name: str) -> Path:
-    surface, trail, remembered = race.surface, race.trails[name], RACERS[name].remembers
+    surface, trail, state_names = race.surface, race.trails[name], RACERS[name].state_names
     states = trail.states[: race.position + 1]
     steps = np.append(np.arange(0, len(states) - 1, -(-race.length // PLOTTED_STEPS)), len(states) - 1)
     above = np.maximum(surface.height(*states[steps, 0].T) - surface.lowest, 0)
-    moving = next((remembered.index(letter) for letter in "vm" if letter in remembered), None)
+    moving = next((state_names.index(letter) for letter in "vm" if letter in state_names), None)
     return Path(
         racer_title(name),
         list(RACERS).index(name),

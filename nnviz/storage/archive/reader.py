@@ -201,9 +201,9 @@ class _Reader:
                 problem_after(drawings[known["changes"]]),
                 known["seen"],
             )
-            kept, memory = np.split(memory, [len(training.optimizer.remembers)])
+            kept, memory = np.split(memory, [len(training.optimizer.state_names)])
             require(
-                len(kept) == len(training.optimizer.remembers) and seen < max(len(problem.data.train), 1),
+                len(kept) == len(training.optimizer.state_names) and seen < max(len(problem.data.train), 1),
                 "a checkpoint is cut short",
             )
             require(
@@ -268,7 +268,7 @@ class _Reader:
         )
         trails = {}
         for name, (states, diverged) in entry.trails.items():
-            trails[name] = Trail(self._array(states, "f", None, 1 + len(RACERS[name].remembers), 2), diverged)
+            trails[name] = Trail(self._array(states, "f", None, 1 + len(RACERS[name].state_names), 2), diverged)
             require(trails[name].states.size and np.isfinite(trails[name].places).all(), "a racer's trail is missing")
         race = Race.on(entry.surface, [])
         race = replace(race, position=entry.position, reached=entry.reached, length=entry.length)

@@ -140,7 +140,7 @@ class _Writer:
         return schema.Moments(
             self._array(np.array([[getattr(each, name) for name in schema.COUNTS] for each in moments])),
             self._array(np.array([each.parameters for each in moments])),
-            self._array(np.concatenate([each.memory for each in moments])),
+            self._array(np.concatenate([each.optimizer_state for each in moments])),
             self._array(squares),
         )
 

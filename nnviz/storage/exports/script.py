@@ -100,7 +100,7 @@ class _Script:
         settings = {
             "loss_function": excerpts.instance(self._problem.loss_function(training), "losses", "gradient"),
             "optimizer": excerpts.instance(training.optimizer, "step"),
-            "memories": f"{len(training.optimizer.remembers)}",
+            "memories": f"{len(training.optimizer.state_names)}",
             "learning_rate": repr(training.learning_rate),
             "batch_size": "sys.maxsize" if training.batch_size == "full" else f"{training.batch_size}",
         }

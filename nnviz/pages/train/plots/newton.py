@@ -36,8 +36,8 @@ class DampingCard(LineCard):
         now = snapshot.run.latest
         value = (
             "stalled"
-            if now.training.optimizer.stalled(now.memory)
-            else figure(now.training.optimizer.damping(now.memory), 2)
+            if now.training.optimizer.stalled(now.optimizer_state)
+            else figure(now.training.optimizer.damping(now.optimizer_state), 2)
         )
         return [Series(f"λ {value}", self.theme.ink, COLUMNS.index("damping"))]
 
