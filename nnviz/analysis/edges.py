@@ -33,10 +33,10 @@ class Parameter:
 
     def index(self, network: Network) -> int:
         """Its place in the flat vector."""
-        matrix = self.neuron.layer - 1
-        columns = network.shapes[matrix][1]
-        column = columns - 1 if self.source is None else self.source
-        return network.offsets[matrix] + self.neuron.index * columns + column
+        layer = list(network.dense)[self.neuron.layer - 1]
+        if self.source is None:
+            return network.index(layer, "biases", (self.neuron.index,))
+        return network.index(layer, "weights", (self.neuron.index, self.source))
 
 
 Target = Neuron | Parameter
@@ -82,7 +82,9 @@ def _largest(sizes: Floats, count: int) -> Ints:
 
 def strongest_edges(network: Network, values: Floats) -> Ints:
     """Flat indices of the weights to draw. Small layers keep all theirs, and the others share what is left."""
-    layers = sorted(zip(network.layers(values), network.offsets, strict=False), key=lambda layer: layer[0][0].size)
+    layers = sorted(
+        zip(network.weights_and_biases(values), network.offsets, strict=False), key=lambda layer: layer[0][0].size
+    )
     chosen, room = [], MAX_EDGES
     for number, ((weights, _), offset) in enumerate(layers):
         best = _largest(np.abs(weights).ravel(), room // (len(layers) - number))

@@ -16,7 +16,7 @@ from nnviz.data.source import FEW_CLASSES
 from nnviz.nn.activations import Activation
 from nnviz.nn.losses import Loss, PerceptronLoss, predicted_class
 from nnviz.nn.network import Network
-from nnviz.nn.propagation import Forward
+from nnviz.nn.propagation import BoundNetwork
 from nnviz.training.metrics import Predictor
 from nnviz.training.problem import Problem
 
@@ -86,14 +86,14 @@ def layer_values(problem: Problem, loss_function: Loss, parameters: Floats, inpu
     return [inputs.T[:-1], *forward.activations, in_own_units(problem.data, loss_function.output(forward.logits))]
 
 
-def pushed(problem: Problem, parameters: Floats, inputs: Floats) -> Forward:
+def pushed(problem: Problem, parameters: Floats, inputs: Floats) -> BoundNetwork:
     """The forward pass of these encoded rows, with every layer's values in place."""
-    forward = Forward(problem.network, parameters.astype(inputs.dtype, copy=False), len(inputs))
-    forward(inputs.T)
-    return forward
+    network = BoundNetwork(problem.network, parameters.astype(inputs.dtype, copy=False), len(inputs))
+    network.forward(inputs.T)
+    return network
 
 
-def activity(problem: Problem, parameters: Floats) -> Forward:
+def activity(problem: Problem, parameters: Floats) -> BoundNetwork:
     """The forward pass of the training points that are drawn."""
     return pushed(problem, parameters, problem.data.train.inputs[drawn(problem.data.train)])
 

@@ -36,7 +36,9 @@ def _quantiles(checkpoint: Checkpoint) -> Floats:
         0 * checkpoint.parameters if checkpoint.problem.empty else np.abs(next_gradient(checkpoint).gradient),
     )
     return np.nan_to_num(
-        [[of(weights) for weights, _ in checkpoint.problem.network.layers(flat)] for flat in flats], posinf=0, neginf=0
+        [[of(weights) for weights, _ in checkpoint.problem.network.weights_and_biases(flat)] for flat in flats],
+        posinf=0,
+        neginf=0,
     )
 
 

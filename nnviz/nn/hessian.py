@@ -15,8 +15,9 @@ Arrays here are shaped (samples, neurons, ...), so that `@` multiplies sample by
 import numpy as np
 
 from nnviz.arrays import Floats
+from nnviz.nn.losses import Loss
 from nnviz.nn.network import Network
-from nnviz.nn.propagation import Backward
+from nnviz.nn.propagation import BoundNetwork
 
 
 def chunk_length(network: Network) -> int:
@@ -24,14 +25,16 @@ def chunk_length(network: Network) -> int:
     return max(4, 1_000_000 // (max(network.widths) + 1) ** 2)
 
 
-def add_hessian(backward: Backward, inputs: Floats, targets: Floats, exact: bool, out: Floats) -> None:
-    """Adds up the Hessians of the samples that `backward` saw last."""
-    forward = backward.forward
-    network, count = forward.network, forward.count
-    weights = [matrix[:, :-1] for matrix in forward.matrices]
-    received = [signal.T for signal in (inputs, *forward.passed_on)]
-    slopes, bends = _slopes_and_bends(backward)
-    curvature = backward.loss_function.curvature(forward.logits, targets, exact)
+def add_hessian(network: Network, bound: BoundNetwork, loss: Loss, targets: Floats, exact: bool, out: Floats) -> None:
+    """Adds the Hessian of each sample that `bound` has just passed forward and backward to `out`."""
+    weights = [layer.matrix[:, :-1] for layer in bound.dense]
+    received = [layer.a_and_ones.T for layer in bound.dense]
+    slopes, bends = [], []  # each hidden layer's f′(z), and its f″(z) ⊙ ∂L/∂a
+    for activation in bound.hidden:
+        derivative, second_derivative = activation.derivatives()
+        slopes.append(derivative.T)
+        bends.append((second_derivative * activation.grad_a * bound.count).T)  # without the mean's 1/n
+    curvature = loss.curvature(bound.logits, targets, exact)
     for layer in reversed(range(len(weights))):
         rows = slice(*network.offsets[layer : layer + 2])
         out[rows, rows] += _summed(curvature, received[layer], received[layer])
@@ -45,25 +48,13 @@ def add_hessian(backward: Backward, inputs: Floats, targets: Floats, exact: bool
         for earlier in reversed(range(layer)):
             block = _summed(mixed, received[layer], received[earlier])
             if exact:
-                errors = backward.errors[layer].T * count
-                block += _summed(moved, errors, received[earlier], swapped=True)
+                delta = bound.dense[layer].delta.T * bound.count
+                block += _summed(moved, delta, received[earlier], swapped=True)
             columns = slice(*network.offsets[earlier : earlier + 2])
             out[rows, columns] += block
             out[columns, rows] += block.T
             if earlier:
                 mixed, moved = (_back(each, weights[earlier], slopes[earlier - 1]) for each in (mixed, moved))
-
-
-def _slopes_and_bends(backward: Backward) -> tuple[list[Floats], list[Floats]]:
-    """Each hidden layer's f′(z), and f″(z) ⊙ ∂L/∂a."""
-    forward, slopes, bends = backward.forward, [], []
-    for layer, f in enumerate(forward.network.activations):
-        z, a, mask = forward.sums[layer], forward.activations[layer], forward.masks[layer]
-        slope, kept = np.empty_like(z), 1.0 if mask is None else mask
-        f.derivative(z, a, slope)
-        slopes.append((slope * kept).T)
-        bends.append((f.second_derivative(z, a) * kept * backward.blames[layer] * forward.count).T)
-    return slopes, bends
 
 
 def _back(matrices: Floats, weights: Floats, slopes: Floats) -> Floats:

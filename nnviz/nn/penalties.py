@@ -8,7 +8,7 @@ from nnviz.nn.optimizers import Rate
 
 
 class Penalty:
-    """λ₁ Σ |w| + ½ λ₂ Σ w², over the weights and not the biases."""
+    """What is added to the loss to keep weights small: λ₁ Σ |w| + ½ λ₂ Σ w². Biases are left out."""
 
     def __init__(self, network: Network, l1: Rate, l2: Rate, dtype: np.dtype[np.floating]) -> None:
         self._l1 = network.on_weights(dtype) * l1 if np.any(l1) else None
@@ -43,9 +43,3 @@ def is_pruned(parameters: Floats) -> Array:
     """A pruned weight is kept as −0.0, which computes as 0 and so needs no mask beside it."""
     pruned: Array = (parameters == 0.0) & np.signbit(parameters)
     return pruned
-
-
-def draw_dropout(mask: Floats, share: float, random: np.random.Generator) -> None:
-    """Silences each neuron with probability `share`, and scales up the rest to keep the mean."""
-    mask[...] = random.random(mask.shape[-2:], np.float32) >= share
-    mask *= 1.0 / (1.0 - share)

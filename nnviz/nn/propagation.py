@@ -1,106 +1,69 @@
-"""The forward pass and backpropagation.
-
-    forward     z = W a + b                   a′ = f(z)
-    backward    δ = (W′ᵀ δ′) ⊙ f′(z)          ∂L/∂W = δ aᵀ,  ∂L/∂b = Σ δ
-
-A prime marks the next layer. Each layer's input carries an extra row of ones, so one product with
-[W | b] adds the bias, and one product gives both gradients.
-
-A pass owns the arrays that it fills and reuses them for every batch. It reads the parameters in place,
-so it follows an optimizer's updates. Leading axes on the parameters are several networks at once.
-"""
-
-from collections.abc import Callable
-from typing import Any
+"""The forward pass and backpropagation through a whole network."""
 
 import numpy as np
 
 from nnviz.arrays import Floats
+from nnviz.nn.layers.activation import BoundActivation
+from nnviz.nn.layers.dense import BoundDense
+from nnviz.nn.layers.dropout import BoundDropout
+from nnviz.nn.layers.layer import BoundLayer
 from nnviz.nn.losses import Loss
 from nnviz.nn.network import Network
 
 
-def _product(parameters: Floats) -> Callable[[Floats, Floats, Floats], Any]:
-    """The matrix product. `dot` costs half as much per call, but cannot run over leading axes."""
-    return np.ndarray.dot if parameters.ndim == 1 else np.matmul
+class BoundNetwork:
+    """A network at work on batches of `count` samples.
 
-
-class Forward:
-    """Pushes batches of `count` samples through the network.
-
-    With `dropout`, each hidden layer's output is multiplied by its array in `masks`.
+    It reads `parameters` in place, so it follows an optimizer's updates. Its backward pass fills `gradient`.
     """
 
-    def __init__(self, network: Network, parameters: Floats, count: int, dropout: bool = False) -> None:
-        self.network, self.parameters, self.count = network, parameters, count
-        self.matrices = network.matrices(parameters)
-        hidden = network.widths[1:-1]
-        self.sums = [self.rows(width) for width in network.widths[1:]]  # z
-        self.passed_on = [self.rows(width + 1) for width in hidden]  # what the next layer receives
-        for signal in self.passed_on:
-            signal[..., -1, :] = 1.0
-        outputs = [signal[..., :-1, :] for signal in self.passed_on]
-        self.activations = [self.rows(width) for width in hidden] if dropout else outputs  # a
-        self.masks = [self.rows(width) if dropout else None for width in hidden]
-        self.logits = self.sums[-1]
-        self._product = _product(parameters)
-        functions = [activation.forward for activation in network.activations]
-        self._hidden = list(
-            zip(
-                self.matrices, functions, self.sums, self.activations, self.masks, outputs, self.passed_on, strict=False
-            )
-        )
+    def forward(self, inputs: Floats) -> Floats:
+        """Returns the last layer's output, the logits. `inputs` has a column for each sample, which ends in a 1."""
+        a = inputs
+        for layer in self.layers:
+            a = layer.forward(a)
+        return a
 
-    def rows(self, width: int) -> Floats:
-        """Room for one value per neuron and sample."""
-        return np.empty((*self.parameters.shape[:-1], width, self.count), self.parameters.dtype)
+    def backward(self, grad: Floats) -> None:
+        """Carries ∂L/∂logits back through the layers, for the batch that `forward` saw last."""
+        for layer in reversed(self.layers):
+            grad = layer.backward(grad)
 
-    def __call__(self, inputs: Floats) -> Floats:
-        """The logits for `inputs`, which are shaped (features + 1, samples) with a last row of ones."""
-        product, signal = self._product, inputs
-        for matrix, f, z, a, mask, output, passed_on in self._hidden:
-            product(matrix, signal, z)  # z = W a + b
-            f(z, a)
-            if mask is not None:
-                np.multiply(a, mask, out=output)
-            signal = passed_on
-        product(self.matrices[-1], signal, self.logits)
-        return self.logits
+    def loss_gradient(self, loss: Loss, targets: Floats) -> Floats:
+        """∂L/∂logits, where L is the mean loss of the batch that `forward` saw last."""
+        grad = self._grad_logits
+        loss.gradient(self.logits, targets, grad)
+        grad *= self._one_over_count  # in a mean, each sample counts 1/n
+        return grad
 
+    def __init__(self, network: Network, parameters: Floats, count: int, gradient: Floats | None = None) -> None:
+        self.count, runs, dtype = count, parameters.shape[:-1], parameters.dtype
+        gradient = np.empty_like(parameters) if gradient is None else gradient
+        self.logits = np.empty((*runs, *network.layers[-1].output_shape, count), dtype)
+        self._grad_logits, self._one_over_count = np.empty_like(self.logits), np.array(1.0 / max(count, 1), dtype)
+        self.layers: list[BoundLayer] = []
+        # The last layer is bound first, so that each can write its output straight into the next one's input.
+        for place in reversed(range(len(network.layers))):
+            layer, part = network.layers[place], network.parts[place]
+            output = self.layers[0].input if self.layers else self.logits
+            if output is None:
+                output = np.empty((*runs, *layer.output_shape, count), dtype)
+            self.layers.insert(0, layer.bind(parameters[..., part], gradient[..., part], output, first=place == 0))
+        self.dense = [layer for layer in self.layers if isinstance(layer, BoundDense)]
+        self.hidden = [layer for layer in self.layers if isinstance(layer, BoundActivation)]
+        self.dropouts = [layer for layer in self.hidden if isinstance(layer, BoundDropout)]
 
-class Backward:
-    """Fills `gradient` with the gradient of the mean loss of the batch that `forward` saw last."""
+    @property
+    def sums(self) -> list[Floats]:
+        """Each dense layer's z."""
+        return [layer.z for layer in self.dense]
 
-    def __init__(self, forward: Forward, loss_function: Loss, gradient: Floats) -> None:
-        network = forward.network
-        self.forward, self.loss_function = forward, loss_function
-        self.gradients = network.matrices(gradient)
-        self.errors = [forward.rows(width) for width in network.widths[1:]]  # δ = ∂L/∂z
-        self.blames: list[Floats] = []  # ∂L/∂a, for what each hidden layer passed on
-        self._product = _product(gradient)
-        self._share = np.array(1.0 / forward.count, gradient.dtype)
-        self._hidden = []
-        for layer in reversed(range(len(network.activations))):
-            returned = forward.rows(network.widths[layer + 1] + 1)  # ∂L/∂a, and a spare row for the ones
-            self.blames.insert(0, returned[..., :-1, :])
-            self._hidden.append(
-                (
-                    (self.gradients[layer + 1], forward.passed_on[layer].mT, forward.matrices[layer + 1].mT),
-                    (network.activations[layer].derivative, forward.sums[layer], forward.activations[layer]),
-                    (returned, self.blames[0], forward.masks[layer], self.errors[layer]),
-                )
-            )
+    @property
+    def activations(self) -> list[Floats]:
+        """Each hidden layer's a, before any dropout."""
+        return [layer.a for layer in self.hidden]
 
-    def __call__(self, inputs: Floats, targets: Floats) -> None:
-        product, error = self._product, self.errors[-1]
-        self.loss_function.gradient(self.forward.logits, targets, error)
-        error *= self._share  # the loss is a mean, so each sample counts 1/n
-        for (gradient, a_t, w_t), (derivative, z, a), (returned, blame, mask, earlier) in self._hidden:
-            product(error, a_t, gradient)  # ∂L/∂W = δ aᵀ
-            product(w_t, error, returned)  # ∂L/∂a = Wᵀ δ
-            derivative(z, a, earlier)
-            earlier *= blame  # δ = ∂L/∂a ⊙ f′(z)
-            if mask is not None:
-                earlier *= mask
-            error = earlier
-        product(error, inputs.mT, self.gradients[0])
+    @property
+    def masks(self) -> list[Floats]:
+        """Each hidden layer's dropout mask, if there is dropout."""
+        return [layer.mask for layer in self.dropouts]

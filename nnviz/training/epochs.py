@@ -141,7 +141,7 @@ class Epochs:
         """The forward pass that measures one full-batch epoch is also the one that the next learns from."""
         learner = self.learner
         if not done:
-            on_train[0] = learner.forward.logits if self._all_predicted else learner.predict(None)
+            on_train[0] = learner.network.logits if self._all_predicted else learner.predict(None)
         learner.differentiate(self.stack.targets)
         learner.update(rate)
         np.square(learner.gradient, out=squares)
@@ -163,11 +163,9 @@ class Epochs:
         logits = log.open_epoch(targets) if log else None
         first = learner.step
         for start, stop in pairwise(bounds):
-            predicted = learner.predict(order[..., start:stop])
+            predicted = learner.train_step(order[..., start:stop], targets[..., start:stop], rate)
             if logits is not None:
                 logits[:, start:stop] = predicted
-            learner.differentiate(targets[..., start:stop])
-            learner.update(rate)
             squares += np.square(learner.gradient, out=learner.gradient)  # in place: the step is done with it
             if learner.step >= until_step or (deadline is not None and self._is_late(deadline)):
                 break
@@ -190,7 +188,9 @@ class Epochs:
 
     def _sizes(self, squares: Floats) -> Floats:
         """The length of each layer's weight gradient, as a root mean square over each epoch's batches."""
-        return np.sqrt([weights.sum(-1).sum(-1) for weights, _ in self.stack.problem.network.layers(squares)])
+        return np.sqrt(
+            [weights.sum(-1).sum(-1) for weights, _ in self.stack.problem.network.weights_and_biases(squares)]
+        )
 
     def _checkpoints(self) -> list[Checkpoint]:
         stack, learner = self.stack, self.learner

@@ -9,7 +9,7 @@ import numpy as np
 from nnviz.arrays import Floats
 from nnviz.nn.losses import Loss, predicted_class
 from nnviz.nn.network import Network
-from nnviz.nn.propagation import Forward
+from nnviz.nn.propagation import BoundNetwork
 from nnviz.training.blas import ONE_BLAS_THREAD
 from nnviz.training.checkpoint import Checkpoint
 from nnviz.training.problem import Problem
@@ -37,17 +37,18 @@ class Predictor:
         # BLAS repacks the weights for every chunk, which wide inputs make worth doing less often.
         size = min(max(64_000 // sum(network.widths[1:]), min(2 * network.widths[0], 1280), 256), 4096)
         places = [slice(start, min(start + size, len(inputs))) for start in range(0, len(inputs), size)]
-        passes = {count: Forward(network, parameters, count) for count in {each.stop - each.start for each in places}}
-        self._chunks = [(place, passes[place.stop - place.start]) for place in places]
+        counts = {place.stop - place.start for place in places}
+        bound = {count: BoundNetwork(network, parameters, count) for count in counts}
+        self._chunks = [(place, bound[place.stop - place.start]) for place in places]
         self._shape, self._dtype = (network.widths[-1], len(inputs)), parameters.dtype
 
     def __call__(self, out: Floats | None = None, inputs: Floats | None = None) -> Floats:
         """Other `inputs` of the same shape may stand in for its own."""
         out = np.empty(self._shape, self._dtype) if out is None else out
         inputs = self._inputs if inputs is None else inputs
-        for place, forward in self._chunks:
+        for place, network in self._chunks:
             self._interrupt()
-            out[:, place] = forward(inputs[place].T)
+            out[:, place] = network.forward(inputs[place].T)
         return out
 
 

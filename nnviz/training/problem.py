@@ -46,7 +46,7 @@ class Problem:
         if samples.picture and tuple(features.labels) != samples.columns:
             raise InputError("An image goes in pixel by pixel. Leave the inputs, network.features, at x1 and x2.")
         outputs = len(samples.classes) if len(samples.classes) > 2 else 1
-        network = Network((len(features.labels), *shape.hidden, outputs), shape.activations)
+        network = Network.fully_connected((len(features.labels), *shape.hidden, outputs), shape.activations)
         if network.size > MAX_PARAMETERS:
             raise InputError(
                 f"This network has {network.size:,} parameters and the limit is {MAX_PARAMETERS:,}. "
@@ -87,11 +87,11 @@ class Problem:
 
     def start_parameters(self) -> Floats:
         shape = self.config.network
-        parameters = np.zeros(self.network.size, self.dtype)
+        parameters = self.network.blank_parameters(self.dtype)
         stream = Stream(self.config.seed, Purpose.WEIGHTS)
         # The output layer's weights are sized for the activation that feeds them.
         activations = [*shape.activations, shape.activations[-1] if shape.hidden else None]
-        for layer, (weights, biases) in enumerate(self.network.layers(parameters)):
+        for layer, (weights, biases) in enumerate(self.network.weights_and_biases(parameters)):
             neurons, inputs = weights.shape
             weights[...] = shape.init.weights(neurons, inputs, activations[layer], stream.at(layer))
             biases[...] = shape.start_bias if layer < len(shape.hidden) else shape.start_output_bias
@@ -136,6 +136,8 @@ class Problem:
 
     def check(self, training: Training) -> None:
         """Raises if these settings cannot train this network on this data."""
+        if training.optimizer.second_order and not all(each.has_second_derivatives for each in self.network.layers):
+            raise InputError("Newton's method needs second derivatives, which a layer lacks. Use another optimizer.")
         if training.optimizer.second_order and (size := self.network.size) > newton.MAX_PARAMETERS:
             raise InputError(
                 f"Newton's method takes up to {newton.MAX_PARAMETERS:,} parameters, and this network has {size:,}: "

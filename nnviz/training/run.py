@@ -227,7 +227,7 @@ class Run:
     def weights(self, epoch: int | None = None) -> list[tuple[Floats, Floats]]:
         """Each layer's (W, b), with W shaped (outputs, inputs), after `epoch` epochs or now."""
         checkpoint = self.latest if epoch is None else self.at(epoch)
-        return [(w.copy(), b.copy()) for w, b in self.problem.network.layers(checkpoint.parameters)]
+        return [(w.copy(), b.copy()) for w, b in self.problem.network.weights_and_biases(checkpoint.parameters)]
 
     def predict(self, X: Any) -> Array:
         """Each row's class, or for a regression its value."""

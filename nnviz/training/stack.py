@@ -18,7 +18,7 @@ MOST_INPUT_VALUES = 200_000
 
 
 class Stack:
-    """One run alone has no leading axis, which makes its matrix products cheaper."""
+    """Runs that train as one. One run alone has no leading axis, which makes its matrix products cheaper."""
 
     def __init__(self, starts: Sequence[Checkpoint]) -> None:
         self.problems, self.starts, self.alone = [start.problem for start in starts], starts, len(starts) == 1

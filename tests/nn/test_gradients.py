@@ -7,7 +7,7 @@ import pytest
 
 from nnviz.nn.activations import Activation
 from nnviz.nn.losses import SoftmaxCrossEntropy, predicted_class
-from nnviz.nn.propagation import Backward, Forward
+from nnviz.nn.propagation import BoundNetwork
 from nnviz.training.epochs import next_step
 from tests.runs import start, worked_example
 
@@ -38,7 +38,7 @@ SMALL = {"data.points": 12, "network.hidden": [3, 4], "network.start_bias": 0.4,
 
 def plain_loss(run, parameters, masks=None):
     config, data = run.config, run.problem.data
-    layers = run.problem.network.layers(parameters)
+    layers = run.problem.network.weights_and_biases(parameters)
     a = data.train.inputs[:, :-1]
     for number, ((weights, biases), activation) in enumerate(zip(layers, config.network.activations, strict=False)):
         own = [getattr(activation, name) for name in activation.__struct_fields__]
@@ -69,7 +69,7 @@ def assert_gradient_is_right(settings):
     run = start(SMALL | settings).with_parameter(-1, 0.1).with_parameter(-6, 0.2)  # no ties, where losses have kinks
 
     learner, parameters, h = next_step(run.latest), run.latest.parameters, 1e-6
-    masks = learner.forward.masks if run.config.training.dropout else None
+    masks = learner.network.masks if run.config.training.dropout else None
     numeric = [
         (sum(plain_loss(run, parameters + nudge, masks)) - sum(plain_loss(run, parameters - nudge, masks))) / (2 * h)
         for nudge in h * np.eye(len(parameters))
@@ -103,7 +103,7 @@ def test_penalties_dropout_and_own_parameters(settings):
 
 def test_the_worked_example_to_its_digits():
     run = worked_example()
-    (dw1, db1), (dw2, db2) = run.problem.network.layers(next_step(run.latest).gradient)
+    (dw1, db1), (dw2, db2) = run.problem.network.weights_and_biases(next_step(run.latest).gradient)
     digits = {"atol": 1e-6, "rtol": 0}
     np.testing.assert_allclose(dw1.T, [[0.006718, 0.006392, -0.004028], [0.010054, 0.007054, -0.004296]], **digits)
     np.testing.assert_allclose(db1, [0.021983, 0.012724, -0.007901], **digits)
@@ -123,7 +123,7 @@ def test_predicted_class_is_argmax_even_with_ties():
 
 def test_dropout_silences_its_share_and_keeps_the_mean():
     run = start({"training.dropout": 0.3, "training.batch_size": "full", "network.hidden": [50]})
-    (mask,) = next_step(run.latest).forward.masks
+    (mask,) = next_step(run.latest).network.masks
     assert (mask == 0).mean() == pytest.approx(0.3, abs=0.02)
     assert mask.mean() == pytest.approx(1, abs=0.03)
 
@@ -133,9 +133,10 @@ def test_a_leading_axis_is_several_networks_at_once():
     problem, inputs = run.problem, run.problem.data.train.inputs.T
 
     def gradient(parameters):
-        forward, result = Forward(problem.network, parameters, inputs.shape[1]), np.empty_like(parameters)
-        forward(inputs)
-        Backward(forward, run.loss_function, result)(inputs, problem.train_targets)
+        result = np.empty_like(parameters)
+        network = BoundNetwork(problem.network, parameters, inputs.shape[1], result)
+        network.forward(inputs)
+        network.backward(network.loss_gradient(run.loss_function, problem.train_targets))
         return result
 
     stacked = np.random.default_rng(0).normal(size=(3, problem.network.size))

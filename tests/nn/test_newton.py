@@ -17,7 +17,7 @@ SHORT_SPIRAL = {"data.turns": 0.64, "network.hidden": [30], "training.optimizer.
 def assert_hessian_is_right(settings):
     run = start(SMALL | {"network.hidden": [3, 2, 4]} | settings).with_parameter(-1, 0.1).with_parameter(-6, 0.2)
     learner, here, h = next_gradient(run.latest), run.latest.parameters, 1e-4
-    masks, hessian = learner.forward.masks if learner.dropout else None, learner.hessian()
+    masks, hessian = learner.network.masks if learner.dropout else None, learner.hessian()
 
     def loss(parameters):
         return sum(plain_loss(run, parameters, masks))

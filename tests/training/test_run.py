@@ -78,10 +78,10 @@ def test_batch_losses_and_gradient_sizes_are_those_of_the_real_steps():
     run, losses, squares = start(), [], []
     for _ in range(10):  # 300 points in batches of 32: the last has 12
         learner = next_step(run.latest)
-        squares.append([(w**2).sum() for w, _ in run.problem.network.layers(learner.gradient)])
+        squares.append([(w**2).sum() for w, _ in run.problem.network.weights_and_biases(learner.gradient)])
         points = learner.inputs.T[:, None, :] == run.problem.data.train.inputs
         answers = run.problem.data.train.targets[points.all(axis=2).argmax(axis=1)]
-        logits = learner.forward.logits.T
+        logits = learner.network.logits.T
         losses.append(np.mean(np.log(np.exp(logits).sum(axis=1)) - logits[np.arange(len(answers)), answers]))
         run = run.trained(steps=1)
         np.testing.assert_array_equal(run.latest.parameters, learner.parameters)

@@ -56,7 +56,7 @@ def _product(result: Value, factors: list[Value], remark: str = "") -> Equation:
 
 
 def hidden_error(s: Symbols, layer: int, chosen: int) -> Sheet:
-    later = s.point.errors[layer + 1]
+    later = s.point.deltas[layer + 1]
     equations = []
     for neuron in s.shown(layer, chosen, len(later) + 4):
         terms = s.point.matrices[layer + 1][:, neuron.index] * later
@@ -64,9 +64,9 @@ def hidden_error(s: Symbols, layer: int, chosen: int) -> Sheet:
         rest = np.delete(terms, [n.index for n in kept])
         products = [[s.parameter(n, neuron.index), s.delta(n)] for n in kept]
         equations += [
-            equation(s.blame(neuron), *sum_template(products, len(rest), rest.sum())),
+            equation(s.grad_a(neuron), *sum_template(products, len(rest), rest.sum())),
             through_activation(s, neuron, True),
-            _product(s.delta(neuron), [s.blame(neuron), *s.gates(neuron)]),
+            _product(s.delta(neuron), [s.grad_a(neuron), *s.gates(neuron)]),
         ]
     rows, mask = len(s.neurons(layer)), f" × m^({layer})" * s.dropping(layer)
     return Sheet(
@@ -97,13 +97,13 @@ def _check(above: float, below: float, letter: str, parameter: Parameter) -> Equ
 
 def paths_shown(point: Point, start: Neuron) -> tuple[list[tuple[int, ...]], int]:
     """The paths to write out, and how many there are in all."""
-    count = math.prod(len(layer) for layer in point.errors[start.layer + 1 :])
+    count = math.prod(len(layer) for layer in point.deltas[start.layer + 1 :])
     return point.strongest_paths(start, count if count <= MOST_PATHS + 1 else MOST_PATHS), count
 
 
 def chain_rule(s: Symbols, parameter: Parameter) -> Sheet:
     point, start = s.point, parameter.neuron
-    result = s.of_parameter("∂ℓ/∂", parameter, point.trace.shares(parameter)[point.column])
+    result = s.of_parameter("∂ℓ/∂", parameter, point.trace.point_gradients(parameter)[point.column])
     paths, count = paths_shown(point, start)
     equations = []
     for number, path in enumerate(paths, 1):
@@ -141,7 +141,7 @@ def chain_rule(s: Symbols, parameter: Parameter) -> Sheet:
 
 def gradient(s: Symbols, parameter: Parameter) -> Sheet:
     point, trace, neuron = s.point, s.point.trace, parameter.neuron
-    training, shares, layer = trace.before.training, trace.shares(parameter), neuron.layer
+    training, shares, layer = trace.before.training, trace.point_gradients(parameter), neuron.layer
     total = s.of_parameter("∂ℓ/∂", parameter, shares[point.column])
     equations = [_product(total, [s.delta(neuron), received(s, parameter)], f"point {point.row + 1}")]
     if len(shares) > 1:

@@ -19,7 +19,7 @@ def layer_contents(worked: Worked) -> list[tuple[str, Floats | None]]:
     contents: list[tuple[str, Floats | None]] = []
     for layer, values in enumerate(point.passed_on):
         if layer and stage.kind in ("error", "chain", "gradient", "update") and layer >= stage.layer:
-            contents.append(("δ", point.errors[layer]))
+            contents.append(("δ", point.deltas[layer]))
         elif stage.kind in ("inputs", "sums", "activations") and layer > stage.layer:
             contents.append(("", None))
         elif stage.kind == "sums" and layer == stage.layer:
@@ -32,6 +32,8 @@ def layer_contents(worked: Worked) -> list[tuple[str, Floats | None]]:
 
 @dataclass(frozen=True, eq=False)
 class Travel:
+    """The numbers that move along the diagram's edges in one stage."""
+
     edges: Ints
     values: Floats  # weight × activation going forwards, and weight × error going back
     backwards: bool
@@ -49,7 +51,7 @@ def travel(worked: Worked, drawn: Ints, chosen: int) -> Travel | None:
         return None
     network, layer = point.trace.problem.network, stage.layer + backwards
     neuron = Neuron(stage.layer, min(chosen, network.widths[stage.layer] - 1))
-    terms = point.matrices[layer][:, :-1] * (point.errors[layer][:, None] if backwards else point.passed_on[layer - 1])
+    terms = point.matrices[layer][:, :-1] * (point.deltas[layer][:, None] if backwards else point.passed_on[layer - 1])
     start, columns = network.offsets[layer - 1], terms.shape[1] + 1
     others = np.array(largest((terms[:, neuron.index] if backwards else terms[neuron.index]).tolist()))
     own = others * columns + neuron.index if backwards else neuron.index * columns + others
@@ -68,7 +70,7 @@ def _along_paths(worked: Worked) -> Travel | None:
     point, start, network = worked.point, worked.parameter.neuron, worked.point.trace.problem.network
     crossings = []
     for path in paths_shown(point, start)[0]:
-        carried = float(point.errors[-1][path[-1]])
+        carried = float(point.deltas[-1][path[-1]])
         for leg, layer in enumerate(range(point.depth, start.layer, -1)):
             later, earlier = path[layer - start.layer], path[layer - start.layer - 1]
             carried *= float(point.matrices[layer][later, earlier])

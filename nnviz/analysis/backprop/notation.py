@@ -17,6 +17,8 @@ MOST_TERMS = 8  # of a longer sum, the largest are shown and the rest as one
 
 @dataclass(frozen=True)
 class Piece:
+    """A short run of text in a formula, with any subscript and superscript."""
+
     text: str
     sub: str = ""
     sup: str = ""
@@ -26,6 +28,8 @@ class Piece:
 
 @dataclass(frozen=True)
 class Value:
+    """A number and the symbol that stands for it."""
+
     symbol: Piece
     number: float
     decimals: int = 6
@@ -37,7 +41,7 @@ class Value:
 
 @dataclass(frozen=True)
 class Equation:
-    """result's symbol = symbols = numbers = result's number"""
+    """One line of working, which reads: result's symbol = symbols = numbers = result's number."""
 
     result: Value
     symbols: tuple[Piece, ...] = ()

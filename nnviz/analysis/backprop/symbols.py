@@ -8,6 +8,8 @@ from nnviz.arrays import Floats
 
 
 class Symbols:
+    """Gives each number of one point its symbol and its place in the diagram."""
+
     def __init__(self, point: Point) -> None:
         self.point = point
 
@@ -55,13 +57,15 @@ class Symbols:
 
     def gates(self, neuron: Neuron) -> list[Value]:
         """What an error is multiplied by on its way back through a hidden neuron."""
-        return [self.mask(neuron)] * self.dropping(neuron.layer) + [self.slope(neuron)]
+        if self.dropping(neuron.layer):
+            return [self.mask(neuron), self.slope(neuron)]
+        return [self.slope(neuron)]
 
     def delta(self, neuron: Neuron) -> Value:
-        return self.of_neuron("δ", neuron, self.point.errors)
+        return self.of_neuron("δ", neuron, self.point.deltas)
 
-    def blame(self, neuron: Neuron) -> Value:
-        return self.of_neuron("∂ℓ/∂ã" if self.dropping(neuron.layer) else "∂ℓ/∂a", neuron, self.point.blames)
+    def grad_a(self, neuron: Neuron) -> Value:
+        return self.of_neuron("∂ℓ/∂ã" if self.dropping(neuron.layer) else "∂ℓ/∂a", neuron, self.point.grad_a)
 
     def neurons(self, layer: int) -> list[Neuron]:
         return [Neuron(layer, index) for index in range(len(self.point.activations[layer]))]

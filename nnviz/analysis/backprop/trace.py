@@ -8,6 +8,7 @@ import numpy as np
 from nnviz.analysis.edges import Parameter
 from nnviz.analysis.fields import Neuron
 from nnviz.arrays import Floats, Ints
+from nnviz.errors import InputError
 from nnviz.nn.newton import Newton, inverse
 from nnviz.training.epochs import alone, next_gradient
 from nnviz.training.metrics import Interrupt, never
@@ -20,6 +21,8 @@ class Trace:
     """The step that would follow the run's latest moment, on its next batch or on one picked point."""
 
     def __init__(self, run: Run, row: int | None, interrupt: Interrupt = never) -> None:
+        if not all(layer.has_walkthrough for layer in run.problem.network.layers):
+            raise InputError("This network has a layer whose step cannot be written out number by number.")
         self.run, self.picked = run, row
         self.problem, self.before = run.problem, run.latest
         self.rows: Ints = alone(run.latest).next_rows() if row is None else np.array([row])
@@ -27,7 +30,7 @@ class Trace:
         self.hessian = learner.optimizer.matrix(learner) if isinstance(learner.optimizer, Newton) else None
         learner.update(self.before.rate(self.before.epoch))
         self.targets = self.problem.train_targets[:, self.rows]
-        self.losses = self.learner.loss_function.losses(self.learner.forward.logits, self.targets)
+        self.losses = self.learner.loss_function.losses(self.learner.network.logits, self.targets)
 
     @cached_property
     def losses_after(self) -> Floats:
@@ -51,13 +54,12 @@ class Trace:
         penalty = 0.0 if parameter.source is None else training.l1 * abs(w) + training.l2 * w * w / 2
         return self.losses_with(parameters), penalty
 
-    def shares(self, parameter: Parameter) -> Floats:
+    def point_gradients(self, parameter: Parameter) -> Floats:
         """Each point's own ∂ℓ/∂w."""
-        learner, neuron = self.learner, parameter.neuron
-        errors = learner.backward.errors[neuron.layer - 1][neuron.index] * len(self.rows)
-        received = [learner.inputs, *learner.forward.passed_on][neuron.layer - 1]
-        shares: Floats = errors * received[-1 if parameter.source is None else parameter.source]
-        return shares
+        layer = self.learner.network.dense[parameter.neuron.layer - 1]
+        delta = layer.delta[parameter.neuron.index] * len(self.rows)
+        gradients: Floats = delta * layer.a_and_ones[-1 if parameter.source is None else parameter.source]
+        return gradients
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,21 +87,21 @@ class Point:
 
     @cached_property
     def sums(self) -> list[Floats]:
-        return self._column(self.trace.learner.forward.sums)
+        return self._column(self.trace.learner.network.sums)
 
     @cached_property
     def activations(self) -> list[Floats]:
         learner = self.trace.learner
-        outputs = learner.loss_function.output(learner.forward.logits)
-        return self._column([learner.inputs[:-1], *learner.forward.activations, outputs])[1:]
+        outputs = learner.loss_function.output(learner.network.logits)
+        return self._column([learner.inputs[:-1], *learner.network.activations, outputs])[1:]
 
     @cached_property
     def masks(self) -> list[Floats]:
         """Dropout's factor for each neuron, which is 1 without dropout."""
-        drawn = [None, *self.trace.learner.forward.masks, None]
-        return [
-            np.ones(len(a)) if m is None else m[:, self.column] for a, m in zip(self.activations, drawn, strict=True)
-        ]
+        masks: list[Floats] = [np.ones(len(a)) for a in self.activations]
+        for layer, mask in enumerate(self.trace.learner.network.masks, 1):
+            masks[layer] = mask[:, self.column]
+        return masks
 
     @cached_property
     def passed_on(self) -> list[Floats]:
@@ -114,12 +116,12 @@ class Point:
 
     # The backward pass carries each point's 1/n from the start. Here the mean is taken last instead.
     @cached_property
-    def errors(self) -> list[Floats]:
-        return self._column(self.trace.learner.backward.errors, len(self.trace.rows))
+    def deltas(self) -> list[Floats]:
+        return self._column([layer.delta for layer in self.trace.learner.network.dense], len(self.trace.rows))
 
     @cached_property
-    def blames(self) -> list[Floats]:
-        return self._column(self.trace.learner.backward.blames, len(self.trace.rows))
+    def grad_a(self) -> list[Floats]:
+        return self._column([layer.grad_a for layer in self.trace.learner.network.hidden], len(self.trace.rows))
 
     @property
     def targets(self) -> Floats:
@@ -127,7 +129,7 @@ class Point:
 
     def strongest_paths(self, start: Neuron, count: int) -> list[tuple[int, ...]]:
         """The routes from a neuron to an output that carry the most gradient, as one index per layer."""
-        sizes = np.abs(self.errors[-1])[:, None]  # per neuron, its best routes onwards
+        sizes = np.abs(self.deltas[-1])[:, None]  # per neuron, its best routes onwards
         choices = []
         for layer in range(self.depth - 1, start.layer - 1, -1):
             rows = slice(start.index, start.index + 1) if layer == start.layer else slice(None)

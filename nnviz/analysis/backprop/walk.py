@@ -22,6 +22,8 @@ FIRST_WEIGHT = Parameter(Neuron(1, 0), 0)
 
 @dataclass(frozen=True)
 class Stage:
+    """One page of the walk through a step, such as a layer's weighted sums."""
+
     kind: Kind
     layer: int
     title: str
@@ -45,6 +47,8 @@ class Walk:
 
 @dataclass(frozen=True, eq=False)
 class Worked:
+    """The stage that the user has reached, with its arithmetic written out."""
+
     point: Point
     stages: list[Stage]
     number: int

@@ -59,10 +59,8 @@ class Clock:
         first = replace(run.checkpoints[0], problem=run.problem)
         start = replace(first, training=training, optimizer_state=empty_state(training, first.parameters))
         learner = next_step(start, None, self._interrupt)
-        rows, targets, times = np.arange(learner.forward.count), learner.targets, [perf_counter()]
+        rows, targets, times = np.arange(learner.network.count), learner.targets, [perf_counter()]
         while len(times) <= TIMED_STEPS and (len(times) < 2 or times[-1] - times[0] < TIMING_SECONDS):
-            learner.predict(rows)
-            learner.differentiate(targets)
-            learner.update(1e-9)  # so small that no setting runs away meanwhile
+            learner.train_step(rows, targets, 1e-9)  # a rate so small that no setting runs away meanwhile
             times.append(perf_counter())
         return median(after - before for before, after in pairwise(times))

@@ -210,7 +210,9 @@ class Drawing:
         painter.drawLines([QLineF(box.topLeft(), box.bottomRight()), QLineF(box.topRight(), box.bottomLeft())])
 
     def biases(self, painter: QPainter, values: Floats, limit: float) -> None:
-        for layer, (_, biases) in zip(self.geometry.layers[1:], self.problem.network.layers(values), strict=True):
+        for layer, (_, biases) in zip(
+            self.geometry.layers[1:], self.problem.network.weights_and_biases(values), strict=True
+        ):
             rim = self.theme.muted if layer.tile >= SMALLEST_FRAMED else ""
             stamps = markers.value_stamps(self.theme, layer.bias_radius, self.ratio, rim, sizes=True)
             stamps.stamp(painter, layer.biases, colours.levels(biases, -limit, limit, markers.VALUE_LEVELS))

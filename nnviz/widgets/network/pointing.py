@@ -37,7 +37,7 @@ def describe(snapshot: Snapshot, target: Target) -> list[str]:
         lines.append(f"for this image  {figure(float(sight.layers[target.layer][target.index]), 4, zeros=True)}")
         what, values = (
             f"{NAMES[snapshot.wiring.shown]}s",
-            problem.network.layers(snapshot.wiring.values)[target.layer - 1][0][target.index],
+            problem.network.weights_and_biases(snapshot.wiring.values)[target.layer - 1][0][target.index],
         )
     else:
         assert snapshot.tiles

@@ -45,7 +45,7 @@ def layer_pixels(
 
 def weight_pixels(theme: Theme, problem: Problem, values: Floats, neurons: slice = slice(None)) -> Array:
     """Each is scaled to its own largest value, since it is the pattern that tells what the neuron looks for."""
-    weights, table = problem.network.layers(values)[0][0][neurons], colours.signed_table(theme, 1.0)
+    weights, table = problem.network.weights_and_biases(values)[0][0][neurons], colours.signed_table(theme, 1.0)
     largest = np.fmax(np.abs(weights).max(axis=1, keepdims=True), 1e-3 * np.abs(weights).max() + 1e-30)
     side = math.isqrt(weights.shape[1])
     return table.take(colours.levels(weights / largest, -1, 1, len(table))).reshape(-1, side, side)

@@ -118,11 +118,11 @@ def test_the_paths_shown_are_the_strongest_of_all():
 
     def share(path):
         gates = (point.matrices[k + 2][path[k + 1], path[k]] * point.slopes[k + 1][path[k]] for k in range(3))
-        return point.errors[4][path[3]] * math.prod(gates)
+        return point.deltas[4][path[3]] * math.prod(gates)
 
     every = sorted(product([1], range(4), range(5), range(3)), key=lambda path: -abs(share(path)))
     assert point.strongest_paths(Neuron(1, 1), 3) == every[:3]
-    assert sum(map(share, every)) == pytest.approx(point.errors[1][1])
+    assert sum(map(share, every)) == pytest.approx(point.deltas[1][1])
 
 
 @pytest.mark.parametrize("batch", [True, False])
