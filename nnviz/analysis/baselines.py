@@ -11,7 +11,7 @@ import numpy as np
 from nnviz.analysis.fields import pushed
 from nnviz.analysis.plane import drawn
 from nnviz.arrays import Floats
-from nnviz.nn.losses import PerceptronLoss, per_class
+from nnviz.nn.losses import PerceptronLoss
 from nnviz.training.problem import Problem
 from nnviz.training.run import Run
 
@@ -23,7 +23,10 @@ RIDGE = 10.0
 
 @dataclass(frozen=True)
 class Baselines:
-    """Squared errors, as shares of blind guessing's. Each point is predicted from the others alone."""
+    """How well two simple methods do, as their squared error over that of blind guessing.
+
+    Each point is predicted from the others alone.
+    """
 
     linear: float
     neighbours: float
@@ -37,8 +40,7 @@ def unexplained(run: Run) -> float:
     """The network's own figure, on the same points and scale."""
     problem, train = run.problem, run.problem.data.train
     logits = pushed(problem, run.latest.parameters, train.inputs[drawn(train, MOST_POINTS)]).logits
-    predictions = run.loss_function.probabilities(logits)
-    return _share(per_class(predictions).T if problem.data.classes else predictions.T, _targets(problem))
+    return _share(problem.task.expected(run.loss_function, logits), _targets(problem))
 
 
 @lru_cache(maxsize=2)
@@ -55,12 +57,7 @@ def baselines(problem: Problem) -> Baselines:
 
 
 def _targets(problem: Problem) -> Floats:
-    """A row for each point, with a column for each class."""
-    train, rows = problem.data.train, drawn(problem.data.train, MOST_POINTS)
-    if not problem.data.classes:
-        return problem.train_targets[:, rows].T.astype(float)
-    one_hot: Floats = np.eye(max(problem.network.widths[-1], 2))[train.targets[rows].astype(int)]
-    return one_hot
+    return problem.task.observed(problem.train_targets[:, drawn(problem.data.train, MOST_POINTS)])
 
 
 def _share(predictions: Floats, targets: Floats) -> float:

@@ -32,4 +32,6 @@ def contributions_of(problem: Problem, parameters: Floats) -> Contributions:
     weights = problem.network.matrices(parameters)[-1][0, :-1, None]
     parts = weights * forward.activations[-1] * (encoding.target.spread if encoding.target else 1)
     drawn = np.sort(np.argsort(-np.ptp(parts, axis=1))[:MOST_DRAWN])
-    return Contributions(plane.cells(0, SAMPLES), parts[drawn], encoding.in_own_units(forward.logits[0]), len(parts))
+    return Contributions(
+        plane.cells(0, SAMPLES), parts[drawn], problem.task.in_own_units(forward.logits[0]), len(parts)
+    )

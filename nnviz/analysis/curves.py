@@ -15,15 +15,15 @@ Line = tuple[Floats, Floats]
 RECENT_BATCHES = 200
 
 
-def line(outline: Outline, row: int) -> Line:
-    """One of the history's rows against the epoch, passing through the extremes of every span."""
+def line(outline: Outline, column: str) -> Line:
+    """One of the history's columns against the epoch, passing through the extremes of every span."""
     if outline.span == 1:
-        return outline.low[0], outline.low[row]
-    low, high = outline.low[row], outline.high[row]
+        return outline.low["epoch"], outline.low[column]
+    low, high = outline.low[column], outline.high[column]
     # Meeting each span's extremes in the order of the trend keeps a smooth curve smooth.
     rising = np.diff(low + high, append=2 * (low[-1] + high[-1]) - (low[-2] + high[-2])) > 0
     x, y = np.empty((2, 2 * len(low)))
-    x[::2], x[1::2] = outline.low[0], outline.high[0]
+    x[::2], x[1::2] = outline.low["epoch"], outline.high["epoch"]
     y[::2], y[1::2] = np.where(rising, low, high), np.where(rising, high, low)
     return x, y
 
@@ -39,19 +39,19 @@ def until(whole: Line, epoch: float) -> Line:
     return whole[0][:count], whole[1][:count]
 
 
-def line_up_to(whole: History, now: History, row: int) -> Line:
+def line_up_to(whole: History, now: History, column: str) -> Line:
     """The part of a run's line that is behind the moment on view, ending on that moment's own value."""
-    x, y = line(whole.outline, row)
+    x, y = line(whole.outline, column)
     if now is whole:
         return x, y
-    epoch = now.rows[0, -1]
+    epoch = now["epoch"][-1]
     count = int(np.searchsorted(x, epoch // whole.outline.span * whole.outline.span))
-    return np.append(x[:count], epoch), np.append(y[:count], now.rows[row, -1])
+    return np.append(x[:count], epoch), np.append(y[:count], now[column][-1])
 
 
 @lru_cache(maxsize=1)
 def outline_until(history: History, epoch: float) -> Outline:
-    return history.outline if epoch >= history.rows[0, -1] else history.until(int(epoch)).outline
+    return history.outline if epoch >= history["epoch"][-1] else history.until(int(epoch)).outline
 
 
 def nearest(positions: Floats, position: float) -> int:
@@ -88,6 +88,6 @@ def batch_losses(run: Run, replay: bool, interrupt: Interrupt) -> Floats:
     return losses[:, np.searchsorted(losses[0], first) :]
 
 
-def recent_line(history: History, row: int, span: tuple[float, float]) -> Line:
-    rows = history.rows[:, max(int(np.searchsorted(history["epoch"], span[0])) - 1, 0) :]
-    return rows[0], rows[row]
+def recent_line(history: History, column: str, span: tuple[float, float]) -> Line:
+    first = max(int(np.searchsorted(history["epoch"], span[0])) - 1, 0)
+    return history["epoch"][first:], history[column][first:]

@@ -27,6 +27,8 @@ ADAM = {"training.optimizer": "adam", "training.learning_rate": 0.01}
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """One thing that is going wrong with a run, and the settings that may put it right."""
+
     kind: str
     message: str
     mend_title: str
@@ -254,16 +256,16 @@ def _overfitting(case: Case) -> Diagnosis | None:
     if run.epoch < 10 or not len(run.problem.data.test) or isinstance(run.loss_function, losses.PerceptronLoss):
         return None
     outline = run.history.outline
-    best = int(outline.high[2].argmin())  # the span in which even the worst test loss was lowest
-    lowest, test, train = float(outline.high[2, best]), case.badness(0.9, 1, "test"), case.badness(0.9, 1)
+    best = int(outline.high["test_loss"].argmin())  # the span in which even the worst test loss was lowest
+    lowest, test, train = float(outline.high["test_loss"][best]), case.badness(0.9, 1, "test"), case.badness(0.9, 1)
     # A few confident slips raise the test loss of a good network too, so its mistakes must have grown as well.
     metrics = run.recorded_metrics
-    if metrics.train_accuracy - metrics.test_accuracy < 0.06 or train > outline.low[1, best]:
+    if metrics.train_accuracy - metrics.test_accuracy < 0.06 or train > outline.low["train_loss"][best]:
         return None
-    if test < 1.5 * lowest or test - lowest < (0.3 if run.problem.data.classes else 0.1) * case.guess:
+    if test < 1.5 * lowest or test - lowest < (0.3 if "accuracy" in run.problem.task.metrics else 0.1) * case.guess:
         return None
     message = (
-        f"Overfitting: since epoch {outline.low[0, best]:,.0f} the test loss has risen from "
+        f"Overfitting: since epoch {outline.low['epoch'][best]:,.0f} the test loss has risen from "
         f"{figure(lowest, 2)} to about "
         f"{figure(test, 2)}, while the training loss kept falling. The network is learning the noise."
     )

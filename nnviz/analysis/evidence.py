@@ -20,6 +20,8 @@ NOTICEABLE_DROPOUT = 0.2
 
 
 class Case:
+    """The evidence about one run that a diagnosis can ask for."""
+
     def __init__(self, run: Run) -> None:
         self.run, self.network, self.training = run, run.problem.network, run.latest.training
         low, high = (0.03, 1) if isinstance(self.training.optimizer, SGD) else (0.001, 0.1)

@@ -83,7 +83,7 @@ def layer_fields(
 def layer_values(problem: Problem, loss_function: Loss, parameters: Floats, inputs: Floats) -> list[Floats]:
     """Each layer's values for these encoded rows, inputs first, shaped (neurons, rows)."""
     forward = pushed(problem, parameters, inputs)
-    return [inputs.T[:-1], *forward.activations, in_own_units(problem.data, loss_function.output(forward.logits))]
+    return [inputs.T[:-1], *forward.activations, problem.task.in_own_units(loss_function.output(forward.logits))]
 
 
 def pushed(problem: Problem, parameters: Floats, inputs: Floats) -> BoundNetwork:
@@ -108,11 +108,7 @@ def predictions(
 ) -> Regions | Floats:
     """The decision regions, or a regression's values."""
     logits = logit_field(problem, parameters, plane, size)
-    return regions(loss_function, logits, hard) if problem.data.classes else in_own_units(problem.data, logits[0])
-
-
-def in_own_units(data: Dataset, outputs: Floats) -> Floats:
-    return outputs if data.classes else data.encoding.in_own_units(outputs)
+    return regions(loss_function, logits, hard) if problem.data.classes else problem.task.in_own_units(logits[0])
 
 
 def regions(loss_function: Loss, logits: Floats, hard: bool) -> Regions:

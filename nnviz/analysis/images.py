@@ -41,8 +41,7 @@ class Sight:
 
 
 def judged(data: Dataset) -> Split:
-    split: Split = getattr(data, data.judged_on)
-    return split
+    return data.splits[data.judged_on]
 
 
 @lru_cache(maxsize=1)

@@ -64,7 +64,7 @@ def without(problem: Problem, checkpoint: Checkpoint, neuron: Neuron) -> Checkpo
 def confusion(problem: Problem, parameters: Floats, interrupt: Interrupt) -> Ints:
     """Counts by true class and by answer, over the test points, or the training points if there are none."""
     data = problem.data
-    split, classes = getattr(data, data.judged_on), len(data.classes)
+    split, classes = data.splits[data.judged_on], len(data.classes)
     predictions = predicted_class(Predictor(problem.network, parameters, split.inputs, interrupt)())
     return np.bincount(split.targets.astype(int) * classes + predictions, minlength=classes**2).reshape(
         classes, classes

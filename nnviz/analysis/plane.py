@@ -145,7 +145,7 @@ def _plane(data: Dataset, axes: Axes) -> Plane:
     lens = _lens(data, axes)
     if reach := data.samples.reach:
         return Plane((0.0, 0.0), (reach, reach), True, lens)
-    both = np.vstack([_places(lens, split, drawn(split, 20_000)) for split in (data.train, data.test)]).astype(float)
+    both = np.vstack([_places(lens, split, drawn(split, 20_000)) for split in data.splits.values()]).astype(float)
     return replace(
         framing(both, same_units=not data.is_line and (not data.samples.names or not lens.columns)), lens=lens
     )

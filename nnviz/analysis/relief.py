@@ -113,7 +113,7 @@ def terrain_of(
     )
     if not data.classes:
         middle, reach = fields.colour_ranges(problem)[-1]
-        height = np.clip((fields.in_own_units(data, outputs[0]) - middle) / (2 * reach) + 0.5, 0, 1).astype(np.float32)
+        height = np.clip((problem.task.in_own_units(outputs[0]) - middle) / (2 * reach) + 0.5, 0, 1).astype(np.float32)
         return Terrain(height, height, same, (middle - reach, middle + reach), "ŷ", plane)
     outputs = np.nan_to_num(per_class(outputs))
     ends = output_ends(problem)

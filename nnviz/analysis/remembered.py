@@ -7,10 +7,10 @@ import msgspec
 from msgspec import Meta
 
 from nnviz.analysis.compare.goal import Goal
-from nnviz.analysis.compare.standings import MEASURES
 from nnviz.analysis.options import Options, Quantity
 from nnviz.analysis.relief import Camera
 from nnviz.errors import InputError
+from nnviz.training.history import COMMON_METRICS
 
 Index = Annotated[int, Meta(ge=0, le=10**9)]
 KEPT: dict[str, Any] = {
@@ -47,7 +47,7 @@ def looks_from(view: dict[str, Any]) -> dict[str, Any]:
     for name in KEPT.keys() & view.keys():
         with suppress(msgspec.ValidationError):
             looks[name] = msgspec.convert(view[name], KEPT[name])
-    goal = looks["goal"] if looks["goal"] and looks["goal"].measure in MEASURES else None
+    goal = looks["goal"] if looks["goal"] and looks["goal"].measure in COMMON_METRICS else None
     return looks | {"camera": looks["camera"].moved(), "goal": goal}
 
 

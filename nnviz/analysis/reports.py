@@ -1,14 +1,13 @@
 """Results as the command line gives them: objects for JSON, rows for CSV, and text."""
 
 import math
-from dataclasses import asdict
 from typing import Any
 
 from nnviz.analysis.compare.entries import lineup_of
 from nnviz.analysis.compare.rivals import literal
-from nnviz.analysis.compare.standings import MEASURES, default_goal, measure_text, standings_of
+from nnviz.analysis.compare.standings import default_goal, measure_text, standings_of
 from nnviz.analysis.diagnoses import diagnose
-from nnviz.analysis.figures import figure, percent
+from nnviz.analysis.figures import figure
 from nnviz.data.tables.reading import Reading
 from nnviz.training.comparison import Comparison
 from nnviz.training.run import Run
@@ -21,7 +20,7 @@ def result(run: Run) -> dict[str, Any]:
         "status": run.status,
         "layers": network.widths,
         "parameters": network.size,
-        **asdict(run.metrics()),  # msgspec writes what is not finite as null
+        **run.metrics(),  # msgspec writes what is not finite as null
         "diagnoses": [{"kind": found.kind, "message": found.message} for found in diagnose(run)],
     }
 
@@ -29,18 +28,15 @@ def result(run: Run) -> dict[str, Any]:
 def summary(run: Run) -> str:
     network, metrics = run.problem.network, run.metrics()
     lines = [f"Network {'-'.join(map(str, network.widths))}, {network.size:,} parameters, at epoch {run.epoch:,}"]
-    for name, loss, accuracy in (
-        ("Train", metrics.train_loss, metrics.train_accuracy),
-        ("Test", metrics.test_loss, metrics.test_accuracy),
-    ):
-        if not math.isnan(loss):
-            lines.append(
-                f"{name:5} loss {loss:<10.4g}" + ("" if math.isnan(accuracy) else f" accuracy {percent(accuracy)}")
-            )
     data = run.problem.data
+    width = max(map(len, data.splits))
+    for split in data.splits:
+        if not math.isnan(loss := metrics[f"{split}_loss"]):
+            others = [f"{name} {measure_text(name, metrics[f'{split}_{name}'])}" for name in run.problem.task.metrics]
+            lines.append(" ".join([f"{split.capitalize():{width}} loss {loss:<10.4g}", *others]))
     if data.encoding.target and run.status == "ok":
-        split = getattr(data, data.judged_on)
-        error = math.sqrt(((run.predict(split.points) - split.targets) ** 2).mean())
+        judged = data.splits[data.judged_on]
+        error = math.sqrt(((run.predict(judged.points) - judged.targets) ** 2).mean())
         lines.append(
             f"The losses are of the standardized {data.samples.target_name}. In its own units, the {data.judged_on} "
             f"error is {figure(error, 4)} (root mean square)."
@@ -64,13 +60,14 @@ def sweep_results(comparison: Comparison) -> list[dict[str, Any]]:
 def sweep_rows(results: list[dict[str, Any]]) -> list[list[Any]]:
     """A header, and a row for each run."""
     keys = list(dict.fromkeys(key for each in results for key in each["settings"]))
-    rows = [[*keys, "epoch", "status", "layers", "parameters", *MEASURES, "diagnoses"]]
+    columns = list(dict.fromkeys(name for each in results for name in each if name not in ("settings", "diagnoses")))
+    rows = [[*keys, *columns, "diagnoses"]]
     for each in results:
         values = [each["settings"].get(key, "") for key in keys]
         settings = [value if type(value) in (int, float, str) else literal(value) for value in values]
-        shape = [each["epoch"], each["status"], literal(list(each["layers"])), each["parameters"]]
+        cells = each | {"layers": literal(list(each["layers"]))}
         kinds = " ".join(found["kind"] for found in each["diagnoses"])
-        rows.append([*settings, *shape, *(each[name] for name in MEASURES), kinds])
+        rows.append([*settings, *(cells.get(name, math.nan) for name in columns), kinds])
     return rows
 
 
@@ -78,7 +75,7 @@ def sweep_summary(comparison: Comparison) -> str:
     """One line for each combination of settings, with medians over its seeds."""
     lineup, goal = lineup_of(comparison), default_goal(comparison)
     standings = standings_of(comparison, lineup, goal)
-    measures = [name for name in MEASURES if any(each.values[name] for each in standings)]
+    measures = [name for name in standings[0].values if any(each.values[name] for each in standings)]
     rows = [[*lineup.titles, *(name.replace("_", " ").capitalize() for name in measures), "Solved", "At epoch", ""]]
     for each in standings:
         numbers = [measure_text(name, each.median(name)) for name in measures]

@@ -22,7 +22,8 @@ from nnviz.analysis.spectrum import Spectrum, spectrum_of
 from nnviz.analysis.spreads import Spreads, spreads_of
 from nnviz.arrays import Floats, Ints
 from nnviz.data.source import FEW_CLASSES
-from nnviz.training.metrics import Interrupt, Metrics, computing, measure, never
+from nnviz.training.history import Metrics
+from nnviz.training.metrics import Interrupt, computing, measure, never
 from nnviz.training.run import Run
 
 T = TypeVar("T")
@@ -117,7 +118,7 @@ class _Maker:
         self.pictured = run.latest.parameters
         if self.neuron and options.silenced:
             self.pictured = inspection.without(problem, run.latest, self.neuron).parameters
-        points = len(problem.data.train) + len(problem.data.test)
+        points = problem.data.size
         self.measurable = fine or points <= affordable_cells(problem.network, 0.001)
 
     def part(self, name: str, wanted: object, make: Callable[[], T]) -> T | None:

@@ -1,14 +1,14 @@
-"""Samples split into training and test points, and encoded for a network."""
+"""Samples divided into named splits, and encoded for a network."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 
 from nnviz.arrays import Array, Floats, Ints, read_only
 from nnviz.data.features import Features
 from nnviz.data.sketch import Sketch
-from nnviz.data.source import Samples
+from nnviz.data.source import Samples, Source
 
 MAX_POINTS = 3000  # of a split, that are shown
 CHUNK_VALUES = 100_000  # that are scaled at once, so that a large set is never there whole in 64 bits twice
@@ -16,7 +16,7 @@ CHUNK_VALUES = 100_000  # that are scaled at once, so that a large set is never 
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """x′ = (x − mean) / spread, per column."""
+    """Standardizes each column: x′ = (x − mean) / spread."""
 
     mean: Floats
     spread: Floats
@@ -61,13 +61,11 @@ class Encoding:
     def split(self, points: Floats, targets: Array, dtype: np.dtype[np.floating]) -> "Split":
         return Split(read_only(points), read_only(targets), read_only(self.encode(points, dtype)))
 
-    def in_own_units(self, outputs: Floats) -> Floats:
-        """A regression's outputs, on the scale of its data."""
-        return self.target.undo(outputs) if self.target else outputs
-
 
 @dataclass(frozen=True, eq=False)
 class Split:
+    """The samples that serve one purpose, such as training or testing."""
+
     points: Floats  # in the data's own units
     targets: Array
     inputs: Floats  # encoded
@@ -78,12 +76,26 @@ class Split:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """Samples that are divided into splits and encoded. There is always a "train" and a "test", which may be empty."""
+
     samples: Samples  # before they were split, filled in or drawn on
-    held_out: Array  # marks the test points among them
+    held_out: dict[str, Array]  # marks the samples of each split but "train"
     encoding: Encoding
-    train: Split
-    test: Split
+    splits: dict[str, Split]
     plain: "Dataset | None" = None  # the same without what was drawn
+
+    @property
+    def train(self) -> Split:
+        return self.splits["train"]
+
+    @property
+    def test(self) -> Split:
+        return self.splits["test"]
+
+    @property
+    def size(self) -> int:
+        """The number of points in all its splits."""
+        return sum(map(len, self.splits.values()))
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -91,7 +103,7 @@ class Dataset:
         return self.samples.classes
 
     @property
-    def judged_on(self) -> Literal["train", "test"]:
+    def judged_on(self) -> str:
         """The split that a single figure describes: the test points, if there are any."""
         return "test" if len(self.test) else "train"
 
@@ -107,24 +119,30 @@ class Dataset:
 
     @classmethod
     def of(
-        cls, samples: Samples, held_out: Array, features: Features, standardize: bool, dtype: np.dtype[np.floating]
+        cls,
+        samples: Samples,
+        held_out: dict[str, Array],
+        features: Features,
+        dtype: np.dtype[np.floating],
+        scale_inputs: bool,
+        scale_targets: bool,
     ) -> Self:
-        """Gaps are filled and scaling is fitted from the training points alone, so nothing leaks from the test."""
-        parts = [(samples.points, samples.targets), (samples.points[:0], samples.targets[:0])]
-        if held_out.any():
-            parts = [(samples.points[rows], samples.targets[rows]) for rows in (~held_out, held_out)]
+        """Gaps are filled and scaling is fitted from the training points alone, so nothing leaks from the others."""
+        unseen = np.any(list(held_out.values()), axis=0)
+        rows = {"train": ~unseen if unseen.any() else slice(None), **held_out}  # A slice spares a copy.
+        points = {name: samples.points[own] for name, own in rows.items()}
+        targets = {name: samples.targets[own] for name, own in rows.items()}
         if np.isnan(samples.points.sum()):
-            parts = [(with_gaps_filled(points, parts[0][0]), targets) for points, targets in parts]
-        encoding = Encoding(features, None, None)
-        if standardize:
-            points, targets = parts[0]
-            inputs = Scaling.of(encoding.encode(points, np.dtype(np.float64))[:, :-1])
-            encoding = Encoding(features, inputs, None if samples.classes else Scaling.of(targets))
-        train, test = (encoding.split(points, targets, dtype) for points, targets in parts)
-        return cls(samples, held_out, encoding, train, test)
+            points = {name: with_gaps_filled(own, points["train"]) for name, own in points.items()}
+        encoding = Encoding(features, None, Scaling.of(targets["train"]) if scale_targets else None)
+        if scale_inputs:
+            inputs = Scaling.of(encoding.encode(points["train"], np.dtype(np.float64))[:, :-1])
+            encoding = replace(encoding, inputs=inputs)
+        splits = {name: encoding.split(points[name], targets[name], dtype) for name in rows}
+        return cls(samples, held_out, encoding, splits)
 
     def with_sketch(self, sketch: Sketch | None) -> "Dataset":
-        """The test points and the scaling stay as they are, so the network's answers keep their meaning."""
+        """The other splits and the scaling stay as they are, so the network's predictions keep their meaning."""
         plain = self.plain or self
         if not sketch or not plain.drawable:
             return plain
@@ -134,7 +152,8 @@ class Dataset:
         places, classes = sketch.places[usable], sketch.classes[usable]
         points, targets = (places, classes) if plain.classes else (places[:, :1], places[:, 1])
         joined = np.vstack([own.points[kept], points]), np.append(own.targets[kept], targets)
-        return replace(plain, train=plain.encoding.split(*joined, own.inputs.dtype), plain=plain)
+        train = plain.encoding.split(*joined, own.inputs.dtype)
+        return replace(plain, splits=plain.splits | {"train": train}, plain=plain)
 
 
 def with_gaps_filled(points: Floats, training: Floats) -> Floats:
@@ -145,17 +164,20 @@ def with_gaps_filled(points: Floats, training: Floats) -> Floats:
     return np.where(gaps, np.nansum(training, axis=0) / known, points)
 
 
-def hold_out(samples: Samples, share: float, stratified: bool, random: np.random.Generator) -> Array:
-    """Marks a random `share` of the samples for testing."""
+def hold_out(samples: Samples, source: Source, random: np.random.Generator) -> dict[str, Array]:
+    """Marks a random share of the samples for each split that the source keeps from training."""
     count = len(samples.targets)
     groups: Ints = samples.targets if samples.classes else np.zeros(count, int)
     shuffled = random.permutation(count)
-    by_group = shuffled[np.argsort(groups[shuffled], kind="stable")] if stratified else shuffled
-    taken = np.diff(np.round(np.arange(count + 1) * share)) > 0
-    held_out = np.zeros(count, bool)
-    held_out[by_group[taken]] = True
-    for group in np.flatnonzero(np.bincount(groups)):
-        members = by_group[groups[by_group] == group]
-        if held_out[members].all():
-            held_out[members[0]] = False  # every class needs a point to learn from
+    left = shuffled[np.argsort(groups[shuffled], kind="stable")] if source.stratified else shuffled
+    held_out = {}
+    for name, share in source.held_out_shares().items():
+        taken = np.diff(np.round(np.arange(len(left) + 1) * share)) > 0
+        held_out[name] = marked = np.zeros(count, bool)
+        marked[left[taken]] = True
+        for group in np.flatnonzero(np.bincount(groups)):
+            members = left[groups[left] == group]
+            if marked[members].all():
+                marked[members[0]] = False  # Every class needs a point to learn from.
+        left = left[~marked[left]]
     return held_out

@@ -65,7 +65,7 @@ class Heading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
 
 @dataclass(frozen=True, eq=False)
 class Samples:
-    """Points in their own units, with the right answer for each."""
+    """Points in their own units, with the target of each."""
 
     points: Floats  # (samples, columns), with NaN where a value is missing
     targets: Array  # class numbers from 0, or the values of a regression
@@ -88,7 +88,7 @@ class Samples:
 
 
 class Source(Choice, frozen=True):
-    """The points to learn."""
+    """A data set as a setting: it makes the points to learn, and says how they are split."""
 
     suits: ClassVar[tuple[tuple[str, Any], ...]] = ()  # settings whose usual defaults would learn it badly
     stratified: ClassVar[bool] = True  # the test points are taken evenly from the classes
@@ -113,3 +113,11 @@ class Source(Choice, frozen=True):
 
     def samples(self, random: np.random.Generator) -> Samples:
         raise NotImplementedError
+
+    def task_name(self, samples: Samples) -> str:
+        """Which of the tasks in nnviz/training/tasks its samples pose."""
+        return "classification" if samples.classes else "regression"
+
+    def held_out_shares(self) -> dict[str, float]:
+        """The splits that are kept from training. Each takes its share of the points that those before it leave."""
+        return {"test": self.test_share}

@@ -13,7 +13,7 @@ from nnviz.analysis.figures import figure, percent
 from nnviz.arrays import Array, Floats
 from nnviz.nn.surfaces import TestSurface
 from nnviz.training.epochs import next_gradient
-from nnviz.training.metrics import Metrics
+from nnviz.training.history import Metrics
 from nnviz.training.run import Run
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -21,6 +21,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 @dataclass(frozen=True, eq=False)
 class Racer:
+    """One optimizer on a test surface, with the path that it has taken."""
+
     surface: TestSurface
     places: Floats  # so far
     diverged: bool
@@ -28,6 +30,8 @@ class Racer:
 
 @dataclass(frozen=True)
 class Measure:
+    """A figure that a lesson can quote: how it is taken, and how it is written."""
+
     take: Callable[..., Any]
     written: Callable[[float], str]
 

@@ -11,6 +11,7 @@ from nnviz.data.tables.source import FEW_ROWS, Table
 from nnviz.nn.activations import Activation
 from nnviz.settings import Choice, assign, fields_of, flatten, settings_of
 from nnviz.training.config import Architecture, Config
+from nnviz.training.tasks.task import task_for
 
 
 def adjusted(config: Config, values: Mapping[str, Any]) -> Config:
@@ -71,13 +72,11 @@ def _suited(config: Config, source: Source) -> dict[str, Any]:
 def _fitted(config: Config, source: Source, values: Mapping[str, Any]) -> dict[str, Any]:
     """An output, a loss and inputs that the new data can have."""
     samples, shape = source.samples(np.random.default_rng(0)), config.network
-    classes, columns, fitted = len(samples.classes), samples.points.shape[1], dict[str, Any]()
-    if not classes:
-        fitted |= {"network.output": "auto", "training.loss": "auto"}
-    elif shape.output == "tanh" and classes > 2:
-        fitted["network.output"] = "auto"
-    elif (
-        isinstance(source, Playground)
+    columns = samples.points.shape[1]
+    fitted: dict[str, Any] = task_for(source, samples).required_settings(samples, shape.output)
+    if (
+        not fitted
+        and isinstance(source, Playground)
         and isinstance(config.data, Playground)
         and config.data.pattern in ("plane", "cones")
     ):

@@ -1,26 +1,32 @@
 """The whole set-up of a run, as one small value."""
 
+import pkgutil
+from importlib import import_module
 from typing import Annotated, Literal
 
-from nnviz.data import generators, playground, real  # noqa: F401
 from nnviz.data.features import FeatureName
 from nnviz.data.generators import Spiral
 from nnviz.data.source import MAX_SEED, Source
 from nnviz.errors import InputError
-from nnviz.nn import newton  # noqa: F401
 from nnviz.nn.activations import Activation, Tanh
 from nnviz.nn.initializers import Auto, Initializer
 from nnviz.nn.optimizers import Adam, Optimizer
 from nnviz.nn.schedules import Constant, Schedule
 from nnviz.settings import About, Section
 
-# Importing `playground`, `real` and `newton` adds their choices to the families.
+# A data set, an optimizer or a task is known as soon as its class exists, so a new file needs no mention elsewhere.
+for _package in ("nnviz.data", "nnviz.nn", "nnviz.training.tasks"):
+    for _module in pkgutil.iter_modules(import_module(_package).__path__, f"{_package}."):
+        import_module(_module.name)
+
 MAX_LAYERS = 12
 MAX_WIDTH = 512
 PENALTIES = (0, 1e-5, 3e-5, 1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 
 
 class Architecture(Section, frozen=True):
+    """The settings that decide a network's shape and its start weights."""
+
     features: Annotated[tuple[FeatureName, ...], About("Inputs", "What the network is told about each point.")] = (
         "x1",
         "x2",
@@ -226,6 +232,8 @@ class Training(Section, frozen=True):
 
 
 class Config(Section, frozen=True):
+    """All the settings of a run."""
+
     seed: Annotated[
         int,
         About(

@@ -1,6 +1,6 @@
 """Epochs: shuffle, step through the batches, measure.
 
-The loop only keeps logits. They become losses and accuracies afterwards, for a whole chunk of epochs
+The loop only keeps logits. They become metrics afterwards, for a whole chunk of epochs
 in a few NumPy calls, which gives the same numbers as measuring after each epoch.
 """
 
@@ -17,6 +17,7 @@ from nnviz.nn.optimizers import Rate
 from nnviz.training.batches import NO_BATCHES, BatchLog
 from nnviz.training.checkpoint import Checkpoint
 from nnviz.training.config import Training
+from nnviz.training.history import Columns
 from nnviz.training.metrics import Interrupt, SplitPredictor, never, score
 from nnviz.training.problem import Problem
 from nnviz.training.randomness import Purpose, Stream
@@ -36,17 +37,17 @@ def chunk_epochs(problem: Problem, training: Training) -> int:
     """How many epochs make a few milliseconds of work: a power of two, up to 64."""
     if training.optimizer.second_order:
         return 1
-    points = max(len(problem.data.train) + len(problem.data.test), 1)
+    points = max(problem.data.size, 1)
     return int(2 ** min(max(math.floor(math.log2(5e6 / (points * problem.network.size))), 0), 6))
 
 
 @dataclass(frozen=True, eq=False)
 class EpochChunk:
-    """What became of one run."""
+    """A few epochs of one run that were trained in one go, with their checkpoints and measurements."""
 
     end: Checkpoint
     kept: list[Checkpoint]  # along the way
-    rows: Floats  # history's columns by completed epochs
+    measured: Columns  # for each epoch that was completed
     batch_losses: Floats  # two rows: where each step began, in epochs, and its batch's loss
 
 
@@ -62,9 +63,9 @@ class Epochs:
         if start.seen:
             self._squares += stack.joined([np.asarray(each.squares) for each in stack.starts])
         self._orders = [Stream(each.config.seed, Purpose.ORDER) for each in stack.problems]
-        self._on_train, self._on_test = (
-            SplitPredictor(stack, self.learner.parameters, split, interrupt) for split in ("train", "test")
-        )
+        self._predictors = {
+            split: SplitPredictor(stack, self.learner.parameters, split, interrupt) for split in problem.data.splits
+        }
         self._all_predicted, self._all_starts = False, problem.batch_starts(start.training)
 
     def order(self) -> Ints:
@@ -95,7 +96,10 @@ class Epochs:
         whole = self._batch_size == self._points and not self._seen and not learner.dropout
         shape, dtype = stack.targets.shape[:-1], stack.problem.dtype
         on_train = np.empty((epochs + 1, *shape, self._points), dtype)  # [0] is before the chunk
-        on_test = np.empty((epochs, *shape, len(stack.problem.data.test)), dtype)
+        held_out = {
+            name: np.empty((epochs, *shape, len(stack.problem.data.splits[name])), dtype)
+            for name in stack.problem.data.held_out
+        }
         squares = np.empty((epochs, *learner.parameters.shape), dtype)
         # A stack saves itself the time: a replay can find any batch's loss.
         log = BatchLog(stack.problem, epochs * self._points) if stack.alone and not whole else None
@@ -105,10 +109,11 @@ class Epochs:
             if whole:
                 self._whole_batch(stack.numbers(rates), on_train, done, squares[done])
             elif self._batches(stack.numbers(rates), log, squares[done], until_step, deadline if epochs == 1 else None):
-                self._on_train(on_train[done + 1])
+                self._predictors["train"](on_train[done + 1])
             else:
                 break
-            self._on_test(on_test[done])
+            for name, logits in held_out.items():
+                self._predictors[name](logits[done])
             numbers.append([*rates, learner.optimizer.damping(learner.optimizer_state)])
             self._epoch += 1
             if spacing and self._epoch % spacing == 0:
@@ -117,24 +122,19 @@ class Epochs:
                 break
         done, chunks = len(numbers), []
         passed, settings = np.arange(first, self._epoch), np.reshape(numbers, (done, len(stack.starts) + 1)).T
-        logits = zip(stack.each(on_train[0 if whole else 1 : done + 1], 1), stack.each(on_test[:done], 1), strict=True)
+        by_run = {name: stack.each(logits[:done], 1) for name, logits in held_out.items()}
+        by_run["train"] = stack.each(on_train[0 if whole else 1 : done + 1], 1)
         sizes = stack.each(self._sizes(squares[:done]), 2)
-        for run, (problem, end, (train, test)) in enumerate(
-            zip(stack.problems, self._checkpoints(), logits, strict=True)
-        ):
-            train_loss, train_accuracy = score(problem, learner.loss_function, train, test=False)
-            test_loss, test_accuracy = score(problem, learner.loss_function, test, test=True)
-            last = slice(len(train_loss) - done, None)
-            measured = [train_loss[last], test_loss, train_accuracy[last], test_accuracy]
-            rows = np.array([passed + 1, *measured, settings[run], settings[-1], *sizes[run]])
-            batch_losses = (
-                np.array([passed, train_loss[:-1]])
-                if whole
-                else log.losses(learner.loss_function)
-                if log
-                else NO_BATCHES
-            )
-            chunks.append(EpochChunk(end, [each[run] for each in kept], rows, batch_losses))
+        for run, (problem, end) in enumerate(zip(stack.problems, self._checkpoints(), strict=True)):
+            scores = score(problem, learner.loss_function, {name: logits[run] for name, logits in by_run.items()})
+            if whole:
+                # Each step saw the loss that the epoch before it had left.
+                batch_losses = np.array([passed, scores["train_loss"][:-1]])
+                scores = {key: values[len(values) - done :] for key, values in scores.items()}
+            else:
+                batch_losses = log.losses(learner.loss_function) if log else NO_BATCHES
+            measured = Columns.gather(passed + 1, scores, settings[run], settings[-1], sizes[run])
+            chunks.append(EpochChunk(end, [each[run] for each in kept], measured, batch_losses))
         return chunks
 
     def _whole_batch(self, rate: Rate, on_train: Floats, done: int, squares: Floats) -> None:

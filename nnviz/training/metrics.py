@@ -1,17 +1,17 @@
 """How good a network is, on a whole split."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 import numpy as np
 
 from nnviz.arrays import Floats
-from nnviz.nn.losses import Loss, predicted_class
+from nnviz.nn.losses import Loss
 from nnviz.nn.network import Network
 from nnviz.nn.propagation import BoundNetwork
 from nnviz.training.blas import ONE_BLAS_THREAD
 from nnviz.training.checkpoint import Checkpoint
+from nnviz.training.history import Metrics
 from nnviz.training.problem import Problem
 from nnviz.training.stack import Stack
 
@@ -56,7 +56,7 @@ class SplitPredictor:
     """Finds a stack's logits on a whole split. Its runs take turns at one pass, which so stays in the cache."""
 
     def __init__(self, stack: Stack, parameters: Floats, split: str, interrupt: Interrupt) -> None:
-        self._inputs = [getattr(problem.data, split).inputs for problem in stack.problems]
+        self._inputs = [problem.data.splits[split].inputs for problem in stack.problems]
         self._stacked, self._own = parameters, parameters if stack.alone else np.empty_like(parameters[0])
         self._predictor = Predictor(stack.problem.network, self._own, self._inputs[0], interrupt)
 
@@ -71,36 +71,31 @@ class SplitPredictor:
             self._predictor(logits, inputs)
 
 
-def score(problem: Problem, loss_function: Loss, logits: Floats, test: bool) -> tuple[Floats, Floats]:
-    """The mean loss and the accuracy, for logits shaped (moments, outputs, samples). NaN if there is none."""
-    split, targets = (problem.data.test, problem.test_targets) if test else (problem.data.train, problem.train_targets)
-    missing = np.full(len(logits), np.nan)
-    if not len(split):
-        return missing, missing
-    loss = np.add.reduce(loss_function.losses(logits, targets), -1, float) / len(split)
-    if not problem.data.classes:
-        return loss, missing
-    return loss, np.add.reduce(predicted_class(logits) == split.targets.astype(np.int8), -1, np.int32) / len(split)
+def mean_loss(loss_function: Loss, logits: Floats, targets: Floats) -> Floats:
+    """The mean over the samples, for logits shaped (moments, outputs, samples)."""
+    mean: Floats = np.add.reduce(loss_function.losses(logits, targets), -1, float) / targets.shape[-1]
+    return mean
 
 
-@dataclass(frozen=True)
-class Metrics:
-    train_loss: float
-    test_loss: float
-    train_accuracy: float
-    test_accuracy: float
+def score(problem: Problem, loss_function: Loss, logits: Mapping[str, Floats]) -> dict[str, Floats]:
+    """Every metric of every split, from each split's logits at some moments. It is NaN where it does not apply."""
+    found: dict[str, dict[str, Floats]] = {}
+    for name, split in problem.data.splits.items():
+        found[name] = {}
+        if len(split):
+            found[name] = problem.task.measure(logits[name], split)
+            found[name]["loss"] = mean_loss(loss_function, logits[name], problem.targets[name])
+    return {
+        key: found[split][metric] if metric in found[split] else np.full(len(logits[split]), np.nan)
+        for key, (split, metric) in problem.metric_keys.items()
+    }
 
 
 def measure(checkpoint: Checkpoint, interrupt: Interrupt = never) -> Metrics:
     problem = checkpoint.problem
-    loss_function = problem.loss_function(checkpoint.training)
-    (train_loss, train_accuracy), (test_loss, test_accuracy) = (
-        score(
-            problem,
-            loss_function,
-            Predictor(problem.network, checkpoint.parameters, split.inputs, interrupt)()[None],
-            test,
-        )
-        for split, test in ((problem.data.train, False), (problem.data.test, True))
-    )
-    return Metrics(train_loss.item(), test_loss.item(), train_accuracy.item(), test_accuracy.item())
+    logits = {
+        name: Predictor(problem.network, checkpoint.parameters, split.inputs, interrupt)()[None]
+        for name, split in problem.data.splits.items()
+    }
+    scores = score(problem, problem.loss_function(checkpoint.training), logits)
+    return Metrics({key: values.item() for key, values in scores.items()})

@@ -127,7 +127,7 @@ def _check_memory(runs: Iterable[Run]) -> None:
     if sum(problem.network.size for problem in problems) > MAX_PARAMETERS:
         raise InputError(f"These runs have over {MAX_PARAMETERS:,} parameters in all. Compare fewer or smaller ones.")
     datasets = {problem.data for problem in problems}
-    if sum(data.train.inputs.size + data.test.inputs.size for data in datasets) > MAX_DATA_VALUES:
+    if sum(split.inputs.size for data in datasets for split in data.splits.values()) > MAX_DATA_VALUES:
         raise InputError(
             f"These runs have over {MAX_DATA_VALUES:,} input values in all. Use fewer seeds, or set data.seed so "
             "that they share their points."

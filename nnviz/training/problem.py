@@ -9,15 +9,18 @@ import numpy as np
 from msgspec.structs import replace
 
 from nnviz.arrays import Array, Floats
-from nnviz.data.dataset import Dataset, Split, hold_out
+from nnviz.data.dataset import Dataset, hold_out
 from nnviz.data.features import Features
 from nnviz.data.sketch import Sketch
 from nnviz.data.source import Samples
 from nnviz.errors import InputError
-from nnviz.nn import losses, newton
+from nnviz.nn import newton
+from nnviz.nn.losses import Loss
 from nnviz.nn.network import Network
 from nnviz.training.config import Config, Training
+from nnviz.training.history import metric_keys
 from nnviz.training.randomness import Purpose, Stream
+from nnviz.training.tasks.task import Task, task_for
 
 LARGEST_IN_FLOAT64, MANY_POINTS = 4_000, 2_500  # with many points, a quarter of that
 MAX_PARAMETERS = 20_000_000
@@ -28,6 +31,8 @@ MAX_BATCH_TIMES_NEURONS = 50_000_000
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """The fixed part of a run: its data, its task and the shape of its network."""
+
     config: Config  # as the run began
     data: Dataset
     network: Network
@@ -35,8 +40,10 @@ class Problem:
     earlier: "Problem | None" = None  # the one that the run began with, if points were drawn since
 
     @classmethod
-    def of(cls, config: Config, others: Iterable["Problem"] = (), saved: tuple[Samples, Array] | None = None) -> Self:
-        """It shares its data with any of the `others` that has the same. `saved` samples come with their split."""
+    def of(
+        cls, config: Config, others: Iterable["Problem"] = (), saved: tuple[Samples, dict[str, Array]] | None = None
+    ) -> Self:
+        """It shares its data with any of the `others` that has the same. `saved` samples come with their splits."""
         source, shape = config.data, config.network
         seed = _data_seed(config)
         samples = saved[0] if saved else source.samples(Stream(seed, Purpose.DATA).at())
@@ -45,8 +52,9 @@ class Problem:
             raise InputError("The network needs at least one input that this data has. Add x1 to network.features.")
         if samples.picture and tuple(features.labels) != samples.columns:
             raise InputError("An image goes in pixel by pixel. Leave the inputs, network.features, at x1 and x2.")
-        outputs = len(samples.classes) if len(samples.classes) > 2 else 1
-        network = Network.fully_connected((len(features.labels), *shape.hidden, outputs), shape.activations)
+        task = task_for(source, samples)
+        widths = (len(features.labels), *shape.hidden, task.output_count(samples))
+        network = Network.fully_connected(widths, shape.activations)
         if network.size > MAX_PARAMETERS:
             raise InputError(
                 f"This network has {network.size:,} parameters and the limit is {MAX_PARAMETERS:,}. "
@@ -59,8 +67,9 @@ class Problem:
             if other.points_key == (source, seed, features, dtype):
                 return cls(config, other.data, network, dtype)
         splitting = Stream(seed, Purpose.SPLIT).at()
-        held_out = saved[1] if saved else hold_out(samples, source.test_share, source.stratified, splitting)
-        data = Dataset.of(samples, held_out, features, source.standardize, dtype)
+        held_out = saved[1] if saved else hold_out(samples, source, splitting)
+        scale_targets = source.standardize and task.standardizes_targets
+        data = Dataset.of(samples, held_out, features, dtype, source.standardize, scale_targets)
         return cls(config, data.with_sketch(source.sketch), network, dtype)
 
     @property
@@ -97,25 +106,12 @@ class Problem:
             biases[...] = shape.start_bias if layer < len(shape.hidden) else shape.start_output_bias
         return parameters
 
-    def loss_function(self, training: Training) -> losses.Loss:
-        classes, step = len(self.data.classes), self.config.network.output == "step"
-        if not classes and step:
-            raise InputError("A step output picks a class, but this data is a regression. Set network.output to auto.")
-        if not classes and training.loss == "cross_entropy":
-            raise InputError("Cross-entropy judges classes, but this data is a regression. Set training.loss to auto.")
-        if step and training.loss != "auto":
-            raise InputError("A step output learns by the perceptron rule alone. Set training.loss to auto.")
-        if self.config.network.output == "tanh":
-            if classes != 2 or training.loss == "cross_entropy":
-                raise InputError("A tanh output tells two classes apart, by squared error. Set network.output to auto.")
-            return losses.TanhSquaredError()
-        if not classes:
-            return losses.LinearSquaredError()
-        if step:
-            return losses.PerceptronLoss()
-        if training.loss == "squared_error":
-            return losses.SigmoidSquaredError() if classes == 2 else losses.SoftmaxSquaredError()
-        return losses.SigmoidCrossEntropy() if classes == 2 else losses.SoftmaxCrossEntropy()
+    @cached_property
+    def task(self) -> Task:
+        return task_for(self.config.data, self.data.samples)(self.data, self.config.network.output)
+
+    def loss_function(self, training: Training) -> Loss:
+        return self.task.loss_function(training.loss)
 
     def batch_size(self, training: Training) -> int:
         points = max(len(self.data.train), 1)
@@ -148,20 +144,18 @@ class Problem:
         self.batch_size(training)
 
     @cached_property
+    def targets(self) -> dict[str, Floats]:
+        """Those of each split, shaped (outputs, samples)."""
+        return {name: self.task.targets(split).astype(self.dtype) for name, split in self.data.splits.items()}
+
+    @property
     def train_targets(self) -> Floats:
-        return self._targets(self.data.train)
+        return self.targets["train"]
 
     @cached_property
-    def test_targets(self) -> Floats:
-        return self._targets(self.data.test)
-
-    def _targets(self, split: Split) -> Floats:
-        """Shaped (outputs, samples)."""
-        if self.data.classes:
-            targets = losses.targets_for(split.targets, self.network.widths[-1]).astype(self.dtype)
-            return 2 * targets - 1 if self.config.network.output == "tanh" else targets
-        scaling = self.data.encoding.target
-        return (scaling.apply(split.targets) if scaling else split.targets)[None].astype(self.dtype)
+    def metric_keys(self) -> dict[str, tuple[str, str]]:
+        """The split and the metric behind each name, such as "test_loss", in the order in which they are reported."""
+        return metric_keys(self.data.splits, self.task.metrics)
 
 
 def _data_seed(config: Config) -> int:

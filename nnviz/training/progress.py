@@ -11,7 +11,7 @@ from nnviz.arrays import Array, Floats
 from nnviz.nn.losses import PerceptronLoss
 from nnviz.training.checkpoint import Checkpoint
 from nnviz.training.epochs import EpochChunk, Epochs, chunk_epochs
-from nnviz.training.history import History
+from nnviz.training.history import Columns, History
 from nnviz.training.metrics import Interrupt
 from nnviz.training.stack import Stack
 
@@ -39,7 +39,8 @@ class Progress:
         self.latest, self.checkpoints = latest, list(checkpoints)
         self.halt: Halt | None = None
         self.length = chunk_epochs(problem, latest.training)
-        self.batch_losses, self._history, self._rows = batch_losses, history, [history.rows[:, -1:]]
+        self.batch_losses, self._history = batch_losses, history
+        self._added: list[Columns] = []
         self._runaway = RUNAWAY * max(1.0, history["train_loss"][0])
         self._room = min(MAX_CHECKPOINTS, max(budget // latest.nbytes, 2))
         batches = len(problem.batch_starts(latest.training))
@@ -59,7 +60,7 @@ class Progress:
         return max(min(self._quick, 2 << (epoch // 64).bit_length()), 1 << (epoch // self._room).bit_length())
 
     def halt_in(self, chunk: EpochChunk) -> Halt | None:
-        losses, end = chunk.rows[1], chunk.end
+        losses, end = chunk.measured["train_loss"], chunk.end
         sound = (losses < self._runaway).all() and np.isfinite(chunk.batch_losses).all()
         if not (sound and end.finite):
             return "diverged"
@@ -67,18 +68,17 @@ class Progress:
         if target == "never":
             return None
         # Only falling through the target halts, so that training can go on afterwards.
-        reached = self._reached(np.hstack([self._rows[-1][:, -1:], chunk.rows]), target)
-        reached[0] &= self.latest.epoch > 0
+        newest = self._added[-1] if self._added else self._history
+        before = self.latest.epoch > 0 and self._reached(newest, target, slice(-1, None)).item()
+        reached = np.append(before, self._reached(chunk.measured, target, slice(None)))
         return "loss" if (reached[1:] & ~reached[:-1]).any() else None
 
-    def _reached(self, rows: Floats, target: float) -> Array:
+    def _reached(self, measured: Columns, target: float, epochs: slice) -> Array:
         """A perceptron's loss is also 0 when its weights are, so it must be right about every point as well."""
-        reached: Array = rows[1] <= target
-        return (
-            reached & (rows[3] == 1)
-            if isinstance(self.latest.problem.loss_function(self.latest.training), PerceptronLoss)
-            else reached
-        )
+        reached: Array = measured["train_loss"][epochs] <= target
+        if isinstance(self.latest.problem.loss_function(self.latest.training), PerceptronLoss):
+            reached &= measured["train_accuracy"][epochs] == 1
+        return reached
 
     def accept(self, chunk: EpochChunk, halt: Halt | None) -> None:
         end = chunk.end
@@ -89,15 +89,15 @@ class Progress:
         # The record has no gaps: it ends at the latest step, or is empty.
         recorded = [self.batch_losses] * bool(chunk.batch_losses.size) + [chunk.batch_losses]
         self.batch_losses = np.hstack(recorded)[:, -RECENT_STEPS:]
-        if chunk.rows.size:
-            self._rows.append(chunk.rows)
+        if len(chunk.measured["epoch"]):
+            self._added.append(chunk.measured)
         self.checkpoints += chunk.kept
         if len(self.checkpoints) > self._room:
             spacing = 1 << (end.epoch // self._room).bit_length()
             self.checkpoints = [kept for kept in self.checkpoints if kept.epoch % spacing == 0]
 
     def history(self) -> History:
-        return self._history.extended(np.hstack(self._rows)[:, 1:])
+        return self._history.extended(self._added)
 
 
 def train(runs: Sequence[Progress], last_epoch: float, last_step: float, deadline: float, interrupt: Interrupt) -> None:

@@ -7,7 +7,7 @@ position, so any past epoch is "the nearest checkpoint, replayed".
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from time import perf_counter
 from typing import Any, Literal, Self
@@ -20,7 +20,7 @@ from nnviz.data.dataset import with_gaps_filled
 from nnviz.data.new_rows import points_for
 from nnviz.data.sketch import Sketch
 from nnviz.errors import InputError
-from nnviz.nn.losses import Loss, per_class, predicted_class
+from nnviz.nn.losses import Loss
 from nnviz.nn.schedules import Decay
 from nnviz.settings import assign
 from nnviz.training.batches import NO_BATCHES
@@ -28,8 +28,8 @@ from nnviz.training.changes import Change, ExtraStep, NewSettings, NewSketch, Ne
 from nnviz.training.checkpoint import Checkpoint
 from nnviz.training.config import Config, Training
 from nnviz.training.epochs import alone, chunk_epochs
-from nnviz.training.history import MAX_EPOCHS, History
-from nnviz.training.metrics import Interrupt, Metrics, Predictor, computing, measure, never
+from nnviz.training.history import MAX_EPOCHS, Columns, History, Metrics
+from nnviz.training.metrics import Interrupt, Predictor, computing, measure, never
 from nnviz.training.problem import Problem
 from nnviz.training.progress import CHECKPOINT_BYTES, Halt, Progress, train
 from nnviz.training.scheduled import End, ScheduledChanges, check_changes
@@ -37,6 +37,8 @@ from nnviz.training.scheduled import End, ScheduledChanges, check_changes
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
+    """A network and all of its training so far."""
+
     latest: Checkpoint
     history: History
     checkpoints: tuple[Checkpoint, ...]
@@ -92,7 +94,7 @@ class Run:
     def nbytes(self) -> int:
         """About how much memory it keeps in use."""
         data = self.problem.data
-        points = sum(split.points.nbytes + split.inputs.nbytes for split in (data.train, data.test))
+        points = sum(split.points.nbytes + split.inputs.nbytes for split in data.splits.values())
         return points + self.history.rows.nbytes + (len(self.checkpoints) + 1) * self.latest.nbytes
 
     @property
@@ -104,13 +106,13 @@ class Run:
     @property
     def recorded_metrics(self) -> Metrics:
         """As measured when the last epoch ended."""
-        return Metrics(*self.history.rows[1:5, -1].tolist())
+        return self.history.metrics_at(-1)
 
     @property
     def just_measured(self) -> bool:
         """Whether the network is still the one that the history's last row describes."""
         edited = self.changes and self.changes[-1].step == self.latest.step
-        return not self.latest.seen and not edited and bool(self.history.rows[0, -1] == self.epoch)
+        return not self.latest.seen and not edited and bool(self.history["epoch"][-1] == self.epoch)
 
     def metrics(self, interrupt: Interrupt = never) -> Metrics:
         """Of the network as it is now, which may be partway through an epoch or just edited."""
@@ -231,16 +233,12 @@ class Run:
 
     def predict(self, X: Any) -> Array:
         """Each row's class, or for a regression its value."""
-        data, logits = self.problem.data, self._logits(X)
-        return data.samples.labels[predicted_class(logits)] if data.classes else data.encoding.in_own_units(logits[0])
+        return self.problem.task.predictions(self._logits(X))
 
     def predict_proba(self, X: Any) -> Floats:
         """Each row's probability of each class, shaped (samples, classes)."""
-        if not self.problem.data.classes:
-            raise InputError("A regression has no class probabilities. Use predict.")
         with computing():
-            outputs = self.loss_function.probabilities(self._logits(X))
-        return per_class(outputs).T
+            return self.problem.task.probabilities(self.loss_function, self._logits(X))
 
     def _logits(self, values: Any) -> Floats:
         problem, data = self.problem, self.problem.data
@@ -325,5 +323,6 @@ def train_for(config: Config, epochs: int) -> Run:
 
 
 def _first_history(first: Checkpoint, interrupt: Interrupt) -> History:
-    unknown = [math.nan] * (1 + len(first.problem.network.shapes))  # the damping and the gradient sizes
-    return History.starting(np.array([0, *astuple(measure(first, interrupt)), first.rate(0), *unknown]))
+    metrics = {key: np.array([value]) for key, value in measure(first, interrupt).items()}
+    sizes = np.full((len(first.problem.network.shapes), 1), math.nan)  # There has been no gradient yet.
+    return History.of(Columns.gather([0], metrics, [first.rate(0)], [math.nan], sizes))

@@ -61,7 +61,12 @@ class Stack:
 def stack_key(at: Checkpoint) -> Hashable:
     """Runs with the same key can be stacked. Seeds, data, weights, rates and penalties may differ."""
     problem, training, data = at.problem, at.training, at.problem.data
-    shape = (problem.network, problem.dtype, problem.loss_function(training), len(data.train), len(data.test))
+    shape = (
+        problem.network,
+        problem.dtype,
+        problem.loss_function(training),
+        *((name, len(split)) for name, split in data.splits.items()),
+    )
     rules = (training.optimizer, training.dropout, training.shuffle, training.l1_prunes, problem.batch_starts(training))
     return shape, rules, at.step, at.updates, at.epoch, at.seen, at.batch
 

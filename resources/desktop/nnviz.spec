@@ -7,7 +7,7 @@ from pathlib import Path
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
-from PyInstaller.utils.hooks import copy_metadata
+from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
 from nnviz.assets import resources
 from nnviz.registration import MAC_KEYS
@@ -47,6 +47,7 @@ def needed(binaries):
 found = Analysis(
     [str(HERE / "entry.py")],
     pathex=[str(resources().parent)],
+    hiddenimports=collect_submodules("nnviz"),  # Data sets, optimizers and tasks are found by listing their folders.
     datas=[
         *(
             (str(path), f"nnviz/resources/{path.name * path.is_dir()}")

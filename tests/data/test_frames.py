@@ -43,7 +43,8 @@ def test_raw_rows_get_the_answers_of_training_in_any_form(penguins, tmp_path):
     write_run(run, tmp_path / "frame.nnviz")
     data, features = run.problem.data, frame.drop(columns="species")
     expected = np.empty((len(frame), 3))
-    expected[~data.held_out], expected[data.held_out] = (run.predict_proba(s.points) for s in (data.train, data.test))
+    tested = data.held_out["test"]
+    expected[~tested], expected[tested] = (run.predict_proba(s.points) for s in (data.train, data.test))
     cells = [line.split(",")[1:] for line in PENGUINS.read_text().split()[1:]]
     shouted = features.rename(columns=str.upper)
     for each in (run, nnviz.load(tmp_path / "file.nnviz"), nnviz.load(tmp_path / "frame.nnviz")):

@@ -15,7 +15,7 @@ from nnviz.app.commands import PERCEPTRON
 from nnviz.errors import InputError
 from nnviz.nn.optimizers import Optimizer
 from nnviz.training.epochs import next_step
-from nnviz.training.history import MAX_EPOCHS, History
+from nnviz.training.history import MAX_EPOCHS, Columns, History
 from nnviz.training.metrics import measure
 from nnviz.training.progress import CHECKPOINT_BYTES, MAX_CHECKPOINTS
 from tests.runs import DIVERGING, assert_identical, retuned, start
@@ -157,12 +157,13 @@ def test_checkpoints_thin_out_under_their_budget(hidden, epochs):
 
 
 def test_a_very_long_history_levels_off_and_its_plot_keeps_every_spike():
-    history = History.starting(np.zeros(7))
+    names = ("epoch", "train_loss")
+    history = History.of(Columns(names, np.zeros((2, 1))))
     for first in range(1, 3 * MAX_EPOCHS, 100_000):
-        rows = np.ones((7, 100_000)) * np.arange(first, first + 100_000)
+        rows = np.ones((2, 100_000)) * np.arange(first, first + 100_000)
         rows[1] = np.where(rows[0] == 123_457, 9, 1)
-        history = history.extended(rows)
-    x, y = line(history.outline, 1)
+        history = history.extended([Columns(names, rows)])
+    x, y = line(history.outline, "train_loss")
     assert len(history["epoch"]) <= MAX_EPOCHS + 1
     assert (len(x) <= 512, y.max(), x[-1]) == (True, 9, 3 * MAX_EPOCHS)
 

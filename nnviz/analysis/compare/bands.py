@@ -33,7 +33,7 @@ class Curves:
 
 def _sampled(comparison: Comparison, run: Run, measure: str, epochs: Ints) -> Floats:
     """A run that stopped by its own rule stays as it is. One that diverged, or is behind, has no values."""
-    values: Floats = run.history[measure].take(run.history.rows[0].searchsorted(epochs, "right") - 1)
+    values: Floats = run.history[measure].take(run.history["epoch"].searchsorted(epochs, "right") - 1)
     if run.halt == "diverged" or not comparison.has_ended(run):
         values[epochs > run.epoch] = np.nan
     return values

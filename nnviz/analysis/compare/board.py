@@ -29,7 +29,7 @@ class Board:
 
     @property
     def has_classes(self) -> bool:
-        return any(run.problem.data.classes for run in self.comparison.runs)
+        return any("accuracy" in run.problem.task.metrics for run in self.comparison.runs)
 
     @property
     def has_test(self) -> bool:
@@ -52,7 +52,7 @@ def board_of(
     split, goal = options.split if _all_tested(comparison) else "train", options.goal
     # A goal that these runs cannot be measured by was chosen for others.
     unmeasured = goal and (
-        (goal.is_accuracy and not runs[0].problem.data.classes)
+        (goal.is_accuracy and "accuracy" not in runs[0].problem.task.metrics)
         or (goal.measure.startswith("test") and not len(runs[0].problem.data.test))
     )
     goal = default_goal(comparison) if not goal or unmeasured else goal

@@ -10,10 +10,7 @@ from nnviz.analysis.compare.entries import Entry, Lineup
 from nnviz.analysis.compare.goal import Goal
 from nnviz.analysis.figures import loss_text, percent
 from nnviz.training.comparison import Comparison
-from nnviz.training.history import COLUMNS
 from nnviz.training.run import Run
-
-MEASURES = COLUMNS[1:5]
 
 
 @dataclass(frozen=True)
@@ -47,27 +44,29 @@ def has_diverged(run: Run, epoch: int) -> bool:
 
 def row_at(run: Run, epoch: int) -> int:
     """The history's row for this epoch, or its last."""
-    return int(run.history.rows[0].searchsorted(epoch, "right")) - 1
+    return int(run.history["epoch"].searchsorted(epoch, "right")) - 1
 
 
 def default_goal(comparison: Comparison) -> Goal:
-    data = comparison.runs[0].problem.data
-    return Goal(f"{data.judged_on}_accuracy", 0.95) if data.classes else Goal(f"{data.judged_on}_loss", 0.05)
+    problem = comparison.runs[0].problem
+    metric = problem.task.main_metric
+    return Goal(f"{problem.data.judged_on}_{metric}", 0.95 if metric == "accuracy" else 0.05)
 
 
 def _first_at(run: Run, goal: Goal, epoch: int) -> int | None:
     values = run.history[goal.measure][: row_at(run, epoch) + 1]
     met = values >= goal.value if goal.is_accuracy else values <= goal.value
     first = int(np.argmax(met))
-    return int(run.history.rows[0, first]) if met[first] else None
+    return int(run.history["epoch"][first]) if met[first] else None
 
 
 def standings_of(comparison: Comparison, lineup: Lineup, goal: Goal) -> list[Standing]:
     standings, everyone, epoch = [], comparison.runs, comparison.position
+    names = dict.fromkeys(name for run in everyone for name in run.problem.metric_keys)
     for entry in lineup.entries:
         sound = [run for number in entry.runs if not has_diverged(run := everyone[number], epoch)]
-        rows = [run.history.rows[1:5, row_at(run, epoch)].tolist() for run in sound]
-        values = {name: [row[k] for row in rows if not math.isnan(row[k])] for k, name in enumerate(MEASURES)}
+        rows = [run.history.metrics_at(row_at(run, epoch)) for run in sound]
+        values = {name: [row[name] for row in rows if not math.isnan(row.get(name, math.nan))] for name in names}
         solved = [first for run in sound if (first := _first_at(run, goal, epoch)) is not None]
         behind = [run.epoch for run in sound if run.epoch < epoch and not comparison.has_ended(run)]
         standings.append(Standing(entry, values, len(entry.runs) - len(sound), solved, min(behind, default=None)))

@@ -21,7 +21,6 @@ from nnviz.analysis.plane import Plane
 from nnviz.analysis.thumbnails import thumbnail_of
 from nnviz.arrays import Floats
 from nnviz.training.checkpoint import Checkpoint
-from nnviz.training.history import COLUMNS
 from nnviz.training.metrics import Interrupt
 from nnviz.training.problem import Problem
 from nnviz.training.run import Run
@@ -118,7 +117,7 @@ def network_land(document: Document, options: Options, fine: bool, earlier: Land
             walker.name,
             walker.colour,
             shown.places(traced),
-            curves.until(curves.line(walker.run.history.outline, COLUMNS.index("train_loss")), walker.epoch),
+            curves.until(curves.line(walker.run.history.outline, "train_loss"), walker.epoch),
             walker.shade,
             has_diverged(walker.run, walker.epoch),
         )

@@ -11,7 +11,7 @@ from nnviz.analysis.plane import Plane
 from nnviz.analysis.projection import captured
 from nnviz.arrays import Floats
 from nnviz.nn.losses import Loss
-from nnviz.training.metrics import Interrupt, Predictor, score
+from nnviz.training.metrics import Interrupt, Predictor, mean_loss
 from nnviz.training.problem import Problem
 
 SIDES = (5, 9, 17, 33, 65, 129)  # each grid has the one before in its even rows and columns
@@ -47,7 +47,7 @@ class Slice:
         for each, out in zip(self.parameters(places), logits, strict=True):
             parameters[...] = each
             predict(out)
-        return score(problem, self.loss_function, logits, test=False)[0]
+        return mean_loss(self.loss_function, logits, problem.train_targets)
 
 
 def _framing(places: Floats, least: float) -> Plane:

@@ -181,7 +181,7 @@ class GridCanvas(PointedCanvas):
         tile, classes = board.tiles[number] if number < len(board.tiles) else None, run.problem.data.classes
         if len(classes) > FEW_CLASSES and self.pointer and tile and isinstance(field := tile.picture.field, Regions):
             lines.append(f"region of class {classes[cell_at(field.winner, self.boxes[number], self.pointer)]}")
-        for measure in [f"{board.split}_loss"] + [f"{board.split}_accuracy"] * bool(run.problem.data.classes):
+        for measure in [f"{board.split}_loss"] + [f"{board.split}_accuracy"] * ("accuracy" in run.problem.task.metrics):
             value = run.history[measure][row_at(run, epoch)]
             lines.append(f"{measure.replace('_', ' ')}  {measure_text(measure, value)}")
         return lines + [f"at epoch {run.epoch:,}"] * (run.epoch < epoch)

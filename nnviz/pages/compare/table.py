@@ -4,11 +4,12 @@ import math
 
 from nnviz.analysis.compare.board import Board
 from nnviz.analysis.compare.goal import Goal
-from nnviz.analysis.compare.standings import MEASURES, Standing, measure_text
+from nnviz.analysis.compare.standings import Standing, measure_text
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.app.notices import Notice
 from nnviz.pages.compare.grid import open_on_train_page
 from nnviz.pages.compare.pulse import Pulse
+from nnviz.training.history import COMMON_METRICS
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, explained, label, row
 from nnviz.widgets.controls.fields import typed_number
@@ -117,7 +118,7 @@ class TableCard(Card):
         self.table.show_rows([_texts(each, board.split) for each in self._rows], colours)
         usable = [
             name
-            for name in MEASURES
+            for name in COMMON_METRICS
             if (board.has_test or name.startswith("train")) and (board.has_classes or name.endswith("loss"))
         ]
         self.measure.offer([(name.replace("_", " "), name) for name in usable], board.goal.measure)

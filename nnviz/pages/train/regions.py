@@ -199,9 +199,9 @@ class RegionsCard(Card):
         metrics = metrics or snapshot.run.recorded_metrics
         split = data.judged_on
         when = when or ", scaled" * bool(data.encoding.target and data.samples.names)
-        loss = (loss_text(getattr(metrics, f"{split}_loss")), f"{split} loss{when}")
-        if data.classes:
-            self.first.show_number(percent(getattr(metrics, f"{split}_accuracy")), f"{split} accuracy{when}")
+        loss = (loss_text(metrics[f"{split}_loss"]), f"{split} loss{when}")
+        if "accuracy" in snapshot.run.problem.task.metrics:
+            self.first.show_number(percent(metrics[f"{split}_accuracy"]), f"{split} accuracy{when}")
         else:
             self.first.show_number(loss_text(metrics.train_loss), f"train loss{when}")
         self.second.show_number(*(loss if data.classes or len(data.test) else ("", "")))

@@ -29,7 +29,7 @@ from nnviz.training.checkpoint import Checkpoint
 from nnviz.training.comparison import Comparison, Pin
 from nnviz.training.config import Config, Training
 from nnviz.training.cursor import RunCursor
-from nnviz.training.history import COLUMNS, History
+from nnviz.training.history import COMMON_METRICS, Columns, History, gradient_column
 from nnviz.training.plan import Axis, Plan
 from nnviz.training.problem import Problem
 from nnviz.training.race import MAX_STEPS, RACERS, Race, Trail
@@ -151,8 +151,10 @@ class _Reader:
     def _read_problem(self, index: int) -> Problem:
         entry = self._manifest.problems[index]
         samples = self._samples(entry.samples)
-        held_out = self._array(entry.held_out, "b", len(samples.points))
-        require(not held_out.all() or not len(held_out), "it has no training points")
+        stored = {"test": entry.test} | entry.other_splits
+        held_out = {name: self._array(marked, "b", len(samples.points)) for name, marked in stored.items()}
+        unseen = np.any(list(held_out.values()), axis=0)
+        require("train" not in held_out and (not unseen.all() or not len(unseen)), "it has no training points")
         config = self._config(entry.config)
         if isinstance(config.data, Table) and config.data.has_cells:
             table, samples = self._migrated(config.data, samples)
@@ -216,9 +218,13 @@ class _Reader:
 
     def _history(self, entry: schema.HistoryEntry) -> History:
         rows = self._array(entry.rows, "f", None, None).astype(float, copy=False)
-        require(tuple(entry.columns) == COLUMNS and len(rows) > len(COLUMNS) and rows.size, "a history lacks columns")
-        require(rows[0, 0] == 0 and (np.diff(rows[0]) > 0).all() and rows[0, -1] < 2**53, "a history is out of order")
-        return History.of(rows)
+        layers = len(rows) - len(entry.columns)
+        named = entry.columns[:1] + entry.columns[-2:] == ["epoch", "learning_rate", "damping"]
+        require(named and {*entry.columns} >= {*COMMON_METRICS} and layers > 0 and rows.size, "a history lacks columns")
+        history = History.of(Columns((*entry.columns, *map(gradient_column, range(layers))), rows))
+        epochs = history["epoch"]
+        require(epochs[0] == 0 and (np.diff(epochs) > 0).all() and epochs[-1] < 2**53, "a history is out of order")
+        return history
 
     def _read_run(self, index: int) -> Run:
         entry = self._manifest.runs[index]
@@ -227,8 +233,11 @@ class _Reader:
         *stored, latest = self._moments(entry.moments, problem, changes)
         epochs = [each.epoch for each in (*stored, latest)]
         require(stored and not epochs[0] and epochs == sorted(epochs), "its checkpoints are out of order")
-        require(latest.changes == len(changes) and history.rows[0, -1] <= latest.epoch, "a run ends before its history")
-        require(len(history.rows) == len(COLUMNS) + len(problem.network.shapes), "a history is of another network")
+        require(
+            latest.changes == len(changes) and history["epoch"][-1] <= latest.epoch, "a run ends before its history"
+        )
+        require(history.metric_names == tuple(problem.metric_keys), "a history lacks columns")
+        require(history["gradient_size"].shape[1] == len(problem.network.shapes), "a history is of another network")
         losses = self._array(entry.batch_losses, "f", 2, None)
         run = Run(latest, history, tuple(stored), changes, losses, entry.halt)
         return run.expecting(entry.upcoming)

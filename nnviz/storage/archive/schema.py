@@ -77,10 +77,11 @@ class ConfigEntry(Struct):
     sketch: Array | None = None  # rows of x, y and a class, or −1 for an erased point
 
 
-class ProblemEntry(Struct):
+class ProblemEntry(Struct, omit_defaults=True):
     config: ConfigEntry
     samples: Index
-    held_out: Array
+    test: Array = msgspec.field(name="held_out")  # marks the test points
+    other_splits: dict[str, Array] = {}  # marks any others that are kept from training
 
 
 class ChangeEntry(Struct, omit_defaults=True):

@@ -26,7 +26,7 @@ from nnviz.training.checkpoint import Checkpoint
 from nnviz.training.comparison import Comparison, Pin
 from nnviz.training.config import Config
 from nnviz.training.cursor import RunCursor
-from nnviz.training.history import COLUMNS, History
+from nnviz.training.history import History
 from nnviz.training.metrics import never
 from nnviz.training.problem import Problem
 from nnviz.training.race import Race
@@ -132,7 +132,8 @@ class _Writer:
         data = problem.data
         samples = self._once("samples", data.samples, self._samples)
         config = self._config(problem.config, data.samples)
-        return schema.ProblemEntry(config, samples, self._array(data.held_out, True))
+        held_out = {name: self._array(marked, True) for name, marked in data.held_out.items()}
+        return schema.ProblemEntry(config, samples, held_out.pop("test"), held_out)
 
     def _moments(self, moments: Sequence[Checkpoint]) -> schema.Moments:
         first = moments[0].parameters
@@ -145,7 +146,7 @@ class _Writer:
         )
 
     def _history(self, history: History) -> schema.HistoryEntry:
-        return schema.HistoryEntry(list(COLUMNS), self._array(history.rows))
+        return schema.HistoryEntry([name for name in history if name != "gradient_size"], self._array(history.rows))
 
     def _run(self, run: Run) -> schema.RunEntry:
         sketches: list[Array] = []

@@ -10,7 +10,6 @@ from nnviz.analysis import reports
 from nnviz.errors import InputError
 from nnviz.files import write_csv, writing
 from nnviz.training.comparison import Comparison
-from nnviz.training.history import COLUMNS
 from nnviz.training.run import Run
 
 CHUNK = 5000
@@ -19,7 +18,7 @@ CHUNK = 5000
 def write_metrics(run: Run, path: Path) -> None:
     def rows() -> Iterator[list[Any]]:
         values = run.history.rows.T
-        yield [*COLUMNS, *(f"gradient_size_{layer + 1}" for layer in range(len(run.problem.network.shapes)))]
+        yield list(run.history.names)
         for start in range(0, len(values), CHUNK):
             yield from ([int(epoch), *rest] for epoch, *rest in values[start : start + CHUNK].tolist())
 
@@ -34,7 +33,7 @@ def write_data(run: Run, path: Path) -> None:
         names = data.samples.names or [f"x{column + 1}" for column in range(len(data.samples.columns))]
         yield ["split", *names, data.samples.target_name if data.samples.names or not data.classes else "class"]
         labels = data.samples.labels.tolist()
-        for name, split in (("train", data.train), ("test", data.test)):
+        for name, split in data.splits.items():
             for part in (slice(start, start + CHUNK) for start in range(0, len(split), CHUNK)):
                 for point, answer in zip(split.points[part].tolist(), split.targets[part].tolist(), strict=True):
                     yield [name, *point, labels[answer] if labels else answer]

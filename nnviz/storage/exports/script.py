@@ -55,7 +55,7 @@ class _Script:
         self._arrays: dict[str, Floats] = {"start": run.checkpoints[0].parameters}
         self._keep_points("", self._problem)
         if self._uses["test"]:
-            self._arrays |= {"test_x": self._problem.data.test.inputs, "test_y": self._problem.test_targets}
+            self._arrays |= {"test_x": self._problem.data.test.inputs, "test_y": self._problem.targets["test"]}
 
     def _keep_points(self, suffix: str, problem: Problem) -> None:
         self._arrays |= {f"x{suffix}": problem.data.train.inputs, f"y{suffix}": problem.train_targets}

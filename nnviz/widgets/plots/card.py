@@ -19,7 +19,7 @@ from nnviz.widgets.view import Card, Surface
 class Series:
     name: str
     colour: str
-    row: int | None = None  # of the history
+    column: str | None = None  # of the history
 
 
 class Legend(Surface):
@@ -37,7 +37,7 @@ class Legend(Surface):
         """From the longest to the shortest. Layers' colours run in order, so the ends explain the rest."""
         series = self.series
         if len(series) < 3 or series[0].name in ("train", "batch"):
-            return [series, series[:2]] if series[2:] and series[-1].row is None else [series]
+            return [series, series[:2]] if series[2:] and series[-1].column is None else [series]
         numbered = [series[0], *(Series(each.name.removeprefix("hidden "), each.colour) for each in series[1:])]
         return [series, numbered, [Series(series[0].name + " …", series[0].colour), series[-1]]]
 

@@ -115,14 +115,12 @@ class SwitchCard(Card):
         self.switch.setChecked(snapshot.options.silenced)
         self.flat.show_text(f"Its slope is flat for {flat} of the points.", f"Flat for {flat} of the points")
         split = problem.data.judged_on
-        name, text = ("accuracy", percent) if problem.data.classes else ("loss", loss_text)
+        name, text = ("accuracy", percent) if problem.task.main_metric == "accuracy" else ("loss", loss_text)
         for readout, metrics, state in (
             (self.on, snapshot.metrics, "with"),
             (self.off, snapshot.metrics_without, "without"),
         ):
-            readout.show_number(
-                text(getattr(metrics, f"{split}_{name}")) if metrics else "–", f"{split} {name}, {state} it"
-            )
+            readout.show_number(text(metrics[f"{split}_{name}"]) if metrics else "–", f"{split} {name}, {state} it")
 
 
 class Inspector(View):

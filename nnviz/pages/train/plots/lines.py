@@ -12,7 +12,7 @@ from nnviz.analysis.snapshot import Snapshot
 from nnviz.nn.schedules import Constant
 from nnviz.training.batches import NO_BATCHES
 from nnviz.training.cursor import RunCursor
-from nnviz.training.history import COLUMNS
+from nnviz.training.history import gradient_column
 from nnviz.training.run import Run
 from nnviz.widgets.controls.looks import option_chip
 from nnviz.widgets.plots.card import PlotCard, Series
@@ -44,23 +44,23 @@ class LineCard(PlotCard):
 
     def splits(self, snapshot: Snapshot, measure: str) -> list[Series]:
         both = [
-            Series(name, colour, COLUMNS.index(f"{name}_{measure}"))
+            Series(name, colour, f"{name}_{measure}")
             for name, colour in (("train", self.theme.ink), ("test", self.theme.test))
         ]
         return both if len(snapshot.run.problem.data.test) else both[:1]
 
     def display(self, snapshot: Snapshot) -> None:
         cursor, series = snapshot.document.cursor, self.series(snapshot)
-        kinds = (cursor.whole.problem.origin, cursor.faint, [each.row for each in series])
+        kinds = (cursor.whole.problem.origin, cursor.faint, [each.column for each in series])
         if kinds != self._kinds:
             self._kinds, self.scale = kinds, Scale()
         self.snapshot, self._series = snapshot, series
-        if series[0].row is None:
+        if series[0].column is None:
             span, strokes = curves.recent_span(cursor.now), self._recent(snapshot, series)
         else:
             span, strokes = self._whole(cursor, series)
         faint = [Series("earlier run", self._paler(self.theme.ink, FAINT))]
-        self.show_legend(series + faint * bool(self.SHOWS_EARLIER and cursor.faint is not None and series[0].row))
+        self.show_legend(series + faint * bool(self.SHOWS_EARLIER and cursor.faint is not None and series[0].column))
         self.scale = self.scaled(snapshot, [stroke.line for stroke in strokes])
         self.plot.draw(strokes, span, self.scale, [mark.position for mark in marks_of(cursor)])
 
@@ -72,7 +72,8 @@ class LineCard(PlotCard):
         span = curves.recent_span(run)
         return [
             Stroke(
-                curves.recent_line(run.history, each.row, span) if each.row else (batches[0], batches[1]), each.colour
+                curves.recent_line(run.history, each.column, span) if each.column else (batches[0], batches[1]),
+                each.colour,
             )
             for each in series
         ]
@@ -80,14 +81,16 @@ class LineCard(PlotCard):
     def _whole(self, cursor: RunCursor, series: list[Series]) -> tuple[tuple[float, float], list[Stroke]]:
         """Up to the moment on view; paler, what came after it; and faintly, the run before this one."""
         limit, history = curves.epoch_limit(cursor.whole), cursor.whole.history
-        rows = [(each.row, each.colour) for each in series if each.row]
-        strokes = [Stroke(curves.line_up_to(history, cursor.now.history, row), colour) for row, colour in rows]
+        columns = [(each.column, each.colour) for each in series if each.column]
+        strokes = [Stroke(curves.line_up_to(history, cursor.now.history, column), colour) for column, colour in columns]
         backdrops = [(history.outline, AHEAD)] * cursor.in_past
         if self.SHOWS_EARLIER and cursor.faint is not None:
             limit = max(limit, min(curves.round_limit(cursor.faint["epoch"][-1]), LONGEST_EARLIER))
             backdrops.insert(0, (curves.outline_until(cursor.faint, limit), FAINT))
         for outline, depth in backdrops:
-            strokes += [Stroke(curves.line(outline, row), self._paler(colour, depth), True) for row, colour in rows]
+            strokes += [
+                Stroke(curves.line(outline, column), self._paler(colour, depth), True) for column, colour in columns
+            ]
         return (0.0, limit), strokes
 
     def describe(self, position: float) -> tuple[float, list[str]] | None:
@@ -95,15 +98,16 @@ class LineCard(PlotCard):
             return None
         cursor, series, batches = self.snapshot.document.cursor, self._series, self.snapshot.batch_losses
         run = cursor.whole
-        if series[0].row is None and batches is not None and batches.size:
+        if series[0].column is None and batches is not None and batches.size:
             position, loss = batches[:, curves.nearest(batches[0], position)].tolist()
             return position, [f"Epoch {position:,.2f}", f"batch  {self.value_text(loss)}"]
-        values = run.history.rows[:, curves.nearest(run.history["epoch"], position)].tolist()
+        index = curves.nearest(run.history["epoch"], position)
+        values = {name: float(run.history[name][index]) for name in run.history.names}
         near = [mark.text for mark in marks_of(cursor) if abs(mark.position - position) < curves.epoch_limit(run) / 80]
-        parts = [f"{each.name}  {self.value_text(values[each.row])}" for each in series if each.row]
+        parts = [f"{each.name}  {self.value_text(values[each.column])}" for each in series if each.column]
         per_line = -(-len(parts) // 5)
         lines = ["    ".join(parts[start : start + per_line]) for start in range(0, len(parts), per_line)]
-        return values[0], [f"Epoch {values[0]:,.0f}", *lines, *near[-1:]]
+        return values["epoch"], [f"Epoch {values['epoch']:,.0f}", *lines, *near[-1:]]
 
 
 class LossCard(LineCard):
@@ -134,7 +138,7 @@ class AccuracyCard(LineCard):
 
     @classmethod
     def applies(cls, run: Run) -> bool:
-        return bool(run.problem.data.classes)
+        return "accuracy" in run.problem.task.metrics
 
     def series(self, snapshot: Snapshot) -> list[Series]:
         return self.splits(snapshot, "accuracy")
@@ -154,7 +158,7 @@ class GradientCard(LineCard):
         network = snapshot.run.problem.network
         last = len(network.shapes) - 1
         return [
-            Series(layer_name(network, layer + 1), self._shade(layer / last if last else 0.5), len(COLUMNS) + layer)
+            Series(layer_name(network, layer + 1), self._shade(layer / last if last else 0.5), gradient_column(layer))
             for layer in range(last + 1)
         ]
 
@@ -178,4 +182,4 @@ class RateCard(LineCard):
         return not isinstance(training.schedule, Constant) and not training.optimizer.second_order
 
     def series(self, snapshot: Snapshot) -> list[Series]:
-        return [Series("η", self.theme.ink, COLUMNS.index("learning_rate"))]
+        return [Series("η", self.theme.ink, "learning_rate")]

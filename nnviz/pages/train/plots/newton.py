@@ -13,7 +13,6 @@ from nnviz.analysis.snapshot import Snapshot
 from nnviz.analysis.spectrum import Spectrum
 from nnviz.nn.newton import Newton
 from nnviz.pages.train.plots.lines import LineCard
-from nnviz.training.history import COLUMNS
 from nnviz.training.run import Run
 from nnviz.widgets.painting import RIGHT, draw_callout, draw_lines, draw_text, pen
 from nnviz.widgets.plots.card import PlotCard, Series
@@ -39,7 +38,7 @@ class DampingCard(LineCard):
             if now.training.optimizer.stalled(now.optimizer_state)
             else figure(now.training.optimizer.damping(now.optimizer_state), 2)
         )
-        return [Series(f"λ {value}", self.theme.ink, COLUMNS.index("damping"))]
+        return [Series(f"λ {value}", self.theme.ink, "damping")]
 
     def scaled(self, snapshot: Snapshot, lines: list[curves.Line]) -> Scale:
         return self.scale.covering(lines, log=True)
