@@ -7,6 +7,7 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from nnviz.data.given import Given, samples_from
+from nnviz.data.tables.source import Tabular
 from nnviz.settings import assign
 from nnviz.training.comparison import Comparison
 from nnviz.training.config import Config
@@ -30,7 +31,7 @@ def rates(widths, points, batch):
     """Epochs per second, summed over the runs. Setting the runs up counts too."""
     X, y = data(widths, points)
     settings = {"network": {"hidden": widths[1:-1], "activation": "relu"}, "training.batch_size": batch}
-    config = assign(Config(data=Given(given=samples_from(X, y, "auto"), test_share=0)), settings)
+    config = assign(Config(data=Given(given=samples_from(X, y, "auto", Tabular())[0], test_share=0)), settings)
     own = (
         lambda: Comparison.of(Plan(config, seeds=SEEDS, epochs=EPOCHS), budget=0).completed(),
         lambda: [train_for(assign(config, {"seed": seed}), EPOCHS) for seed in range(SEEDS)],

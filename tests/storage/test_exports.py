@@ -44,7 +44,8 @@ def assert_script_repeats(run, folder, capsys):
     assert set(re.findall(r"(?m)^(?:from|import) (\w+)", path.read_text("utf-8"))) <= {
         *("base64", "io", "math", "sys", "dataclasses", "functools", "types", "numpy")
     }
-    runpy.run_path(str(path), run_name="__main__")
+    script = runpy.run_path(str(path), run_name="__main__")
+    np.testing.assert_allclose(script["run"].parameters, run.latest.parameters, rtol=1e-9, atol=1e-12)
     assert float(capsys.readouterr().out.split()[-1]) == pytest.approx(run.metrics().train_loss, 1e-5)
 
 
@@ -68,6 +69,9 @@ def test_the_script_prints_the_runs_loss(tmp_path, capsys, activation, optimizer
         lambda: rich_document().cursors[2].now,
         lambda: start({"data.classes": 100}).trained(3),
         lambda: start({"data.classes": 100, "network.output": "step"}).trained(3),
+        lambda: retuned(start({"training.dropout": 0.3}).trained(2), dropout=0, optimizer="sgd").trained(2),
+        lambda: start({"network.hidden": [], "training": {"dropout": 0.3, "last_batch": "joined"}}).trained(2),
+        lambda: start({"network.activation": "linear", "training.schedule": "linear"}).trained(3),
         start,
     ],
 )

@@ -22,7 +22,7 @@ class BoundDense(BoundLayer):
         """z = W a + b"""
         if self.first:  # the data come with their row of ones
             self.a_and_ones = a
-            self.a_and_ones_T = a.mT
+            self.a_and_ones_T = a.swapaxes(-1, -2)
         elif a is not self.input:
             self.input[...] = a
         self.product(self.matrix, self.a_and_ones, self.z)
@@ -48,7 +48,8 @@ class BoundDense(BoundLayer):
         # The rest are views, which follow the arrays above as those change. T means transposed.
         self.input: Floats = self.a_and_ones[..., :-1, :]
         self.grad_a = self.grad_a_and_ones[..., :-1, :]
-        self.a_and_ones_T, self.matrix_T = self.a_and_ones.mT, matrix.mT
+        self.a_and_ones_T = self.a_and_ones.swapaxes(-1, -2)
+        self.matrix_T = matrix.swapaxes(-1, -2)
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,16 @@
-"""A stand-alone NumPy script that repeats a run. resources/script.py.txt is its frame."""
+"""A stand-alone NumPy script that repeats a run. resources/script.py.jinja is its frame."""
 
 import base64
 import io
-import re
-import textwrap
-from itertools import groupby
 from pathlib import Path
-from string import Template
-from typing import Any
 
 import numpy as np
 
-from nnviz.arrays import Floats
+from nnviz.arrays import Array
 from nnviz.assets import resources
 from nnviz.errors import InputError
 from nnviz.files import write_bytes
+from nnviz.nn.layers.dropout import Dropout
 from nnviz.nn.schedules import Constant
 from nnviz.storage.exports.excerpts import Excerpts
 from nnviz.training.changes import Change, ExtraStep, NewSettings, NewSketch, NewValue
@@ -29,12 +25,8 @@ def write_script(run: Run, path: Path) -> None:
     write_bytes(path, _Script(run).text().encode())
 
 
-def _is_used(name: str, text: str) -> bool:
-    return bool(re.search(rf"\b{name}[.(]|@{name}", text))
-
-
 class _Script:
-    """No text of the user's goes into it, only numbers."""
+    """Fills in the frame for one run. No text of the user's goes into it, only numbers."""
 
     def __init__(self, run: Run) -> None:
         run.problem.require_points()
@@ -43,7 +35,7 @@ class _Script:
         if any(training.optimizer.second_order for training in used):
             raise InputError("A script can repeat any optimizer but Newton's method, which this run has used.")
         self._uses = {
-            "changes": bool(run.changes),
+            "full": any(each.batch_size == "full" for each in used),
             "test": bool(len(self._problem.data.test)),
             "schedule": any(not isinstance(each.schedule, Constant) for each in used),
             "joined": any(each.last_batch == "joined" for each in used),
@@ -52,8 +44,10 @@ class _Script:
             "penalty": any(each.l1 or each.l2 for each in used),
             "dropout": any(each.dropout for each in used) and bool(self._problem.network.activations),
         }
-        self._arrays: dict[str, Floats] = {"start": run.checkpoints[0].parameters}
+        self._arrays: dict[str, Array] = {"start": run.checkpoints[0].parameters}
         self._keep_points("", self._problem)
+        if self._uses["penalty"]:
+            self._arrays["is_weight"] = self._problem.network.on_weights(self._problem.dtype) > 0
         if self._uses["test"]:
             self._arrays |= {"test_x": self._problem.data.test.inputs, "test_y": self._problem.targets["test"]}
 
@@ -61,51 +55,49 @@ class _Script:
         self._arrays |= {f"x{suffix}": problem.data.train.inputs, f"y{suffix}": problem.train_targets}
 
     def text(self) -> str:
-        run, problem, excerpts = self._run, self._problem, self._excerpts
-        activations = [excerpts.instance(each, "forward", "derivative") for each in problem.network.activations]
+        from jinja2 import Environment, StrictUndefined  # on first use, since it is slow to load
+
+        run, problem, network, excerpts = self._run, self._problem, self._problem.network, self._excerpts
+        layers = [
+            (excerpts.expression(layer), part, layer.output_shape)
+            for layer, part in zip(network.layers, network.parts, strict=True)
+        ]
+        if self._uses["dropout"]:
+            excerpts.add_class(Dropout)
         settings = self._settings(problem.config.training, 0)
         changes = self._changes(settings)
         packed = io.BytesIO()
         np.savez_compressed(packed, **self._arrays)  # type: ignore[arg-type]
-        values: dict[str, Any] = {
-            "shape": "-".join(map(str, problem.network.widths)),
-            "epochs": f"{run.epoch:,}",
-            "excerpts": excerpts.source,
-            "widths": list(problem.network.widths),
-            "activations": ", ".join(activations),
-            "seed": problem.config.seed,
-            "steps": run.latest.step,
-            "settings": "\n".join(f"    {name}={value}," for name, value in settings.items()),
-            "changes": textwrap.indent("\n".join(changes), "    "),
-            "order": int(Purpose.ORDER),
-            "dropout": int(Purpose.DROPOUT),
-            "report": max(run.epoch // 10, 1),
-            "data": re.sub(".{110}", "\\g<0>\n", base64.b64encode(packed.getvalue()).decode()).rstrip(),
-        }
-        text = Template(self._frame()).substitute(values)
-        return re.sub(r"(?m)^(?:from \w+ )?import (\w+)\n", lambda line: line[0] * _is_used(line[1], text), text)
-
-    def _frame(self) -> str:
-        """A line that ends in "#if NAME" or "#unless NAME" is there only for runs that do, or do not, use that."""
-        lines = []
-        for line in (resources() / "script.py.txt").read_text("utf-8").splitlines():
-            match = re.fullmatch(r"(.*?) *#(if|unless) (\w+)", line)
-            if not match or self._uses[match[3]] == (match[2] == "if"):
-                lines.append(match[1] if match else line)
-        return "\n".join(lines) + "\n"
+        jinja = Environment(trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined)
+        return jinja.from_string((resources() / "script.py.jinja").read_text("utf-8")).render(
+            uses=self._uses,
+            widths=network.widths,
+            epochs=f"{run.epoch:,}",
+            layers=layers,
+            settings=settings,
+            changes=changes,
+            excerpts=excerpts.source,
+            names=excerpts.names,
+            seed=problem.config.seed,
+            steps=run.latest.step,
+            order=int(Purpose.ORDER),
+            dropout=int(Purpose.DROPOUT),
+            report=max(run.epoch // 10, 1),
+            data=base64.encodebytes(packed.getvalue()).decode(),
+        )
 
     def _settings(self, training: Training, start: int) -> dict[str, str]:
         """As source, and only those that this run needs."""
         excerpts, uses = self._excerpts, self._uses
         settings = {
-            "loss_function": excerpts.instance(self._problem.loss_function(training), "losses", "gradient"),
-            "optimizer": excerpts.instance(training.optimizer, "step"),
-            "memories": f"{len(training.optimizer.state_names)}",
+            "loss_function": excerpts.expression(self._problem.loss_function(training)),
+            "optimizer": excerpts.expression(training.optimizer),
+            "state_rows": f"{len(training.optimizer.state_names)}",
             "learning_rate": repr(training.learning_rate),
             "batch_size": "sys.maxsize" if training.batch_size == "full" else f"{training.batch_size}",
         }
         if uses["schedule"]:
-            settings |= {"schedule": excerpts.instance(training.schedule, "share"), "schedule_start": f"{start}"}
+            settings |= {"schedule": excerpts.expression(training.schedule), "schedule_start": f"{start}"}
             settings["planned"] = f"{planned_epochs(training, start)}"
         optional: dict[str, dict[str, float]] = {
             "penalty": {"l1": training.l1, "l2": training.l2},
@@ -118,23 +110,22 @@ class _Script:
             name: repr(value) for use, own in optional.items() if uses[use] for name, value in own.items()
         }
 
-    def _changes(self, settings: dict[str, str]) -> list[str]:
-        lines, now, start = [], dict(settings), 0
-        for step, together in groupby(self._run.changes, key=lambda change: change.step):
-            own: list[str] = []
-            for change in together:
-                if isinstance(change, NewSettings):
-                    start = (
-                        start if type(change.after.schedule) is type(change.before.schedule) else int(change.position)
-                    )
-                    new = self._settings(change.after, start)
-                    own += [f"run.{name} = {value}" for name, value in new.items() if now[name] != value]
-                    own += ["forget()"] * (type(change.after.optimizer) is not type(change.before.optimizer))
-                    now = new
-                else:
-                    own.append(self._action(change))
-            lines += [f"if step == {step}:", *(f"    {line}" for line in own or ["pass"])]
-        return lines
+    def _changes(self, settings: dict[str, str]) -> dict[int, list[str]]:
+        """The lines that repeat the run's changes, by the step at which they were made."""
+        by_step: dict[int, list[str]] = {}
+        schedule_start = 0
+        for change in self._run.changes:
+            lines = by_step.setdefault(change.step, [])
+            if not isinstance(change, NewSettings):
+                lines.append(self._action(change))
+                continue
+            if type(change.after.schedule) is not type(change.before.schedule):
+                schedule_start = int(change.position)
+            before, settings = settings, self._settings(change.after, schedule_start)
+            lines += [f"run.{name} = {value}" for name, value in settings.items() if before[name] != value]
+            if type(change.after.optimizer) is not type(change.before.optimizer):
+                lines.append("reset_optimizer()")
+        return by_step
 
     def _action(self, change: Change) -> str:
         if isinstance(change, NewValue):
