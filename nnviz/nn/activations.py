@@ -74,12 +74,12 @@ class Tanh(Activation, frozen=True, tag="tanh"):
     bounded = True
 
     def forward(self, z: Floats, out: Floats) -> None:
-        np.tanh(z, out=out)
+        np.tanh(z, out)
 
     def derivative(self, z: Floats, a: Floats, out: Floats) -> None:
         """f′ = 1 − a²"""
-        np.multiply(a, a, out=out)
-        np.subtract(1.0, out, out=out)
+        np.multiply(a, a, out)
+        np.subtract(1.0, out, out)
 
     def second_derivative(self, z: Floats, a: Floats) -> Floats:
         """f″ = −2a (1 − a²)"""
@@ -108,7 +108,7 @@ class ReLU(Activation, frozen=True, tag="relu"):
 
     def derivative(self, z: Floats, a: Floats, out: Floats) -> None:
         """f′ = 1 where z > 0, and 0 elsewhere"""
-        out[...] = z > 0.0
+        out[...] = a.astype(bool)  # a is not 0 just where z > 0, and this is faster than comparing
 
 
 class LeakyReLU(Activation, frozen=True, tag="leaky_relu"):

@@ -33,7 +33,8 @@ class BoundNetwork:
         """∂L/∂logits, where L is the mean loss of the batch that `forward` saw last."""
         grad = self._grad_logits
         loss.gradient(self.logits, targets, grad)
-        grad *= self._one_over_count  # in a mean, each sample counts 1/n
+        if self.count > 1:
+            grad *= self._one_over_count  # in a mean, each sample counts 1/n
         return grad
 
     def __init__(self, network: Network, parameters: Floats, count: int, gradient: Floats | None = None) -> None:

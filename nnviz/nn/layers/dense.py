@@ -18,13 +18,13 @@ from nnviz.nn.layers.layer import BoundLayer, Layer, Shape
 class BoundDense(BoundLayer):
     """A dense layer at work. Its matrix is [W | b], and its input gets a row of ones, so one product is W a + b."""
 
+    input: Floats
+    a_and_ones: Floats
+
     def forward(self, a: Floats) -> Floats:
         """z = W a + b"""
-        if self.first:  # the data come with their row of ones
-            self.a_and_ones = a
-            self.a_and_ones_T = a.swapaxes(-1, -2)
-        elif a is not self.input:
-            self.input[...] = a
+        if a is not self.input:  # usually a was written straight into it
+            self.receive(a)
         self.product(self.matrix, self.a_and_ones, self.z)
         return self.z
 
@@ -36,6 +36,14 @@ class BoundDense(BoundLayer):
             self.product(self.matrix_T, delta, self.grad_a_and_ones)  # ∂L/∂a = Wᵀ δ
         return self.grad_a
 
+    def receive(self, a: Floats) -> None:
+        """Puts a above the row of ones. The first layer needs no copy, since the data come with such a row."""
+        if self.first:
+            self.input = self.a_and_ones = a
+            self.a_and_ones_T = a.swapaxes(-1, -2)
+        else:
+            self.input[...] = a
+
     def __init__(self, matrix: Floats, gradient: Floats, z: Floats, first: bool) -> None:
         self.matrix, self.gradient, self.z, self.first = matrix, gradient, z, first
         *runs, _, samples = z.shape
@@ -46,7 +54,7 @@ class BoundDense(BoundLayer):
         self.a_and_ones[..., -1:, :] = 1.0
         self.grad_a_and_ones = np.empty(shape, z.dtype)
         # The rest are views, which follow the arrays above as those change. T means transposed.
-        self.input: Floats = self.a_and_ones[..., :-1, :]
+        self.input = self.a_and_ones[..., :-1, :]
         self.grad_a = self.grad_a_and_ones[..., :-1, :]
         self.a_and_ones_T = self.a_and_ones.swapaxes(-1, -2)
         self.matrix_T = matrix.swapaxes(-1, -2)
