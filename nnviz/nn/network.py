@@ -4,9 +4,8 @@ All parameters lie in one flat vector, layer after layer, so an optimizer's step
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
-from typing import Self
 
 import numpy as np
 
@@ -24,13 +23,14 @@ class Network:
 
     layers: tuple[Layer, ...]
 
-    @classmethod
-    def fully_connected(cls, widths: tuple[int, ...], functions: tuple[activations.Activation, ...]) -> Self:
+    @staticmethod
+    @lru_cache(maxsize=64)  # compared runs then share one network, and all that it has worked out
+    def fully_connected(widths: tuple[int, ...], functions: tuple[activations.Activation, ...]) -> "Network":
         """Dense layers with an activation between each two. `widths` runs from the inputs to the outputs."""
         layers: list[Layer] = [Dense(widths[0], widths[1])]
         for function, (inputs, neurons) in zip(functions, pairwise(widths[1:]), strict=True):
             layers += [Activation(function, (inputs,)), Dense(inputs, neurons)]
-        return cls(tuple(layers))
+        return Network(tuple(layers))
 
     def with_dropout(self, share: float) -> "Network":
         """The network as it trains. Its parameters lie in the same places."""

@@ -29,7 +29,7 @@ def test_one_class_in_one_file_is_known_everywhere(tmp_path):
             file.write(f"\n\n{source}")
     (tmp_path / "resources/lessons/20-rates.toml").write_text(examples("toml", "lessons.md")[0], "utf-8")
     result = strict_json(run("-m", "nnviz", "train", *(f"--set={each}" for each in NEW), "--save", "a.nnviz", "--json"))
-    assert (len(added), result["test_accuracy"] > 0.95) == (3, True)
+    assert (len(added), result["test_accuracy"] > 0.95) == (4, True)
     for view in ("window", "backprop"):
         run("-m", "nnviz", "render", "a.nnviz", "--view", view, "-o", "a.png")
     run("-m", "nnviz", "export", "a.nnviz", "-o", "a.py")
