@@ -33,7 +33,7 @@ def test_train_prints_the_runs_result_and_never_loads_qt():
         "layers": [2, 5, 3],
         "parameters": 33,
         "diagnoses": [],
-        **vars(metrics),
+        **metrics,
     }
     assert "numpy" in done.stderr
     assert "PyQt" not in done.stderr
