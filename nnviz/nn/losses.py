@@ -50,7 +50,7 @@ def _outer(first: Floats, second: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Loss:
-    """An output function with its natural loss, for which the gradient ∂L/∂z is simply ŷ − y."""
+    """An output function together with its loss. For a natural pair, the gradient ∂L/∂z is simply ŷ − y."""
 
     output_name: ClassVar[str]
     loss_name: ClassVar[str]
@@ -84,7 +84,7 @@ class Loss:
 
 
 class SigmoidCrossEntropy(Loss):
-    """Two classes. ŷ = σ(z) is the second's probability, and L = −y ln ŷ − (1 − y) ln(1 − ŷ)."""
+    """The loss for two classes. ŷ = σ(z) is the second's probability, and L = −y ln ŷ − (1 − y) ln(1 − ŷ)."""
 
     output_name = "sigmoid"
     loss_name = "cross-entropy"
@@ -98,7 +98,7 @@ class SigmoidCrossEntropy(Loss):
 
 
 class SoftmaxCrossEntropy(Loss):
-    """Several classes. ŷₖ = exp(zₖ) / Σ exp(z), and L = −ln ŷ of the true class."""
+    """The loss for several classes. ŷₖ = exp(zₖ) / Σ exp(z), and L = −ln ŷ of the true class."""
 
     output_name = "softmax"
     loss_name = "cross-entropy"
@@ -117,7 +117,7 @@ class SoftmaxCrossEntropy(Loss):
 
 
 class SquaredError(Loss):
-    """L = ½ Σ (ŷ − y)², for any output function."""
+    """The squared error of any output function: L = ½ Σ (ŷ − y)²."""
 
     loss_name = "squared error"
 
@@ -132,7 +132,7 @@ class SquaredError(Loss):
 
 
 class LinearSquaredError(SquaredError):
-    """Regression. ŷ = z."""
+    """The loss for a regression, where ŷ = z."""
 
     output_name = "linear"
 
@@ -145,7 +145,7 @@ class LinearSquaredError(SquaredError):
 
 
 class SigmoidSquaredError(SquaredError, SigmoidCrossEntropy):
-    """∂L/∂z = (ŷ − y) ŷ (1 − ŷ), which fades just where the network is sure and wrong."""
+    """The squared error of a sigmoid. ∂L/∂z = (ŷ − y) ŷ (1 − ŷ) fades just where the network is sure and wrong."""
 
     def gradient(self, z: Floats, y: Floats, out: Floats) -> None:
         p = self.output(z)
@@ -153,7 +153,7 @@ class SigmoidSquaredError(SquaredError, SigmoidCrossEntropy):
 
 
 class SoftmaxSquaredError(SquaredError, SoftmaxCrossEntropy):
-    """Every logit moves every output, so ∂L/∂zₖ = ŷₖ ((ŷₖ − yₖ) − Σ ŷ (ŷ − y))."""
+    """The squared error of a softmax. Every logit moves every output, so ∂L/∂zₖ = ŷₖ ((ŷₖ − yₖ) − Σ ŷ (ŷ − y))."""
 
     def gradient(self, z: Floats, y: Floats, out: Floats) -> None:
         p = self.output(z)
@@ -162,7 +162,7 @@ class SoftmaxSquaredError(SquaredError, SoftmaxCrossEntropy):
 
 
 class TanhSquaredError(SquaredError):
-    """TensorFlow Playground's: two classes with the targets −1 and +1. ŷ = tanh(z), so ∂L/∂z = (ŷ − y) (1 − ŷ²)."""
+    """TensorFlow Playground's loss, for the targets −1 and +1. ŷ = tanh(z), so ∂L/∂z = (ŷ − y) (1 − ŷ²)."""
 
     output_name = "tanh"
     least = -1.0
@@ -185,7 +185,7 @@ class TanhSquaredError(SquaredError):
 
 
 class PerceptronLoss(Loss):
-    """The perceptron. ŷ is 1 where z > 0 and 0 elsewhere; of several outputs, only the largest is 1.
+    """The perceptron's loss. ŷ is 1 where z > 0 and 0 elsewhere; of several outputs, only the largest is 1.
 
     L = Σ (ŷ − y) z is zero for a right answer, and grows with a wrong one's distance from the boundary.
     Plain SGD on it, one point at a time, is the perceptron rule: w ← w + η (y − ŷ) x.

@@ -25,7 +25,7 @@ Halt = Literal["epoch", "loss", "diverged"]
 
 
 class Progress:
-    """One run's record while it trains. Its checkpoints may take `budget` bytes."""
+    """Collects one run's checkpoints and measurements while it trains. Its checkpoints may take `budget` bytes."""
 
     def __init__(
         self,
