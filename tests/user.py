@@ -2,11 +2,11 @@ import pytest
 from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
-from nnviz.analysis.document import Document
 from nnviz.shell.window import Window
 from nnviz.training.run import Run
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.theme import load_fonts
+from tests.actions import state_of
 from tests.runs import start
 from tests.settling import settle
 
@@ -23,8 +23,8 @@ class User:
 
     def wait(self):
         self.window.file.chores.wait()
-        if not self.controller.playing:
-            settle(self.controller)
+        settle(self.controller)
+        self.window.file.chores.wait()  # Saving waits for the actions before it.
 
     def find(self, name, kind=QWidget):
         """A visible widget, by the name that a screen reader would give it."""
@@ -98,7 +98,7 @@ def open_window(qtbot, fonts):
     windows = []
 
     def open_window(run=None, size=(1920, 1080), theme="light"):
-        window = Window(Controller(Document.of(run if isinstance(run, Run) else start(run))), theme)
+        window = Window(Controller(state_of(run if isinstance(run, Run) else start(run))), theme)
         windows.append(window)
         window.resize(*size)
         with qtbot.waitActive(window):

@@ -4,17 +4,22 @@ from pathlib import Path
 
 import numpy as np
 
-from nnviz.analysis.document import Document, PlaybackTarget
+from nnviz.analysis.document import Document
 from nnviz.analysis.options import Options
-from nnviz.app import commands, comparing, moves
+from nnviz.app.edits import SetParameter
 from nnviz.app.opening import pasted, save
-from nnviz.app.state import Workspace
-from nnviz.pages.train import drawing
+from nnviz.app.playback import Seek, StepBatch
+from nnviz.app.rules import applied
+from nnviz.app.runs import with_opened
+from nnviz.app.state import State
+from nnviz.pages.backprop.actions import StepOnPoint
+from nnviz.pages.compare.actions import PinRuns, SetPlan, Vary
+from nnviz.pages.train.drawing import AddPoints
 from nnviz.storage.archive.schema import VERSION
 from nnviz.training.cursor import RunCursor
 from nnviz.training.metrics import never
 from nnviz.training.run import Run
-from tests.app.test_rewind import change, moved, train
+from tests.actions import Train, change
 from tests.data.test_tables import PLAIN
 from tests.runs import start
 
@@ -22,27 +27,26 @@ FORMATS = Path(__file__).parent / "formats"
 
 
 def rich_document():
-    workspace = moved(
-        Workspace(Document.of(start({"data.points": 60, "network.hidden": [4]}))),
-        train(5),
+    first = start({"data.points": 60, "network.hidden": [4]})
+    state = applied(
+        State(Document.of(first)),
+        Train(5),
         change(training__optimizer="momentum"),
-        train(3),
-        moves.edit(lambda run, _: run.with_parameter(2, 0.5)),
-        drawing.add(0, np.array([[0.1, 0.2]]), 1),
-        moves.edit(commands.step_on(3)),
-        train(4),
-        moves.step_batch(),
-        moves.seek(PlaybackTarget.RUN, lambda _: 6),
+        Train(3),
+        SetParameter(first.problem.network, 2, 0.5),
+        AddPoints(0, np.array([[0.1, 0.2]]), 1),
+        StepOnPoint(3),
+        Train(4),
+        StepBatch(),
+        Seek(6),
         change(training__learning_rate=0.1),
-        train(4),
-        comparing.vary("training.optimizer"),
-        comparing.set_plan(epochs=6, seeds=2),
-        comparing.pin(0),
+        Train(4),
+        Vary("training.optimizer"),
+        SetPlan({"epochs": 6, "seeds": 2}),
+        PinRuns(("Run 1",)),
     )
     table = Run.start(pasted(PLAIN).config).trained(9)
-    document = moves.with_opened(
-        workspace, RunCursor(table, table, "Table").sought(4).settled(np.inf, never), ""
-    ).document
+    document = with_opened(state, RunCursor(table, table, "Table").sought(4).settled(np.inf, never), "").document
     return Document(document.cursors, document.current, document.comparison.completed(), document.race.run_for(30))
 
 

@@ -1,111 +1,100 @@
-"""Moves that bring data in. A table is a draft until the user has looked it over."""
+"""The actions that open something: a file, pasted text, or a new workspace."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from nnviz.analysis.document import DocumentId, PlaybackTarget
+from nnviz.analysis.document import DocumentId
 from nnviz.analysis.draft import Draft
-from nnviz.app import commands, teaching
-from nnviz.app.moves import Move, edit
-from nnviz.app.opening import Opening
-from nnviz.app.state import Earlier, Workspace
+from nnviz.app.action import Action, Context, FileOpened
+from nnviz.app.edits import RunEdit
+from nnviz.app.opening import Opening, opening, pasted, recovered
+from nnviz.app.state import Earlier, State
+from nnviz.app.teaching import EnterStep
 from nnviz.data.tables.sheet import Report
-from nnviz.data.tables.source import Tabular
-from nnviz.errors import InputError
-from nnviz.settings import assign
+from nnviz.data.tables.source import Table, Tabular
+from nnviz.storage.archive import asides
+from nnviz.storage.sources import sources_of
 from nnviz.training.metrics import Interrupt
+from nnviz.training.run import Run
 
 
-@dataclass
-class Meter:
-    """How far a long move has come. The training thread writes it, and the window reads it."""
-
-    title: str
-    share: float = 0.0
-
-    def report(self, first: float, last: float, interrupt: Interrupt) -> Report:
-        def told(share: float) -> None:
-            self.share = first + share * (last - first)
-            interrupt()
-
-        return told
+def drafted(source: Tabular, report: Report) -> Draft:
+    """A table is a draft until the user has looked it over."""
+    source.grid(report)
+    return Draft.of(source)
 
 
-def bring_in(read: Callable[[Report], Opening], meter: Meter, source: Path | None = None) -> Move:
-    def move(workspace: Workspace, interrupt: Interrupt) -> Workspace:
-        opened = read(meter.report(0.0, 0.5, interrupt))
-        if opened.lesson:
-            return replace(teaching.enter(opened.lesson)(workspace, interrupt), source=source)
-        workspace = workspace.own  # a lesson's next step would take it away again
-        if opened.bare_table and isinstance(opened.config.data, Tabular):
-            opened.config.data.grid(meter.report(0.5, 1.0, interrupt))
-            return replace(workspace.showing(draft=Draft.of(opened.config.data)), source=source)
-        looks = dict(opened.looks)
-        if saved := opened.saved:
-            parts = {name: getattr(saved, name) for name in vars(saved) if name != "draft"}
-            workspace = replace(workspace.edited("opening it", **parts), earlier=Earlier(opened.earlier))
-        else:  # Save must not put something else over the workspace that was open
-            workspace = start(opened)(workspace, interrupt).showing(path=None, filed=(), identity=DocumentId())
-        remark, page = f"{opened.remark} {workspace.remark}".strip(), looks.pop("page", "train")
-        return replace(workspace.showing(draft=None), page=page, looks=looks, source=source, remark=remark)
-
-    return move
+def as_new_work(state: State) -> State:
+    """Save must not put this over the workspace that was open."""
+    return state.showing(path=None, filed=(), identity=DocumentId())
 
 
-def afresh() -> Move:
-    """A new workspace."""
-    return bring_in(lambda _: Opening(saved=Opening().document()), Meter(""))
+@dataclass(frozen=True)
+class _Start(RunEdit):
+    found: Opening
+    title = "opening it"
+    is_shared = False
+
+    def applied_to(self, run: Run, interrupt: Interrupt) -> Run:
+        return self.found.run(interrupt=interrupt)
 
 
-def start(opened: Opening) -> Move:
-    """In place of the open run."""
-
-    def move(workspace: Workspace, interrupt: Interrupt) -> Workspace:
-        started = edit(lambda run, interrupt: opened.run(interrupt=interrupt), "opening it")(workspace, interrupt)
-        return started.with_playable(PlaybackTarget.RUN, replace(started.document.cursor, hidden=opened.hidden))
-
-    return move
-
-
-def reveal() -> Move:
-    return lambda workspace, interrupt: workspace.with_playable(
-        PlaybackTarget.RUN, replace(workspace.document.cursor, hidden=frozenset())
-    )
-
-
-def review(source: Tabular, meter: Meter) -> Move:
-    def move(workspace: Workspace, interrupt: Interrupt) -> Workspace:
-        source.grid(meter.report(0.0, 1.0, interrupt))
-        return workspace.showing(draft=Draft.of(source))
-
-    return move
-
-
-def revise(values: Callable[[Draft], Mapping[str, Any]], meter: Meter) -> Move:
-    def move(workspace: Workspace, interrupt: Interrupt) -> Workspace:
-        draft = workspace.document.draft
-        return review(assign(draft.source, values(draft)), meter)(workspace, interrupt) if draft else workspace
-
-    return move
-
-
-def accept() -> Move:
-    def move(workspace: Workspace, interrupt: Interrupt) -> Workspace:
-        if not (draft := workspace.document.draft):
-            return workspace
-        if not draft.reading:
-            raise InputError(draft.problem)
-        changed = edit(commands.change({"data": draft.source}), "the change of data")(workspace, interrupt)
-        old, new = workspace.document.cursor.now.config.data, draft.source
-        same_table = isinstance(old, Tabular) and old.workbook() is new.workbook()
-        return changed.showing(
-            draft=None, **{} if same_table else {"path": None, "filed": (), "identity": DocumentId()}
+def _opened(state: State, context: Context, found: Opening) -> State:
+    if found.lesson:
+        return EnterStep(found.lesson).apply(state, context)
+    state, looks = state.out_of_lesson().paused(), dict(found.looks)  # A lesson's next step would take it away again.
+    if found.bare_table and isinstance(source := found.config.data, Tabular):
+        return state.showing(draft=context.compute(drafted, source, title=f"Looking through {source.name}"))
+    if found.saved:
+        state = replace(
+            state.edited("opening it", **{name: part for name, part in vars(found.saved).items() if name != "draft"}),
+            earlier=Earlier(found.earlier),
         )
+    else:
+        state = as_new_work(_Start(found).apply(state, context))
+        state = state.with_playable(replace(state.document.cursor, hidden=found.hidden))
+    usual = {"selected": None, "silenced": False, "axes": None, "relief_class": None, "goal": None}
+    return state.on_page(looks.pop("page", "train")).viewing(**usual | looks).remarking(found.remark)
 
-    return move
+
+def _read(path: Path, report: Report) -> Opening:
+    found = opening(str(path), report)
+    return recovered(found, asides.origin_of(path)) if path.parent == asides.folder() else found
 
 
-def discard() -> Move:
-    return lambda workspace, interrupt: workspace.showing(draft=None)
+@dataclass(frozen=True)
+class OpenFile(Action):
+    """Opens a workspace, an experiment, a lesson or a table."""
+
+    path: Path
+
+    def apply(self, state: State, context: Context) -> State:
+        state = _opened(state, context, context.compute(_read, self.path, title=f"Reading {self.path.name}"))
+        context.effects.append(FileOpened(self.path.absolute()))
+        return state
+
+
+def _read_pasted(text: str, known: Iterable[Path], report: Report) -> Opening:
+    return pasted(text, report, known)
+
+
+@dataclass(frozen=True)
+class Paste(Action):
+    """Opens some text: a link, an experiment, a lesson or a table."""
+
+    text: str
+    recent: tuple[Path, ...] = ()  # files among which an experiment's table may be
+
+    def apply(self, state: State, context: Context) -> State:
+        tables = (source.file.path for source in sources_of(state.document) if isinstance(source, Table))
+        known = (*filter(None, tables), *self.recent)
+        return _opened(state, context, context.compute(_read_pasted, self.text, known, title="Reading the pasted text"))
+
+
+@dataclass(frozen=True)
+class NewWorkspace(Action):
+    """Starts on a new document, with the default experiment."""
+
+    def apply(self, state: State, context: Context) -> State:
+        return _opened(state, context, Opening(saved=Opening().document()))

@@ -1,32 +1,29 @@
 """What the window tells the user without interrupting."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 
 from nnviz.analysis.diagnoses import Diagnosis, diagnose
 from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.figures import figure
-from nnviz.app.commands import Command, change
-from nnviz.app.importing import Meter
+from nnviz.app.edits import ChangeSettings
+from nnviz.app.state import Notice, State, Tone
 from nnviz.data.tables.source import Table
 from nnviz.storage.keeping import lost_from, runs_of
 from nnviz.training.race import MAX_STEPS
 from nnviz.training.run import Run
 
 
-@dataclass(frozen=True)
-class Notice:
-    text: str
-    offer: str = ""  # the title of a button that carries out `command`
-    command: Command | None = None
-    action: Callable[[], object] | None = None  # or this
-    meter: Meter | None = None  # of work under way, which the button cancels
-    passing: bool = False  # it goes by itself after a moment
-    routine: bool = False  # it gives way to a diagnosis, and to another page
-
-
 def diagnosis_notice(found: Diagnosis) -> Notice:
-    return Notice(found.message, found.mend_title, change(found.mend, restart=True))
+    return Notice(found.message, offer=found.mend_title, accept=ChangeSettings(found.mend, restart=True))
+
+
+def paused_if_due(state: State) -> State:
+    """After training. A lesson tells of an ordinary ending in its own words."""
+    if not (notice := pause_notice(state.document, state.playback_target)):
+        return state
+    return (
+        state.paused() if notice.tone is Tone.ROUTINE and state.open_lesson else replace(state.paused(), notice=notice)
+    )
 
 
 def first_notice(document: Document) -> Notice | None:
@@ -50,11 +47,13 @@ def pause_notice(document: Document, playback_target: PlaybackTarget) -> Notice 
     if playback_target == PlaybackTarget.RACE:
         race = document.race
         more = "That is the limit." if race.position >= MAX_STEPS else "Play goes on from here."
-        return Notice(f"Stopped at step {race.position:,}. {more}", routine=True) if race.finished else None
+        return Notice(f"Stopped at step {race.position:,}. {more}", tone=Tone.ROUTINE) if race.finished else None
     if playback_target == PlaybackTarget.COMPARISON and (comparison := document.comparison):
         more = "The runs can go no further." if comparison.exhausted else "Play goes on from here."
         return (
-            Notice(f"Stopped at epoch {comparison.position:,}. {more}", routine=True) if comparison.finished else None
+            Notice(f"Stopped at epoch {comparison.position:,}. {more}", tone=Tone.ROUTINE)
+            if comparison.finished
+            else None
         )
     return None if document.cursor.in_past else halt_notice(document.cursor.now)
 
@@ -65,12 +64,16 @@ def halt_notice(run: Run) -> Notice | None:
         return diagnosis_notice(diagnose(run)[0])
     if not run.latest.rate(run.epoch):
         text = f"Stopped at epoch {run.epoch:,}: the schedule has brought the learning rate down to 0."
-        return Notice(text, "Go on at a constant rate", change({"training.schedule": "constant"}))
+        return Notice(text, offer="Go on at a constant rate", accept=ChangeSettings({"training.schedule": "constant"}))
     if run.halt == "loss":
         loss = figure(run.recorded_metrics.train_loss)
         return Notice(
             f"Stopped at epoch {run.epoch:,}: the training loss has fallen to {loss}. Play goes on from here.",
-            routine=True,
+            tone=Tone.ROUTINE,
         )
     why = "as set" if run.latest.training.stop_epoch == run.epoch else "where the experiment ends"
-    return Notice(f"Stopped at epoch {run.epoch:,}, {why}. Play goes on from here.", routine=True) if run.halt else None
+    return (
+        Notice(f"Stopped at epoch {run.epoch:,}, {why}. Play goes on from here.", tone=Tone.ROUTINE)
+        if run.halt
+        else None
+    )

@@ -1,5 +1,6 @@
 """What a file, a link or some pasted text opens as, and saving a workspace."""
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import Any
 from nnviz.analysis.document import Document
 from nnviz.analysis.options import Options
 from nnviz.analysis.remembered import looks_from, view_of
-from nnviz.app import commands, moves
-from nnviz.app.state import Workspace
+from nnviz.app.edits import ChangeSettings
+from nnviz.app.rules import applied
+from nnviz.app.state import State
 from nnviz.data.tables.decoding import encoding_of
 from nnviz.data.tables.sheet import Report, unheard
 from nnviz.data.tables.source import Table
@@ -19,10 +21,12 @@ from nnviz.files import read_bytes
 from nnviz.lessons.reading import of_course, parse_lesson
 from nnviz.lessons.schema import Lesson
 from nnviz.lessons.staging import recipe_for
+from nnviz.storage.archive.asides import Origin
 from nnviz.storage.archive.reader import read_workspace
 from nnviz.storage.archive.schema import SUFFIX, Contents
 from nnviz.storage.archive.writer import write_workspace
 from nnviz.storage.experiment import MAX_BYTES, is_experiment, is_lesson, parse_experiment
+from nnviz.storage.keeping import has_work
 from nnviz.storage.links import is_link, read_link
 from nnviz.training.adjusting import adjusted
 from nnviz.training.config import Config
@@ -56,7 +60,7 @@ class Opening:
         if not self.saved:
             config = adjusted(self.config, values)
             return replace(self, config=config, changes=carried_over(self.changes, self.config, config))
-        document = moves.edit(commands.change(values))(Workspace(self.saved), never).document
+        document = applied(State(self.saved), ChangeSettings(values)).document
         old, new = self.saved.cursor.now, document.cursor.now
         restarted = old if new.problem.origin is not old.problem.origin else None
         return replace(self, config=new.config, saved=document, restarted=restarted)
@@ -129,6 +133,24 @@ def _of_toml(path: Path, report: Report) -> Opening:
 def _of_link(text: str) -> Opening:
     link = read_link(text)
     return Opening(link.config, link.hidden, {"test_points": link.test_points, "hard": link.hard})
+
+
+def recovered(found: Opening, origin: Origin) -> Opening:
+    """Work that was kept aside, as it was: under its own name, and with its earlier runs out of the way again.
+
+    If the run on view was untouched, the last trained one is opened beside it.
+    """
+    if not (document := found.saved):
+        return found
+    count = max(len(document.cursors) - origin.earlier, document.current + 1)
+    if count < len(document.cursors) and not has_work(document.cursor.whole):
+        document, count = replace(document, current=count), count + 1
+    filed = tuple(cursor for number, cursor in enumerate(document.cursors) if number in origin.filed)
+    path = Path(os.fsdecode(origin.path)) if origin.path else None
+    remark = f"Brought back {document.cursor.name}, at epoch {document.cursor.whole.epoch:,}."
+    remark += " The menu of runs at the top has the others." * (len(document.cursors) > 1)
+    saved = replace(document, cursors=document.cursors[:count], path=path, filed=filed)
+    return replace(found, saved=saved, earlier=document.cursors[count:][::-1], remark=remark)
 
 
 def save(document: Document, options: Options, path: Path) -> None:

@@ -15,10 +15,11 @@ class Pace:
         self.speed = speed  # epochs per second
         self._due = -math.inf
         self._owed = 0.0
+        self._unfinished = False  # the last frame's epoch was too long for it
         self._drawings = deque([0.008], maxlen=24)
 
     def set_speed(self, speed: float) -> None:
-        self.speed, self._due, self._owed = speed, -math.inf, 0.0
+        self.speed, self._due, self._owed, self._unfinished = speed, -math.inf, 0.0, False
 
     @property
     def batched(self) -> bool:
@@ -31,12 +32,14 @@ class Pace:
         return self.speed <= 5
 
     def wait(self, now: float) -> float:
-        return max(self._due - now, 0.0)
+        return 0.0 if self._unfinished else max(self._due - now, 0.0)
 
     def take_turn(self, now: float) -> float:
         """The epochs to train now."""
         if math.isinf(self.speed):
             return math.inf
+        if self._unfinished:
+            return 1
         interval = max(1 / self.speed, FRAME)
         late = now - self._due
         self._due = (self._due if late < interval else now) + interval
@@ -51,6 +54,9 @@ class Pace:
         """What a frame leaves for training. When drawing is slow, training still gets its share."""
         drawing = sorted(self._drawings)[len(self._drawings) * 3 // 4]  # the slower frames are those that are late
         return max(FRAME - drawing - 0.0006, 0.4 * min(drawing, 0.1))
+
+    def trained(self, epochs: int) -> None:
+        self._unfinished = not epochs and not self.batched
 
     def drew(self, seconds: float) -> None:
         self._drawings.append(seconds)

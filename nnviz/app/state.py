@@ -1,49 +1,57 @@
-"""The workspace: a document, and the steps that undo and redo take through its earlier states."""
+"""All that the application knows, as one value that never changes. An action makes the next one from it."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from time import monotonic
+from enum import Enum, auto
 from typing import Any, Self
 
 from nnviz.analysis.document import Document, PlaybackTarget
-from nnviz.lessons import schema
-from nnviz.lessons.schema import Lesson
+from nnviz.analysis.options import Options
+from nnviz.app.pace import DEFAULT_SPEED
+from nnviz.app.undo import Gesture, UndoHistory, UndoStep
+from nnviz.lessons.schema import Lesson, Step
 from nnviz.training.comparison import Comparison
 from nnviz.training.cursor import RunCursor
+from nnviz.training.playable import Playable
 from nnviz.training.run import Run
 
-MOST_STEPS = 200
-UNDO_BYTES = 120 * 2**20
-ONE_GESTURE = 0.7  # seconds: changes of one setting that are this close, as from a slider, are one step
+WITHOUT_RUN = ("table", "lessons")  # On these pages the run is out of sight, and stays as it is.
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
-    title: str
-    parts: Mapping[str, Any]  # of the document, to put back
-    time: float = 0.0
-    progress: float = 0.0  # the training in what took their place
-    stroke: int | None = None  # of the pen
+class Playback(Enum):
+    """What the transport is doing."""
 
-    @property
-    def runs(self) -> Iterator[Run]:
-        yield from (cursor.whole for cursor in self.parts.get("cursors", ()))
-        yield from comparison.runs if (comparison := self.parts.get("comparison")) else ()
+    PAUSED = auto()
+    PLAYING = auto()
+    SCRUBBING = auto()  # the user is holding the timeline
 
-    @property
-    def training(self) -> float:
-        return sum(run.position for run in self.runs)
+
+class Tone(Enum):
+    """What kind of message a notice is, which decides how long it stays."""
+
+    WARNING = auto()  # stays until the user acts
+    REFUSAL = auto()  # the same, and says why an action was not carried out
+    ROUTINE = auto()  # gives way to a diagnosis
+    PASSING = auto()  # goes by itself after a moment
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that the window tells the user without interrupting."""
+
+    text: str
+    tone: Tone = Tone.WARNING
+    offer: str = ""  # the title of a button
+    accept: object = None  # what the button does: an action to dispatch, or a function to call
 
 
 @dataclass(frozen=True, eq=False)
 class OpenLesson:
-    """Where the user is in a lesson. Their own workspace waits at `home`."""
+    """Where the user is in a lesson. Their own work waits at `home`."""
 
     lesson: Lesson
     number: int  # of the step
     start: Document
-    home: "Workspace"
+    home: "State"
     presses: int = 0  # of the way forward, in this step
     chosen: int = 0  # among the question's choices, from 1
     text: str = ""  # with its figures
@@ -51,7 +59,7 @@ class OpenLesson:
     on_path: bool = True
 
     @property
-    def step(self) -> schema.Step:
+    def step(self) -> Step:
         return self.lesson.steps[self.number]
 
 
@@ -64,99 +72,80 @@ class Earlier:
 
 
 @dataclass(frozen=True, eq=False)
-class Workspace:
+class State:
+    """The open document, how it is being looked at and played, and how it came to be."""
+
     document: Document
-    undos: tuple[Step, ...] = ()
-    redos: tuple[Step, ...] = ()
-    open_lesson: OpenLesson | None = None
+    options: Options = field(default_factory=Options)
+    playback: Playback = Playback.PAUSED
+    speed: float = DEFAULT_SPEED  # epochs per second
+    notice: Notice | None = None
+    history: UndoHistory = field(default_factory=UndoHistory)
     earlier: Earlier = field(default_factory=Earlier)
-    # What the latest moves ask of the window.
-    looks: Mapping[str, Any] = field(default_factory=dict)
-    remark: str = ""
-    page: str = ""
-    source: Path | None = None  # the file that they read
-    speed: float | None = None
-    plays: bool | None = None
+    open_lesson: OpenLesson | None = None
 
     @property
-    def own(self) -> "Workspace":
+    def own(self) -> "State":
         """The user's, and not a lesson's."""
         return self.open_lesson.home if self.open_lesson else self
 
-    def quiet(self) -> Self:
-        """Asking nothing of the window."""
-        return type(self)(self.document, self.undos, self.redos, self.open_lesson, self.earlier)
+    @property
+    def run(self) -> Run:
+        """The open run, at the moment on view."""
+        return self.document.cursor.now
+
+    @property
+    def playback_target(self) -> PlaybackTarget:
+        return self.document.playback_target(self.options)
+
+    @property
+    def playable(self) -> Playable:
+        return self.document.playable(self.playback_target)
+
+    @property
+    def settings_run(self) -> Run:
+        """The run whose settings the panel shows and changes."""
+        return self.document.settings_run(self.playback_target)
+
+    def paused(self) -> Self:
+        return self if self.playback is Playback.PAUSED else replace(self, playback=Playback.PAUSED)
+
+    def viewing(self, **changes: Any) -> Self:
+        """With other view options."""
+        options = replace(self.options, **changes)
+        return self if options == self.options else replace(self, options=options)
+
+    def on_page(self, page: str) -> Self:
+        """Leaving a table's preview gives the table up. The pages that do not show a run learning pause it."""
+        if page == self.options.page:
+            return self
+        state = self.showing(draft=None) if self.document.draft and page != "table" else self
+        state = state.viewing(page=page, probe=None, focus=None, filled="", selected=None, silenced=False)
+        return state if page in ("train", "landscape") else state.paused()
 
     def showing(self, **parts: Any) -> Self:
         """With parts of the document replaced, in a way that there is no need to undo."""
         return replace(self, document=replace(self.document, **parts))
 
-    def cursors_with(self, cursor: RunCursor) -> tuple[RunCursor, ...]:
-        document = self.document
-        return (*document.cursors[: document.current], cursor, *document.cursors[document.current + 1 :])
-
-    def with_playable(self, playback_target: PlaybackTarget, playable: Any) -> Self:
+    def with_playable(self, playable: Playable) -> Self:
         return replace(self, document=self.document.with_playable(playable))
 
-    def continues(self, title: str, stroke: int | None = None) -> bool:
-        """Whether a change with this title is part of the last one."""
-        last = self.undos[-1] if self.undos and not self.redos else None
-        if last and stroke is not None:
-            return last.stroke == stroke
-        return bool(last and last.title == title and monotonic() - last.time < ONE_GESTURE)
-
-    def edited(self, title: str, stroke: int | None = None, **parts: Any) -> Self:
+    def edited(self, title: str, gesture: Gesture | None = None, **parts: Any) -> Self:
         """With parts of the document replaced, as a step that can be undone."""
         if "cursors" in parts:
             parts = {"current": self.document.current} | parts
-        undos, step = self.undos, self._step(title, parts)
-        if self.continues(title, stroke):
-            undos, step = undos[:-1], replace(step, parts={**step.parts, **undos[-1].parts})
-        step = replace(step, time=monotonic(), progress=Step(title, parts).training, stroke=stroke)
-        # Redo cannot follow a new change. What was trained in the undone steps moves here, so as not to be lost.
-        trained = tuple(undone for undone in self.redos if undone.training > undone.progress)
-        return type(self)(
-            replace(self.document, **parts), _within_budget((*undos, *trained, step)), open_lesson=self.open_lesson
-        )
+        history = self.history.recording(self.document, UndoStep(title, parts, gesture))
+        return replace(self.showing(**parts), history=history)
 
-    def undone(self) -> Self:
-        *undos, step = self.undos
-        back = replace(self._step(step.title, step.parts), progress=step.progress)
-        return type(self)(
-            replace(self.document, **step.parts),
-            tuple(undos),
-            (*self.redos, back),
-            self.open_lesson,
-            remark=f"Undid {step.title}.",
-        )
+    def remarking(self, text: str) -> Self:
+        """With a passing remark. It never hides a refusal that the user has yet to read."""
+        if not text or (self.notice and self.notice.tone is Tone.REFUSAL):
+            return self
+        return replace(self, notice=Notice(text, Tone.PASSING))
 
-    def redone(self) -> Self:
-        *redos, step = self.redos
-        back = replace(self._step(step.title, step.parts), progress=step.progress)
-        return type(self)(
-            replace(self.document, **step.parts),
-            (*self.undos, back),
-            tuple(redos),
-            self.open_lesson,
-            remark=f"Redid {step.title}.",
-        )
-
-    def _step(self, title: str, parts: Mapping[str, Any]) -> Step:
-        return Step(title, {name: getattr(self.document, name) for name in parts})
-
-
-def _within_budget(steps: tuple[Step, ...]) -> tuple[Step, ...]:
-    """The oldest go first, but never the last of all, nor the last that holds a trained network."""
-    sizes: dict[object, int] = {}  # runs that grew from one another share their memory
-    kept, trained = list[Step](), False
-    for step in reversed(steps):
-        for run in step.runs:
-            sizes[run.problem.origin] = max(sizes.get(run.problem.origin, 0), run.nbytes)
-        if (
-            (len(kept) < MOST_STEPS and sum(sizes.values()) <= UNDO_BYTES)
-            or not kept
-            or (step.training and not trained)
-        ):
-            kept.append(step)
-            trained |= step.training > 0
-    return tuple(kept[::-1])
+    def out_of_lesson(self) -> "State":
+        """Back at the user's own work, as they were looking at it."""
+        if not self.open_lesson:
+            return self
+        home = replace(self.own, options=self.options, notice=self.notice, earlier=self.earlier).paused()
+        return home.on_page(self.own.options.page).viewing(**self.own.options.chosen())

@@ -8,12 +8,11 @@ from pathlib import Path
 
 import click
 
-from nnviz.analysis.document import Document, PlaybackTarget
+from nnviz.analysis.document import Document
 from nnviz.analysis.options import Options
 from nnviz.app import saving
-from nnviz.app.moves import rereading_remark
+from nnviz.app.edits import rereading_remark
 from nnviz.app.opening import Opening, of_lesson, opening
-from nnviz.app.state import Workspace
 from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.lessons.reading import of_course
@@ -142,7 +141,7 @@ def trained(found: Opening, asked: int | None, usual: Callable[[Opening], int] =
     planned(found.config, epochs)
     document = found.document(epochs)
     with progress(epochs) as report:
-        return Workspace(document).with_playable(PlaybackTarget.RUN, document.cursor.played(epochs, report)).document
+        return document.with_playable(document.cursor.played(epochs, report))
 
 
 def compared(comparison: Comparison) -> Comparison:

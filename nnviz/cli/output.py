@@ -9,9 +9,11 @@ from nnviz.analysis.diagnoses import diagnose
 from nnviz.analysis.document import Document
 from nnviz.analysis.draft import Draft
 from nnviz.analysis.options import Options
-from nnviz.app import teaching
+from nnviz.app.observing import observed
 from nnviz.app.opening import Opening
-from nnviz.app.state import Workspace
+from nnviz.app.rules import applied
+from nnviz.app.state import State
+from nnviz.app.teaching import EnterStep
 from nnviz.cli import common
 from nnviz.data.tables.source import Tabular
 from nnviz.errors import InputError
@@ -24,7 +26,6 @@ from nnviz.shell.start import Rendering
 from nnviz.storage.archive.schema import SUFFIX
 from nnviz.storage.exports.catalogue import EXPORTS, FILMS, FRAMES, MOST_FRAMES, STILLS, size_of
 from nnviz.training.comparison import Comparison
-from nnviz.training.metrics import never
 from nnviz.training.plan import Axis, Plan, default_epochs
 from nnviz.training.race import FIRST_LENGTH, Race
 
@@ -56,11 +57,10 @@ def _compared(found: Opening, varied: tuple[str, ...], seeds: int, epochs: int |
     return replace(document, comparison=common.compared(Comparison.of(plan, document.cursor.now)))
 
 
-def _in_lesson(lesson: Lesson, number: int, epochs: int) -> Workspace:
-    shown, step = teaching.enter(lesson, number)(Workspace(Opening().document()), never), lesson.steps[number]
-    return teaching.observed(
-        replace(shown, document=staging.played(shown.document, step, min(step.trained + epochs, step.end)))
-    )
+def _in_lesson(lesson: Lesson, number: int, epochs: int) -> State:
+    state, step = applied(State(Opening().document()), EnterStep(lesson, number)), lesson.steps[number]
+    state = replace(state, document=staging.played(state.document, step, min(step.trained + epochs, step.end)))
+    return replace(state, open_lesson=observed(state))
 
 
 @click.command("render")
@@ -101,8 +101,7 @@ def render(
     common.check_is_no_input(output, source, found)
     if found.lesson and view == "window" and not settings:
         shown = _in_lesson(found.lesson, step - 1, epochs or 0)
-        options = Options(shown.page, **shown.looks)
-        launch.render(Rendering(shown.document, options, view, theme, size, frames, shown.open_lesson), output)
+        launch.render(Rendering(shown.document, shown.options, view, theme, size, frames, shown.open_lesson), output)
         return
     options, fresh_film = Options(**found.looks), output.suffix.lower() in FILMS and not found.saved
     options = replace(options, landscape="surface" if landscape in SURFACES else landscape or options.landscape)

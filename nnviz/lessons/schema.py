@@ -102,6 +102,10 @@ class Step(Part, frozen=True):
         return max(self.trained, self.epochs)
 
     @property
+    def plays(self) -> bool:
+        return self.epochs > self.trained
+
+    @property
     def compares(self) -> bool:
         return bool(self.vary) or self.seeds > 1
 

@@ -12,7 +12,9 @@ from PyQt6.QtGui import QFileOpenEvent
 from PyQt6.QtWidgets import QApplication
 from pyqtgraph.util.garbage_collector import GarbageCollector
 
-from nnviz.app import teaching
+from nnviz.app.playback import Play
+from nnviz.app.state import State
+from nnviz.app.teaching import EnterStep
 from nnviz.pages.lessons.lookahead import Lookahead
 from nnviz.pages.lessons.progress import Progress
 from nnviz.private import own_folder
@@ -60,7 +62,7 @@ def application(*arguments: str) -> QApplication:
 def run_window(start: Start) -> None:
     """Returns when the window is closed, with the interpreter as it was found. Ctrl+C closes it, and then raises."""
     with heeding_ctrl_c(), in_charge() as (app, interruption), ExitStack() as cleanup:
-        controller = Controller(start.document, start.speed, start.options)
+        controller = Controller(State(start.document, start.options, speed=start.speed))
         cleanup.callback(controller.close)
         cleanup.callback(setattr, sys, "excepthook", sys.excepthook)
         sys.excepthook = Faults(controller).report
@@ -70,21 +72,23 @@ def run_window(start: Start) -> None:
         _show(window, start.size)
         gc.freeze()  # what exists now stays, and looking through it again would drop a frame
         cleanup.callback(gc.unfreeze)
-        controller.set_playing(start.play)
         progress = Progress(controller)
         cleanup.callback(Lookahead(controller).close)
         if start.present:
             window.presenter.start()
         if start.lesson:
-            controller.move(teaching.enter(start.lesson, start.step), then_play=start.play)
+            controller.dispatch(EnterStep(start.lesson, start.step))
         if isinstance(app, _Application):
             cleanup.callback(app.file_opened.disconnect, app.file_opened.connect(partial(open_file, controller)))
         if start.path and not start.opened:
             open_file(controller, start.path)
         elif start.path:
             preferences.note_recent(start.path)
-        if not (start.play or start.lesson or start.present):
-            QTimer.singleShot(0, partial(_greet, controller, recovery, None if start.path else progress))
+        if start.play:
+            controller.dispatch(Play())
+        elif not (start.lesson or start.present):
+            greet = partial(_greet, controller, recovery, None if start.path else progress)
+            QTimer.singleShot(0, partial(controller.when_settled, greet))
         loop = QEventLoop()
         window.destroyed.connect(loop.quit)
         interruption.arrived.connect(partial(_close, window, interruption))
@@ -105,9 +109,6 @@ def _close(window: Window, interruption: Interruption) -> None:
 
 def _greet(controller: Controller, recovery: Recovery, progress: Progress | None) -> None:
     """Once any file has been read, and if there is nothing else to say."""
-    if controller.notice and controller.notice.meter:
-        QTimer.singleShot(100, partial(_greet, controller, recovery, progress))
-        return
     if not controller.notice:
         recovery.offer()
     if progress and not controller.notice:

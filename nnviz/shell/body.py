@@ -2,13 +2,14 @@
 
 from PyQt6.QtWidgets import QFrame, QMenuBar
 
-from nnviz.app import importing
+from nnviz.app.playback import ShowPage
+from nnviz.app.state import WITHOUT_RUN
 from nnviz.pages.lessons.panel import LessonPanel
 from nnviz.pages.lessons.ring import Ring
 from nnviz.shell.controls.sidebar import Folds, Sidebar
 from nnviz.shell.controls.top_bar import TopBar
 from nnviz.shell.controls.transport import Transport
-from nnviz.shell.pages import WITHOUT_RUN, Pages
+from nnviz.shell.pages import Pages
 from nnviz.shell.presenter import Presenter
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import column, row
@@ -29,18 +30,18 @@ class Body(QFrame):
         self.pages, self.transport = Pages(theme, controller), Transport(theme, controller)
         self.panel: LessonPanel | None = None  # made when first needed
         self._ring: Ring | None = None
+        self._page = ""
         self._middle = row(self.sidebar, self.pages)
         layout = column(self.top, self._middle, self.transport)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setFont(theme.font())
-        self.top.page_chosen.connect(self.show_page)
+        self.top.page_chosen.connect(self._turn_to)
         self._links = [
             (signal, signal.connect(slot))
             for signal, slot in (
-                (controller.page_wanted, self.show_page),
-                (controller.configured, self._follow_workspace),
-                (controller.looked, self.pages.arrange),
+                (controller.configured, self.arrange),
+                (controller.looked, self._follow_view),
                 (controller.drawn, self._point_out),
             )
         ]
@@ -52,17 +53,15 @@ class Body(QFrame):
         self.hide()
         self.deleteLater()
 
-    def show_page(self, name: str) -> None:
-        controller = self._controller
+    def _turn_to(self, name: str) -> None:
+        self._controller.dispatch(ShowPage(name))
+        self.show_page()  # A tab that is clicked must not look chosen before its page is there.
+
+    def show_page(self) -> None:
+        name = self._controller.options.page
         if window := self.window():
             window.setFocus()
-        if name != controller.options.page:
-            if controller.options.page == "table" and controller.document.draft:
-                controller.move(importing.discard())
-            controller.look(page=name, probe=None, focus=None, filled="")
-            controller.select(None)
-            if name in ("backprop", "compare", *WITHOUT_RUN):
-                controller.pause()
+        self._page = name
         self.arrange()
         self.pages.arrange()
         for own, tab in self.top.tabs.items():
@@ -71,7 +70,7 @@ class Body(QFrame):
     @property
     def _focused(self) -> bool:
         """Whether the class is to look at one thing, so that the settings stay away until they are asked for."""
-        return self._presenter.on or bool(self._controller.workspace.open_lesson)
+        return self._presenter.on or bool(self._controller.state.open_lesson)
 
     def fold(self) -> None:
         if self._focused:
@@ -88,7 +87,7 @@ class Body(QFrame):
         usual = room.width() >= ROOM_FOR_SETTINGS if folds.sidebar is None else folds.sidebar
         settings = framed and (folds.asked if self._focused else usual)
         teaching = (
-            framed and bool(self._controller.workspace.open_lesson) and (not settings or room.width() >= ROOM_FOR_BOTH)
+            framed and bool(self._controller.state.open_lesson) and (not settings or room.width() >= ROOM_FOR_BOTH)
         )
         if teaching and not self.panel:
             self.panel = LessonPanel(self._theme, self._controller, tall=room.height() > 880)
@@ -99,14 +98,15 @@ class Body(QFrame):
         self.top.setVisible(not self._presenter.on or folds.asked or not framed)
         self.transport.setVisible(framed)
 
-    def _follow_workspace(self) -> None:
-        if bool(self._controller.document.draft) != (self._controller.options.page == "table"):
-            self.show_page("table" if self._controller.document.draft else "train")
-        self.arrange()
+    def _follow_view(self) -> None:
+        if self._page == self._controller.options.page:
+            self.pages.arrange()
+        else:
+            self.show_page()
 
     def _point_out(self) -> None:
         """Rings what the lesson's step says to watch."""
-        open_lesson, ring = self._controller.workspace.open_lesson, self._ring
+        open_lesson, ring = self._controller.state.open_lesson, self._ring
         name = (
             open_lesson.step.watch
             if open_lesson

@@ -90,7 +90,7 @@ class Frame(QMainWindow):
             self.setStyleSheet(theme.stylesheet())
             self.body = Body(theme, self.controller, self.menu_bar(), self._folds, self.presenter)
             self.setCentralWidget(self.body)
-            self.body.show_page(self.controller.options.page)
+            self.body.show_page()
             self.body.show()
             self.presenter.raise_covers()
         self.body.arrange()

@@ -6,16 +6,17 @@ from PyQt6.QtCore import QObject, Qt
 from PyQt6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PyQt6.QtWidgets import QAbstractButton, QLineEdit, QMenuBar
 
-from nnviz.app import importing
+from nnviz.app.state import WITHOUT_RUN
+from nnviz.pages.table.actions import DiscardTable, UseTable
 from nnviz.shell.controls.top_bar import TABS
 from nnviz.shell.frame import Frame
 from nnviz.shell.menu_items import menus_of
 from nnviz.shell.menus import menu_bar
-from nnviz.shell.pages import WITHOUT_RUN
+from nnviz.shell.shortcuts import SHORTCUTS
 from nnviz.widgets.controls.basics import in_reading_order
 from nnviz.widgets.controls.inputs import commit_typing
 from nnviz.widgets.controls.refusals import Refusals
-from nnviz.widgets.shortcuts import ACTIONS, Action
+from nnviz.widgets.shortcut import Shortcut, dispatching
 
 OWN_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
 
@@ -26,13 +27,15 @@ class Keys(QObject):
         self._window, self._controller, self._menus = window, window.controller, menus_of(window, self.show_list)
         Refusals(window, window.controller)
         self._actions = [
-            *ACTIONS,
-            Action("Autoplay", ("A",), "", lambda _: window.body.pages.backprop.working.autoplay.click(), "backprop"),
-            Action("Draw points", ("P",), "", lambda _: window.body.pages.train.regions.toggle_pen(), "train"),
-            Action("Use this table", ("Return", "Ctrl+Return"), "", lambda c: c.move(importing.accept()), "table"),
-            Action("Leave a control, the inspector or a notice", ("Esc",), "", lambda _: self._escape(), anywhere=True),
-            Action("Go into the diagram", ("D",), "", lambda _: window.body.pages.enter_diagram()),
-            *(item for items in self._menus.values() for item in items if isinstance(item, Action)),
+            *SHORTCUTS,
+            Shortcut("Autoplay", ("A",), "", lambda _: window.body.pages.backprop.working.autoplay.click(), "backprop"),
+            Shortcut("Draw points", ("P",), "", lambda _: window.body.pages.train.regions.toggle_pen(), "train"),
+            Shortcut("Use this table", ("Return", "Ctrl+Return"), "", dispatching(UseTable()), "table"),
+            Shortcut(
+                "Leave a control, the inspector or a notice", ("Esc",), "", lambda _: self._escape(), anywhere=True
+            ),
+            Shortcut("Go into the diagram", ("D",), "", lambda _: window.body.pages.enter_diagram()),
+            *(item for items in self._menus.values() for item in items if isinstance(item, Shortcut)),
         ]
         for key in {key for action in self._actions for key in action.keys}:
             QShortcut(QKeySequence(key), window).activated.connect(partial(self._press, key))
@@ -40,17 +43,16 @@ class Keys(QObject):
     def menu_bar(self) -> QMenuBar:
         return menu_bar(self._menus, self._perform, self._allows)
 
-    def _perform(self, action: Action) -> None:
+    def _perform(self, action: Shortcut) -> None:
         commit_typing()  # the system's own menu bar, as on macOS, sends no click
         action.perform(self._controller)
 
-    def _allows(self, action: Action) -> bool:
-        workspace = self._controller.workspace
-        if action.in_lesson and not workspace.open_lesson:
+    def _allows(self, action: Shortcut) -> bool:
+        if action.in_lesson and not self._controller.state.open_lesson:
             return False
         return action.anywhere or bool(action.page) or self._controller.options.page not in WITHOUT_RUN
 
-    def _in_force(self) -> dict[str, Action]:
+    def _in_force(self) -> dict[str, Shortcut]:
         """A page's own use of a key comes before the usual one, and a lesson's before both."""
         page = self._controller.options.page
         usable = [action for action in self._actions if action.page in ("", page) and self._allows(action)]
@@ -60,8 +62,15 @@ class Keys(QObject):
     def _press(self, key: str) -> None:
         if (blank := self._window.presenter.blank).isVisible():  # any key brings the picture back, and does no more
             blank.hide()
-        elif action := self._in_force().get(key):
-            self._perform(action)
+        elif key == "Esc":  # It must reach an action that is taking too long.
+            self._escape()
+        else:  # What a key means depends on the page that the actions before it lead to.
+            commit_typing()
+            self._controller.when_settled(partial(self._perform_key, key))
+
+    def _perform_key(self, key: str) -> None:
+        if action := self._in_force().get(key):
+            action.perform(self._controller)
 
     def show_list(self) -> None:
         """Without those of the File and Edit menus, which name their own, and with the pages' as one."""
@@ -75,8 +84,10 @@ class Keys(QObject):
         window, controller, presenter = self._window, self._controller, self._window.presenter
         if window.focusWidget() not in (None, window):
             window.setFocus()
+        elif controller.model.task:
+            controller.dismiss()
         elif controller.document.draft and not controller.notice:
-            controller.move(importing.discard())
+            controller.dispatch(DiscardTable())
         elif controller.options.selected:
             controller.select(None)
         elif controller.options.filled:

@@ -8,7 +8,7 @@ from functools import partial
 from PyQt6.QtGui import QKeySequence, QShortcut
 from PyQt6.QtWidgets import QMenu, QMenuBar
 
-from nnviz.app.notices import Notice
+from nnviz.app.state import Notice
 from nnviz.private import log_path, make_private
 from nnviz.shell.outside import show_outside
 from nnviz.storage.archive import asides
@@ -17,7 +17,7 @@ from nnviz.widgets import preferences
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import add_choice, explained
 from nnviz.widgets.importing import open_file
-from nnviz.widgets.shortcuts import Action
+from nnviz.widgets.shortcut import Shortcut
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,11 @@ class Submenu:
     fill: Callable[[QMenu], None]  # each time it opens
 
 
-Items = Sequence[Action | Submenu | None]  # None is a line
+Items = Sequence[Shortcut | Submenu | None]  # None is a line
 
 
 def menu_bar(
-    menus: dict[str, Items], perform: Callable[[Action], object], allowed: Callable[[Action], bool]
+    menus: dict[str, Items], perform: Callable[[Shortcut], object], allowed: Callable[[Shortcut], bool]
 ) -> QMenuBar:
     bar = explained(QMenuBar(), "Menus", "")
     bar.setToolTip("")
@@ -55,10 +55,10 @@ def _refill(menu: QMenu, fill: Callable[[QMenu], None]) -> None:
 
 
 def add_items(
-    items: Items, perform: Callable[[Action], object], allowed: Callable[[Action], bool], menu: QMenu
+    items: Items, perform: Callable[[Shortcut], object], allowed: Callable[[Shortcut], bool], menu: QMenu
 ) -> None:
     for item in items:
-        if isinstance(item, Action):
+        if isinstance(item, Shortcut):
             keys = "".join(
                 f"\t{QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)}" for key in item.keys[:1]
             )

@@ -27,7 +27,6 @@ PAGES = {
     "table": Motif("Table", PreviewPage, (1600, 860), (900, 600)),
     "lessons": Motif("Lessons page", LessonsPage, (1600, 940), (900, 600)),
 }
-WITHOUT_RUN = ("table", "lessons")  # there it is out of sight, and stays as it is
 
 
 class Pages(QWidget):

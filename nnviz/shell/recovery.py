@@ -10,9 +10,9 @@ from PyQt6.QtCore import QObject, QTimer
 from nnviz.analysis.document import Document
 from nnviz.analysis.options import Options
 from nnviz.app.earlier import all_work, origin_of, other_comparison
-from nnviz.app.notices import Notice
 from nnviz.app.opening import save
-from nnviz.app.state import Workspace
+from nnviz.app.playback import Pause
+from nnviz.app.state import Notice, State
 from nnviz.errors import InputError
 from nnviz.shell.workspace_file import WorkspaceFile
 from nnviz.storage.archive import asides
@@ -68,7 +68,7 @@ class Recovery(QObject):
             more = " There is more under Recover, in the File menu." * (len(fresh) > 1)
             text = f"Your unsaved work was kept: {fresh[0].title}.{more}"
             self._controller.notify(
-                Notice(text, "Bring it back", action=partial(open_file, self._controller, fresh[0].path))
+                Notice(text, offer="Bring it back", accept=partial(open_file, self._controller, fresh[0].path))
             )
             self._offered = [f"{each.time}" for each in unsaved]
             self._controller.noticed.connect(self._answered)
@@ -79,16 +79,17 @@ class Recovery(QObject):
 
     def keep(self) -> None:
         self._timer.stop()
-        self._keep(self._controller.workspace, self._controller.own_options)
+        self._keep(self._controller.state)
         self._file.chores.do(int, partial(self._wait, perf_counter()))
 
     def _wait(self, started: float, _: str) -> None:
         self._timer.start(round(1000 * max(EVERY_SECONDS, (perf_counter() - started) / TIME_SHARE)))
 
-    def _keep(self, workspace: Workspace, options: Options) -> None:
-        own, work, file = workspace.own.document, all_work(workspace), self._file
+    def _keep(self, state: State) -> None:
+        options = state.own.options
+        own, work, file = state.own.document, all_work(state), self._file
         name = suggested_name(own) if own.path else f"Untitled ({suggested_name(own)})"
-        if comparison := other_comparison(workspace):
+        if comparison := other_comparison(state):
             self._write(
                 self._comparison,
                 comparison,
@@ -117,16 +118,16 @@ class Recovery(QObject):
     def _written(self, copy: _Copy, failure: str) -> None:
         if failure and not self.failure:
             text = f"Your work cannot be saved aside, so save it yourself. {failure}"
-            self._controller.notify(Notice(text, "Save", action=self._file.save))
+            self._controller.notify(Notice(text, offer="Save", accept=self._file.save))
         copy.is_whole = not failure
         if failure:
             copy.written = None
         if failure or copy is self._work:
             self.failure = failure
 
-    def _turn_over(self, old: Workspace, options: Options) -> None:
+    def _turn_over(self, old: State) -> None:
         """What another file takes the place of stays in the File menu."""
-        self._keep(old, options)
+        self._keep(old)
         self._let_go()
 
     def _let_go(self) -> None:
@@ -142,13 +143,12 @@ class Recovery(QObject):
     def forget_all(self) -> None:
         """What is open is not kept aside again until it changes."""
         controller = self._controller
-        controller.pause()
-        controller.reconfigure()
-        controller.finish_moves()
+        controller.dispatch(Pause())
+        controller.finish_actions()
         self._let_go()
         self._file.chores.wait()
-        self._work.deleted = SavedMarker(all_work(controller.workspace))
-        if comparison := other_comparison(controller.workspace):
+        self._work.deleted = SavedMarker(all_work(controller.state))
+        if comparison := other_comparison(controller.state):
             self._comparison.deleted = SavedMarker(comparison)
         try:
             asides.forget_all()
@@ -165,7 +165,7 @@ class Recovery(QObject):
         self._file.chores.wait()
         if self.failure:
             return f"Your work is not saved, and cannot be kept aside. {self.failure}"
-        if self._work.deleted and not self._file.matches(self._controller.workspace.own.document):
+        if self._work.deleted and not self._file.matches(self._controller.state.own.document):
             return "Your work is not saved, and you have deleted the copy that nnviz had kept."
         return ""
 

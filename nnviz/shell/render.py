@@ -9,9 +9,9 @@ from PyQt6.QtCore import QEvent, QEventLoop
 from nnviz.analysis.backprop.walk import FIRST_WEIGHT, Walk
 from nnviz.analysis.document import Document
 from nnviz.analysis.options import Options
-from nnviz.app.walking import choose
 from nnviz.errors import InputError
 from nnviz.lessons.schema import Lesson
+from nnviz.pages.backprop.actions import choose
 from nnviz.pages.lessons.handout import Handout
 from nnviz.pages.train.network.card import NetworkCard
 from nnviz.pages.train.plots.row import Plots

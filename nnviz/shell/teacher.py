@@ -7,7 +7,7 @@ from pathlib import Path
 from PyQt6.QtCore import QObject
 from PyQt6.QtWidgets import QWidget
 
-from nnviz.app.notices import Notice
+from nnviz.app.state import Notice
 from nnviz.errors import InputError
 from nnviz.files import file_name
 from nnviz.lessons.schema import Lesson
@@ -43,11 +43,11 @@ class Teacher(QObject):
         self.write().resume(draft)
 
     def edit_this(self) -> None:
-        if open_lesson := self._controller.workspace.open_lesson:
+        if open_lesson := self._controller.state.open_lesson:
             self.write().begin(open_lesson.lesson)
 
     def hand_out(self, answers: bool) -> None:
-        if open_lesson := self._controller.workspace.open_lesson:
+        if open_lesson := self._controller.state.open_lesson:
             name = f"{file_name(open_lesson.lesson.title)}{' answers' * answers}.pdf"
             ask_where(self._window, "Export a handout", name, partial(self._start, open_lesson.lesson, answers))
 
@@ -59,14 +59,12 @@ class Teacher(QObject):
             self._controller.notify(Notice(str(error)))
             return
         self._handout.progressed.connect(self._tell)
-        self._handout.finished.connect(
-            lambda failure: self._controller.notify(Notice(failure or f"Exported {path.name}.", passing=not failure))
-        )
+        self._handout.finished.connect(lambda failure: self._controller.remark(f"Exported {path.name}.", failure))
         self._tell(0, len(lesson.steps))
 
     def _tell(self, done: int, count: int) -> None:
         self._controller.notify(
-            Notice(f"Making the handout: {done} of {count} steps are done.", "Cancel", action=self._cancel)
+            Notice(f"Making the handout: {done} of {count} steps are done.", offer="Cancel", accept=self._cancel)
         )
 
     def _cancel(self) -> None:

@@ -11,7 +11,8 @@ from PyQt6.QtGui import (
 )
 from PyQt6.QtWidgets import QMenuBar
 
-from nnviz.app import teaching
+from nnviz.app.playback import Pause
+from nnviz.app.teaching import LeaveLesson
 from nnviz.shell.frame import SMALLEST, Frame
 from nnviz.shell.keys import Keys
 from nnviz.shell.recovery import Recovery
@@ -73,8 +74,8 @@ class Window(Frame):
         assert event
         if self._recovery:
             commit_typing()
-            self.controller.pause()
-            self.controller.finish_moves()
+            self.controller.dispatch(Pause())
+            self.controller.finish_actions()
             if not self._may_close(self._recovery):
                 event.ignore()
                 return
@@ -95,5 +96,5 @@ class Window(Frame):
         return not (why := recovery.keep_now()) or may_discard(self, why, self._save_own_work)
 
     def _save_own_work(self) -> None:
-        self.controller.move(teaching.leave())
+        self.controller.dispatch(LeaveLesson())
         self.file.save()

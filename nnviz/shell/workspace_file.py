@@ -11,14 +11,13 @@ from PyQt6.QtGui import QGuiApplication
 from PyQt6.QtWidgets import QWidget
 
 from nnviz.analysis.document import Document, DocumentId
-from nnviz.app.notices import Notice
+from nnviz.app.runs import MarkSaved
 from nnviz.app.saving import Saved, save_workspace
-from nnviz.app.state import Workspace
+from nnviz.app.state import Notice, Tone
 from nnviz.storage.archive import asides
 from nnviz.storage.archive.schema import SUFFIX
 from nnviz.storage.experiment import ExperimentText, experiment_text
 from nnviz.storage.exports.catalogue import Export, suggested_name
-from nnviz.storage.keeping import with_earlier
 from nnviz.storage.saved_marker import SavedMarker
 from nnviz.storage.sources import check_is_no_source, sources_of
 from nnviz.widgets import preferences
@@ -54,7 +53,7 @@ class WorkspaceFile(QObject):
         return bool((kept := self._kept[document.identity]) and kept.matches(document))
 
     def _show_title(self) -> None:
-        path, open_lesson = self._controller.document.path, self._controller.workspace.open_lesson
+        path, open_lesson = self._controller.document.path, self._controller.state.open_lesson
         name = path.stem if path else open_lesson.lesson.title if open_lesson else "Untitled"
         # Qt marks a change where "[*]" stands, and a pair of them is itself.
         self._window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – nnviz")
@@ -79,7 +78,7 @@ class WorkspaceFile(QObject):
             self.save_as()
         elif _stamp(path) not in (None, self.stamps.get(path)):
             text = f"Not saved: another window or program has changed {path.name} since this one opened or saved it."
-            self._controller.notify(Notice(text, "Save as…", action=self.save_as))
+            self._controller.notify(Notice(text, offer="Save as…", accept=self.save_as))
         else:
             self.save_to(path)
 
@@ -97,36 +96,28 @@ class WorkspaceFile(QObject):
     def _saved(self, done: list[Saved], path: Path, failure: str) -> None:
         controller = self._controller
         if failure:
-            controller.notify(Notice(f"Not saved. {failure}", "Save as…", action=self.save_as))
+            controller.notify(Notice(f"Not saved. {failure}", offer="Save as…", accept=self.save_as))
             return
         (saved,) = done
 
-        def named(workspace: Workspace, _: object) -> Workspace:
-            if workspace.document.identity is not saved.document.identity:  # another file has been opened meanwhile
-                return workspace
-            cursors = with_earlier(workspace.document, saved.beside[::-1]).cursors
-            return workspace.showing(path=path, cursors=cursors, filed=saved.document.cursors)
-
         def tell() -> None:
             # Data that the user may not expect in the file is told of until they have seen it.
-            controller.notify(Notice(saved.said, passing=not saved.has_other_data))
+            controller.notify(Notice(saved.said, Tone.WARNING if saved.has_other_data else Tone.PASSING))
             self.saved.emit()
 
         self._kept[saved.document.identity], self.stamps[path] = SavedMarker(saved.document), _stamp(path)
         preferences.note_recent(path)
-        controller.move(named, quiet=True)
+        controller.dispatch(MarkSaved(saved.document.identity, path, saved.document.cursors, saved.beside))
         controller.when_settled(tell)
 
     def export(self, kind: Export) -> None:
         def write(path: Path) -> None:
-            workspace, said = self._controller.workspace, [f"Exported {path.name}."]
-            earlier = [cursor.whole.config.data for cursor in workspace.earlier.cursors]
+            state, said = self._controller.state, [f"Exported {path.name}."]
+            earlier = [cursor.whole.config.data for cursor in state.earlier.cursors]
 
             def work() -> None:
-                check_is_no_source(
-                    path, [*sources_of(workspace.document), *sources_of(workspace.own.document), *earlier]
-                )
-                said.append(kind.write(workspace.document, path) or "")
+                check_is_no_source(path, [*sources_of(state.document), *sources_of(state.own.document), *earlier])
+                said.append(kind.write(state.document, path) or "")
 
             self.chores.do(work, partial(self._tell, said))
 
@@ -134,7 +125,7 @@ class WorkspaceFile(QObject):
         ask_where(self._window, f"Export the {kind.title.lower()}", name, self._settled(write))
 
     def _tell(self, said: list[str], failure: str) -> None:
-        self._controller.notify(Notice(failure or " ".join(said).strip(), passing=not failure))
+        self._controller.remark(" ".join(said).strip(), failure)
 
     def copy_experiment(self) -> None:
         controller, made = self._controller, list[ExperimentText]()

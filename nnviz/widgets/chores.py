@@ -6,8 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from PyQt6.QtCore import QCoreApplication, QEvent, QObject, Qt, pyqtSignal, pyqtSlot
 
-from nnviz.app.job import Abandoned
-from nnviz.errors import InputError
+from nnviz.errors import Abandoned, InputError
 
 
 class Chores(QObject):

@@ -1,10 +1,11 @@
-"""Turns the user's intents into jobs, and the jobs' outcomes into frames. One job is in flight at most."""
+"""Joins the state to Qt: it passes events to `update`, keeps the worker busy, and tells the widgets what changed."""
 
 import math
 import sys
 from collections.abc import Callable
 from dataclasses import replace
-from time import perf_counter
+from functools import partial
+from time import monotonic, perf_counter
 from typing import Any
 
 from PyQt6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, Qt, QTimer, pyqtSignal
@@ -13,316 +14,279 @@ from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.fields import Neuron
 from nnviz.analysis.options import Options
 from nnviz.analysis.snapshot import Snapshot
-from nnviz.app import comparing, moves
-from nnviz.app.commands import Command
-from nnviz.app.importing import Meter
-from nnviz.app.job import Abandoned, Job, Outcome
-from nnviz.app.notices import Notice, first_notice
-from nnviz.app.pace import DEFAULT_SPEED, Pace
-from nnviz.app.state import OpenLesson, Workspace
+from nnviz.app.action import Action, DocumentReplaced, Task, Together
+from nnviz.app.frames import FrameComputed, FrameJob
+from nnviz.app.notices import first_notice
+from nnviz.app.pace import FRAME, Pace
+from nnviz.app.playback import Look, Notify
+from nnviz.app.rules import with_fitting_view
+from nnviz.app.state import Notice, Playback, State, Tone
+from nnviz.app.update import Cancel, Event, Model, TaskComputed, update
+from nnviz.errors import Abandoned, InputError
 from nnviz.training.run import Run
-from nnviz.widgets.consequences import Consequences
 from nnviz.widgets.worker import Worker
 
-SHARPEN_AFTER_MS = {False: 80, True: 250}  # at rest, and while the timeline is held
-REPLAY_SECONDS = {False: 0.1, True: 0.002}
-CLOSING_SECONDS = 3.0  # that a closing window waits for the moves in hand
+SHARPEN_AFTER_MS = {Playback.PAUSED: 80, Playback.PLAYING: 80, Playback.SCRUBBING: 250}
+REPLAY_SECONDS = {Playback.PAUSED: 0.1, Playback.PLAYING: 0.1, Playback.SCRUBBING: 0.002}
+CLOSING_SECONDS = 3.0  # that a closing window waits for the actions in hand
 
 
 class Controller(QObject):
+    """Holds the state for one window. Widgets read `state`, and change it only through `dispatch`."""
+
     shown = pyqtSignal(object)  # a Snapshot, for the views
     drawn = pyqtSignal()  # it is on the screen
-    configured = pyqtSignal()  # the settings or what is open may have changed, and no move is waiting
-    paced = pyqtSignal()  # `playing` or the speed has changed
-    noticed = pyqtSignal()  # `notice` has changed
-    looked = pyqtSignal()  # `options` has changed
-    page_wanted = pyqtSignal(str)
+    configured = pyqtSignal()  # the settings or what is open may have changed, and no action is waiting
+    paced = pyqtSignal()  # the playback or the speed has changed
+    noticed = pyqtSignal()  # the notice has changed
+    looked = pyqtSignal()  # the view options have changed
+    waited = pyqtSignal()  # the task that an action is waiting for has changed
     editor_wanted = pyqtSignal()
     rested = pyqtSignal()  # there is nothing left to do
     failed = pyqtSignal()  # a job has run into a fault
-    leaving = pyqtSignal(object, object)  # the Workspace, with its Options, that something else has replaced
+    leaving = pyqtSignal(object)  # the State whose document something else has replaced
     opened = pyqtSignal(object)  # the Path of a file that has been read
 
-    def __init__(
-        self,
-        document: Document,
-        speed: float = DEFAULT_SPEED,
-        options: Options | None = None,
-        open_lesson: OpenLesson | None = None,
-    ) -> None:
+    def __init__(self, state: State) -> None:
         super().__init__()
-        self.workspace, self.options, self.pace = (
-            Workspace(document, open_lesson=open_lesson),
-            options or Options(),
-            Pace(speed),
-        )
-        self._consequences = Consequences(self)
-        if self.run.problem.empty:
-            self.options = replace(self.options, pen="point")
+        self.model = Model(with_fitting_view(replace(state, notice=first_notice(state.document))))
         self.snapshot: Snapshot | None = None
-        self.notice = first_notice(document)
-        self.playing = self._play_next = self._held = self._loud = self._closed = False
-        self._moves: list[moves.Move] = []
-        self._afterwards: list[Callable[[], object]] = []
-        self._dragged: moves.Move | None = None  # the latest move of the timeline
-        self._owed = 0.0  # epochs asked for and not yet trained
-        self._job: Job | None = None
-        self._started = 0.0
+        self._pace, self._worker = Pace(state.speed), Worker()
+        self._job: tuple[Task | FrameJob, Model] | None = None  # in flight, with the model that it was made from
+        self._started = self._drawn_at = 0.0
+        self._drawn_edits = -1
         self._configured: object = None
+        self._afterwards: list[tuple[float, Callable[[], object]]] = []  # each with the time of the user's move
+        self._catching_up: float | None = None  # that time, while one of them is being carried out
         self._timer = QTimer(self)
         self._timer.setSingleShot(True)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._start_job)
-        self._worker = Worker()
         self._worker.done.connect(self._receive)
         self._worker.start()
         self._schedule()
 
     @property
+    def state(self) -> State:
+        return self.model.state
+
+    @property
     def document(self) -> Document:
-        return self.workspace.document
+        return self.state.document
 
     @property
     def run(self) -> Run:
-        """The open run, at the moment on view."""
-        return self.document.cursor.now
+        return self.state.run
+
+    @property
+    def options(self) -> Options:
+        return self.state.options
 
     @property
     def playback_target(self) -> PlaybackTarget:
-        return self.document.playback_target(self.options)
+        return self.state.playback_target
 
     @property
-    def own_options(self) -> Options:
-        return self._consequences.own_options(self.workspace)
-
-    def move(self, move: moves.Move, then_play: bool = False, quiet: bool = False) -> None:
-        """A `quiet` move is one of many in a gesture: it holds up neither the training nor the controls."""
-        self._moves.append(move)
-        self._play_next |= then_play
-        self._loud |= not quiet
-        self._clear_notice()
-        self._make_way()
+    def playing(self) -> bool:
+        return self.state.playback is Playback.PLAYING
 
     @property
-    def _moving(self) -> bool:
-        return bool(self._moves or (self._job and self._job.moves))
+    def notice(self) -> Notice | None:
+        return self.state.notice
 
-    def when_settled(self, act: Callable[[], object]) -> None:
-        """Acts once the moves that are waiting have been made, so that it sees what the user has just typed."""
-        if self._moving:
-            self._afterwards.append(act)
-        else:
-            act()
-
-    def finish_moves(self) -> None:
-        """Waits for the moves in hand, but not for a file that is being read."""
-        if self.notice and self.notice.meter:
-            self.cancel()
-        deadline = perf_counter() + CLOSING_SECONDS
-        while self._moving and perf_counter() < deadline and not self._closed:
-            QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents, 20)
-            self._worker.wait(1)
-
-    def work(self, move: moves.Move, meter: Meter) -> None:
-        """A move that may take long, with its progress on show and a way to cancel it."""
-        self.pause()
-        self.move(move)
-        self.notify(Notice(meter.title, "Cancel", meter=meter))
-
-    def reconfigure(self) -> None:
-        """Ends a gesture."""
-        self.move(lambda workspace, _: workspace)
-
-    def submit(self, command: Command) -> None:
-        """Changes the run whose settings are on show."""
-        if self.document.settings_run(self.playback_target) is self.run:
-            self.move(moves.edit(command))
-        else:
-            self.move(comparing.edit_base(command), then_play=True)
-
-    def seek(self, epoch: float, held: bool = False) -> None:
-        """While the timeline is `held`, a frame waits for no long replay."""
-        self.pause()
-        self._moves = [move for move in self._moves if move is not self._dragged]
-        self._held, self._dragged = held, moves.seek(self.playback_target, lambda _: epoch)
-        self.move(self._dragged, quiet=True)
-
-    def look(self, **changes: Any) -> None:
-        """Changes the view options."""
-        if changes and (options := replace(self.options, **changes)) != self.options:
-            playback_target, page, self.options = self.playback_target, self.options.page, options
-            if self.playback_target != playback_target:
-                self.pause()
-            # Pointing around must not keep a slow step from ever being completed.
-            sharpening = self._job and self._job.fine and not self._job.epochs
-            (self._make_way if sharpening or options.page != page else self._schedule)()
-            self.looked.emit()
-
-    def select(self, neuron: Neuron | None) -> None:
-        """Switching a neuron off lasts only while it is selected."""
-        self.look(selected=neuron, silenced=False)
-
-    def set_playing(self, playing: bool) -> None:
-        self.playing, self._owed, self._play_next = playing, 0, False
-        if playing:
-            self._clear_notice()
-        self.set_speed(self.pace.speed)
-        if not playing:
-            self._make_way()
-
-    def pause(self) -> None:
-        if self.playing:
-            self.set_playing(False)
-
-    def cancel(self) -> None:
-        """Pauses, and gives up whatever is being set up."""
-        self._moves, self._configured = [], None
-        self.notify(None)
-        self.set_playing(False)
-        self._worker.abandon()
-
-    def set_speed(self, speed: float) -> None:
-        self.pace.set_speed(speed)
-        self.paced.emit()
-        self._schedule()
-
-    def step_epoch(self) -> None:
-        self.pause()
-        self._owed += 1
-        self._clear_notice()
-        self._schedule()
-
-    def notify(self, notice: Notice | None) -> None:
-        if notice != self.notice:
-            self.notice = notice
-            self.noticed.emit()
-
-    def _clear_notice(self) -> None:
-        """A remark stays for its few seconds, or the next move of a slider would take it away unread."""
-        if not (self.notice and self.notice.passing):
-            self.notify(None)
-
-    def remark(self, text: str) -> None:
-        self.notify(Notice(text, passing=True))
-
-    def dismiss(self) -> None:
-        """Takes away the notice, or else the diagnoses, which then stay away for this run."""
-        if self.notice and self.notice.meter:
-            self.cancel()
-        found = self.snapshot.diagnoses[1] if self.snapshot else []
-        if not self.notice or self.notice.routine or any(self.notice.text == each.message for each in found):
-            self.look(dismissed=self.options.dismissed | {each.kind for each in found})
-        self.notify(None)
+    @property
+    def progress(self) -> float:
+        return self._worker.progress
 
     @property
     def idle(self) -> bool:
         return not self._job and not self._timer.isActive()
 
+    @property
+    def caught_up(self) -> bool:
+        """Whether every action has been applied and drawn."""
+        return not self.model.queue and self._drawn_edits == self.model.edits
+
+    def dispatch(self, *actions: Action) -> None:
+        """Several actions are carried out together, or not at all."""
+        action = actions[0] if len(actions) == 1 else Together(actions)
+        if self._afterwards and self._catching_up is None and not action.jumps_queue:
+            self.when_settled(partial(self.dispatch, action))
+        else:
+            self._handle(replace(action, time=self._catching_up or monotonic()))
+
+    def look(self, **changes: Any) -> None:
+        if changes:
+            self.dispatch(Look(changes))
+
+    def select(self, neuron: Neuron | None) -> None:
+        """Switching a neuron off lasts only while it is selected."""
+        self.look(selected=neuron, silenced=False)
+
+    def notify(self, notice: Notice | None) -> None:
+        self._handle(Notify(notice))
+
+    def remark(self, text: str, failure: str = "") -> None:
+        """Tells how some work has ended: in passing, unless it has failed."""
+        self.notify(Notice(failure) if failure else Notice(text, Tone.PASSING))
+
+    def cancel(self) -> None:
+        self._handle(Cancel())
+
+    def dismiss(self) -> None:
+        """Gives up what is being waited for. Or takes away the notice, or the diagnoses for the rest of this run."""
+        notice, found = self.notice, self.snapshot.diagnoses[1] if self.snapshot else []
+        if self.model.task and (self.model.task.title or perf_counter() > self._started + 1):
+            self.cancel()
+        elif not notice or notice.tone is Tone.ROUTINE or any(notice.text == each.message for each in found):
+            self.look(dismissed=self.options.dismissed | {each.kind for each in found})
+        self.notify(None)
+
+    def when_settled(self, act: Callable[[], object]) -> None:
+        """Acts after the actions that are waiting and before any later ones, so that it sees what the user meant."""
+        if (self.model.queue or self._afterwards) and self._catching_up is None:
+            self._afterwards.append((monotonic(), act))
+        elif self.model.queue:
+            self._afterwards.insert(0, (monotonic(), act))
+        else:
+            act()
+
+    def finish_actions(self) -> None:
+        """Waits for the actions in hand, but not for a file that is being read."""
+        deadline = perf_counter() + CLOSING_SECONDS
+        while self.model.queue and perf_counter() < deadline and self._worker.isRunning():
+            if self.model.task and self.model.task.title:
+                self.cancel()
+            QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents, 20)
+            self._worker.wait(1)
+
     def close(self) -> None:
-        self._closed, self._job = True, None
+        self._job = None
         self._timer.stop()
         self._worker.stop()
 
+    def _handle(self, event: Event) -> None:
+        before = self.model
+        self.model, effects = update(before, event)
+        old, new, task = before.state, self.state, self.model.task
+        if paced := (old.playback, old.speed) != (new.playback, new.speed):
+            self._pace.set_speed(new.speed)
+        if self._job and self._is_in_the_way(self._job[0]):
+            self._worker.abandon()
+        for effect in effects:
+            if isinstance(effect, DocumentReplaced):
+                self.leaving.emit(effect.state)
+            else:
+                self.opened.emit(effect.path)
+        changes = (old.options is not new.options, paced, old.notice != new.notice, before.task is not task)
+        for signal, has_changed in zip((self.looked, self.paced, self.noticed, self.waited), changes, strict=True):
+            if has_changed:
+                signal.emit()
+        if old is not new or before.queue is not self.model.queue:
+            self._schedule()
+        while self._afterwards and not self.model.queue and self._catching_up is None:
+            self._catching_up, act = self._afterwards.pop(0)
+            try:
+                act()
+            finally:
+                self._catching_up = None
+
+    def _is_in_the_way(self, job: Task | FrameJob) -> bool:
+        """A slow frame is given up rather than waited for. Pointing around must not keep a slow step from ending."""
+        model = self.model
+        if isinstance(job, Task):
+            return job is not model.task
+        old, new = job.state.options, self.options
+        sharpening = job.fine and not job.epochs and old is not new
+        return bool(model.queue) or job.revision != model.revision or old.page != new.page or sharpening
+
     @property
     def _outdated(self) -> bool:
-        waiting = self._moves or self.document.cursor.goal is not None
-        return bool(waiting) or not self.snapshot or self.snapshot.options != self.options
+        shown, model = self.snapshot, self.model
+        if not shown or self.document.cursor.goal is not None or model.edits != self._drawn_edits:
+            return True
+        return shown.document is not self.document or shown.options != self.options
 
-    def _make_way(self) -> None:
-        """A slow step is given up rather than waited for. It can be taken again, to the same result."""
-        if self._job and not self._job.moves:
-            self._worker.abandon()
-        self._schedule()
+    @property
+    def _can_train(self) -> bool:
+        """A blank plane waits for its first point."""
+        is_blank = self.playback_target is PlaybackTarget.RUN and self.run.problem.empty
+        return self.playing and not (is_blank and not self.document.cursor.in_past)
 
     def _schedule(self) -> None:
-        if self._job or self._closed:
+        if self._job or not self._worker.isRunning():
             return
-        snapshot = self.snapshot
-        # A blank plane waits for its first point.
-        if (
-            waiting := self.playback_target == PlaybackTarget.RUN
-            and self.run.problem.empty
-            and not self.document.cursor.in_past
-        ):
-            self._owed = 0
-        if self._owed or self._outdated or not snapshot:
+        shown = self.snapshot
+        if self.model.task or self._outdated or not shown:
             self._timer.start(0)
-        elif self.playing and not waiting:
-            self._timer.start(int(1000 * self.pace.wait(perf_counter())))
-        elif not snapshot.fine or snapshot.unfinished:
-            self._timer.start(0 if snapshot.fine else SHARPEN_AFTER_MS[self._held])
+        elif self._can_train:
+            self._timer.start(int(1000 * self._pace.wait(perf_counter())))
+        elif not shown.fine or shown.unfinished:
+            self._timer.start(0 if shown.fine else SHARPEN_AFTER_MS[self.state.playback])
         else:
             self._timer.stop()
             self.rested.emit()
 
     def _start_job(self) -> None:
-        now = self._started = perf_counter()
-        if self.playing and not self._owed and self.pace.wait(now) < 0.002:
-            self._owed = self.pace.take_turn(now)
-        # Moves get a frame to themselves, so that a new run's epoch 0 is drawn too.
-        epochs = 0 if self._loud else self._owed
-        self._configured, self._loud = None if self._loud else self._configured, False
-        fine = self.pace.leisurely if self.playing and epochs else not (self.playing or epochs or self._outdated)
-        seconds = self.pace.training_seconds if epochs else REPLAY_SECONDS[self._held]
+        model, now = self.model, perf_counter()
+        # A pen's many actions leave room for frames, so that the boundary follows while it draws.
+        drawing = model.queue and model.queue[0].continuous and not model.results
+        frame_is_due = drawing and self._outdated and now > self._drawn_at + FRAME
+        job = model.task if model.task and not frame_is_due else self._frame_job(now)
+        self._job, self._started = (job, model), now
+        self._worker.submit(job)
+
+    def _frame_job(self, now: float) -> FrameJob:
+        """After an edit a frame has no training in it, so that a new run's epoch 0 is drawn too."""
+        model, pace = self.model, self._pace
+        trains = self._can_train and model.edits == self._drawn_edits and pace.wait(now) < 0.002
+        epochs = pace.take_turn(now) if trains else 0
+        fine = pace.leisurely if epochs else not (self.playing or self._outdated)
+        seconds = pace.training_seconds if epochs else REPLAY_SECONDS[self.state.playback]
         if self.options.filming:  # only finished pictures are ever seen
             fine, seconds = True, math.inf
-        self._job = Job(self.workspace, self.options, self.snapshot, tuple(self._moves), epochs, seconds, fine)
-        self._moves = []
-        self._worker.submit(self._job)
+        return FrameJob(model.revision, model.state, self.snapshot, epochs, seconds, fine)
 
-    def _receive(self, outcome: Outcome | Exception) -> None:
-        if not (job := self._job):
+    def _receive(self, result: object) -> None:
+        if not self._job:
             return
-        if isinstance(outcome, Exception) and not isinstance(outcome, Abandoned):
-            self._job = None
-            self.set_playing(False)
-            self._timer.stop()  # trying again at once would only fail again
-            sys.excepthook(type(outcome), outcome, outcome.__traceback__)
+        job, model = self._job
+        try:
+            if isinstance(job, FrameJob) and isinstance(result, FrameComputed):
+                self._show(job, model, result)
+            elif isinstance(job, Task) and (isinstance(result, InputError) or not isinstance(result, Exception)):
+                self._handle(TaskComputed(job, result))
+            elif isinstance(result, Exception) and not isinstance(result, Abandoned):
+                raise result
+        except Exception as fault:
             self._afterwards.clear()
+            self.cancel()
+            self._job = None  # and nothing is scheduled, since trying again at once would only fail again
+            sys.excepthook(type(fault), fault, fault.__traceback__)
             self.failed.emit()
             return
-        try:
-            if isinstance(outcome, Outcome):
-                self._take(job, outcome)
-                self._show(job, outcome)
-        finally:
-            self._job = None
-            self._schedule()
-        while self._afterwards and not self._moving:
-            self._afterwards.pop(0)()
+        self._job = None
+        self._schedule()
 
-    def _take(self, job: Job, outcome: Outcome) -> None:
-        self.snapshot, self.workspace = outcome.snapshot, outcome.workspace
-        old, playback_target = job.workspace.document, self.document.playback_target(job.options)
-        if playback_target != old.playback_target(job.options):
-            self.playing, self._owed = False, 0
-            self.paced.emit()
-        elif job.epochs:
-            gained = int(self.document.playable(playback_target).position) - int(old.playable(playback_target).position)
-            self._owed = 0 if self.playing and self.pace.batched else max(self._owed - gained, 0)
-        if job.moves and not self._moves and self.notice and self.notice.meter:
-            self.notify(None)
-        self._consequences.of_changes(job, outcome)
-        if outcome.refusals:
-            self._play_next = False
-            self.notify(Notice(outcome.refusals[-1]))
-        elif self._play_next and not self._moves:
-            self.set_playing(True)
-        else:
-            self._consequences.of_training(job, outcome)
-
-    def _show(self, job: Job, outcome: Outcome) -> None:
-        state = (
-            self.options.page,
-            self.playback_target,
-            self.document.settings_run(self.playback_target).latest.training,
-        )
-        if state != self._configured and not self._loud:
-            self._configured = state
+    def _show(self, job: FrameJob, made_from: Model, frame: FrameComputed) -> None:
+        """A stale frame changes nothing. While the timeline is dragged it is still drawn, or none would ever be."""
+        is_stale = frame.revision != self.model.revision
+        if job.epochs:
+            gained = frame.document.playable(job.state.playback_target).position // 1 - job.state.playable.position // 1
+            self._pace.trained(0 if is_stale else int(gained))
+        if is_stale and (job.epochs or made_from.edits != self.model.edits):
+            return
+        self.snapshot, self._drawn_edits = frame.snapshot, made_from.edits
+        self._handle(frame)
+        state = self.state
+        settings = (made_from.edits, state.options.page, state.playback_target, state.settings_run.latest.training)
+        if settings != self._configured and self.model.edits == made_from.edits and not self.model.queue:
+            self._configured = settings
             self.configured.emit()
-        self.shown.emit(self.snapshot)
-        # Paint now, while the trainer is idle and the interpreter is ours alone.
+        self.shown.emit(frame.snapshot)
+        # Paint now, while the worker is idle and the interpreter is ours alone.
         QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
+        self._drawn_at = perf_counter()
         if job.epochs and not job.fine:
-            self.pace.drew(perf_counter() - self._started - outcome.training_seconds)
+            self._pace.drew(self._drawn_at - self._started - frame.training_seconds)
         self.drawn.emit()

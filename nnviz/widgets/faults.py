@@ -10,7 +10,7 @@ from types import TracebackType
 
 from PyQt6.QtCore import QObject, Qt, pyqtSignal
 
-from nnviz.app.notices import Notice
+from nnviz.app.state import Notice
 from nnviz.private import log_path, make_private
 from nnviz.widgets.controller import Controller
 

@@ -9,7 +9,7 @@ from PyQt6.QtWidgets import QCheckBox, QMainWindow, QPushButton, QSlider, QWidge
 
 from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.options import Options
-from nnviz.app.state import OpenLesson
+from nnviz.app.state import OpenLesson, State
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import column, frame
 from nnviz.widgets.theme import Theme
@@ -46,9 +46,7 @@ class Stage(QObject):
         super().__init__()
         self.size, motif = shot.size, shot.motif
         self.controller = controller = Controller(
-            shot.document,
-            options=replace(shot.options.for_other_views(), filming=filming),
-            open_lesson=shot.open_lesson,
+            State(shot.document, replace(shot.options.for_other_views(), filming=filming), open_lesson=shot.open_lesson)
         )
         controller.notify(controller.notice if controller.run.status == "diverged" else None)
         fit = min(self.size[0] / motif.designed[0], self.size[1] / motif.designed[1])

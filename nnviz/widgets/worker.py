@@ -1,27 +1,30 @@
-"""The thread that trains."""
+"""The thread that trains. It only computes: what becomes of a result is decided on the window's thread."""
 
 from queue import SimpleQueue
 from time import perf_counter
 
 from PyQt6.QtCore import QThread, pyqtSignal
 
-from nnviz.app.job import Abandoned, Job, carry_out
+from nnviz.app.action import Task
+from nnviz.app.frames import FrameJob
+from nnviz.errors import Abandoned
 
 PATIENCE = 0.06  # seconds: a job this short is over before anyone could mind it
 
 
 class Worker(QThread):
-    """Carries out one job at a time, and sleeps in between."""
+    """Computes one task or frame at a time, and sleeps in between."""
 
-    done = pyqtSignal(object)  # an Outcome, or the exception that ended the job
+    done = pyqtSignal(object)  # the result, or the exception that ended the job
 
     def __init__(self) -> None:
         super().__init__()
-        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
+        self._jobs: SimpleQueue[Task | FrameJob | None] = SimpleQueue()
         self._unwanted, self._started = False, 0.0
+        self.progress = 0.0  # the share of the job in hand that is done, if it tells
 
-    def submit(self, job: Job) -> None:
-        self._unwanted, self._started = False, perf_counter()
+    def submit(self, job: Task | FrameJob) -> None:
+        self._unwanted, self._started, self.progress = False, perf_counter(), 0.0
         self._jobs.put(job)
 
     def abandon(self) -> None:
@@ -31,11 +34,12 @@ class Worker(QThread):
     def run(self) -> None:
         while job := self._jobs.get():
             try:
-                self.done.emit(carry_out(job, self._interrupt))
+                self.done.emit(job.run(self._report))
             except Exception as error:
                 self.done.emit(error)
 
-    def _interrupt(self) -> None:
+    def _report(self, progress: float = 0.0) -> None:
+        self.progress = progress
         if self._unwanted and perf_counter() - self._started > PATIENCE:
             raise Abandoned
 

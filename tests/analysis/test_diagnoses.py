@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from nnviz.analysis.diagnoses import diagnose, unlike_the_first
-from nnviz.app.commands import change
+from nnviz.app.edits import ChangeSettings
 from nnviz.app.opening import opening
 from nnviz.settings import assign
 from nnviz.training.config import Config
@@ -34,7 +34,7 @@ def test_the_offered_mend_cures_it(study):
     kind, settings, epochs = SICK[study]
     run = start(settings).trained(epochs)
     found = next(found for found in diagnose(run) if found.kind == kind)
-    assert kind not in kinds(change(found.mend, restart=True)(run, never).trained(epochs))
+    assert kind not in kinds(ChangeSettings(found.mend, restart=True).applied_to(run, never).trained(epochs))
 
 
 @pytest.mark.parametrize("study", HEALTHY)
@@ -57,7 +57,7 @@ def test_too_strong_a_penalty_is_named_and_its_mend_helps(study):
         assert found.kind == ("underfitting" if run.status == "ok" else "diverged")
         assert words in found.message
         assert found.mend == {key: 0}
-    mended = change(found.mend, restart=True)(run, never).trained(epochs)
+    mended = ChangeSettings(found.mend, restart=True).applied_to(run, never).trained(epochs)
     assert mended.metrics().train_loss < run.metrics().train_loss
 
 

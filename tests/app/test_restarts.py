@@ -6,42 +6,42 @@ import numpy as np
 import pytest
 
 import nnviz
-from nnviz.analysis.document import Document
-from nnviz.app import commands, comparing, moves, racing
+from nnviz.app.edits import ChangeSettings, NewSeed, RestartRun
 from nnviz.app.opening import opening, pasted
-from nnviz.app.state import Workspace
+from nnviz.app.playback import ShowPage
+from nnviz.app.rules import applied
+from nnviz.app.runs import SwitchRun
+from nnviz.app.state import State
+from nnviz.pages.compare.actions import SetPlan, Vary
+from nnviz.pages.landscape.actions import StartAt
 from nnviz.storage.archive import asides
 from nnviz.storage.archive.writer import write_run
 from nnviz.storage.links import read_link
 from nnviz.training.config import Config
 from nnviz.training.run import Run
-from tests.app.test_rewind import change, moved, train
+from tests.actions import Train, change, state_of, told
 from tests.cli.test_cli import nnviz as command
 from tests.runs import start, worked_example
 from tests.workspaces import FORMATS
 
 
-def workspace_of(run):
-    return Workspace(Document.of(run))
-
-
 @pytest.mark.parametrize(
     "move",
-    [change(network__hidden=[4]), change(data="moons"), moves.edit(commands.new_seed()), moves.edit(commands.reset())],
+    [change(network__hidden=[4]), change(data="moons"), NewSeed(), RestartRun()],
 )
 def test_a_restart_says_so_and_a_change_on_the_way_does_not(move):
-    trained = workspace_of(start().trained(7))
-    assert "restarts from epoch 0. Undo brings it back as it was, at epoch 7" in moved(trained, move).remark
-    assert moved(trained, change(training__l2=0.1)).remark == moved(workspace_of(start()), move).remark == ""
+    trained = state_of(start().trained(7))
+    assert "restarts from epoch 0. Undo brings it back as it was, at epoch 7" in told(applied(trained, move))
+    assert told(applied(trained, change(training__l2=0.1))) == told(applied(state_of(start()), move)) == ""
 
 
 def test_a_comparison_and_a_race_say_so_too():
-    compared = moved(workspace_of(start()), comparing.vary("training.l2"), comparing.set_plan(epochs=3))
+    compared = applied(state_of(start()), ShowPage("compare"), Vary("training.l2"), SetPlan({"epochs": 3}))
     compared = compared.showing(
         comparison=compared.document.comparison.completed(), race=compared.document.race.run_for(5)
     )
-    for move in (comparing.edit_base(commands.change({"seed": 3})), racing.start_at(x=0)):
-        assert "restarts from" in moved(compared, move).remark
+    for move in (ChangeSettings({"seed": 3}), StartAt(x=0)):
+        assert "restarts from" in told(applied(compared, move))
 
 
 @pytest.mark.parametrize(
@@ -51,39 +51,40 @@ def test_a_comparison_and_a_race_say_so_too():
         change(network__activation="relu"),
         change(data="blobs"),
         change(seed=4),
-        moves.edit(commands.reset()),
+        RestartRun(),
     ],
 )
 def test_typed_weights_stay_while_the_shape_does(move):
     typed = start().with_parameter(1, 0.25).with_parameter(40, -2.0).trained(2)
-    after = moved(workspace_of(typed), move).document.cursor.now
+    after = applied(state_of(typed), move).document.cursor.now
     assert (after.epoch, after.latest.parameters[[1, 40]].tolist()) == (0, [0.25, -2.0])
 
 
 def test_typed_weights_go_with_the_shape_or_when_asked():
-    typed = workspace_of(worked_example())
-    reshaped = moved(typed, change(network__hidden=[2]))
-    assert (reshaped.document.cursor.now.changes, "Undo brings them back" in reshaped.remark) == ((), True)
-    for forget in (commands.forget_typed(), commands.change({"network.init": "auto"}, restart=True)):
-        assert moved(typed, moves.edit(forget)).document.cursor.now.changes == ()
+    typed = state_of(worked_example())
+    reshaped = applied(typed, change(network__hidden=[2]))
+    assert (reshaped.document.cursor.now.changes, "Undo brings them back" in told(reshaped)) == ((), True)
+    for forget in (RestartRun(keep_typed=False), ChangeSettings({"network.init": "auto"}, restart=True)):
+        assert applied(typed, forget).document.cursor.now.changes == ()
 
 
 def test_a_short_tables_share_and_its_curves_stay_with_it():
-    table = workspace_of(Run.start(pasted("0,0,0\n0,1,0\n1,0,0\n1,1,1").config).trained(3))
+    table = state_of(Run.start(pasted("0,0,0\n0,1,0\n1,0,0\n1,1,1").config).trained(3))
     assert not len(table.document.cursor.now.problem.data.test)
-    spiral = moved(table, change(data="spiral"))
+    spiral = applied(table, change(data="spiral"))
     assert (spiral.document.cursor.now.config, spiral.document.cursor.faint) == (Config(), None)
-    assert moved(spiral, train(2), change(data__noise=0.3)).document.cursor.faint is not None
+    assert applied(spiral, Train(2), change(data__noise=0.3)).document.cursor.faint is not None
     assert (
-        moved(spiral, change(data__test_share=0), change(data="moons")).document.cursor.now.config.data.test_share == 0
+        applied(spiral, change(data__test_share=0), change(data="moons")).document.cursor.now.config.data.test_share
+        == 0
     )
 
 
 def test_the_playground_thumbnail_brings_playgrounds_defaults_and_takes_them_away():
-    playground = moved(workspace_of(start()), change(data="playground"))
+    playground = applied(state_of(start()), change(data="playground"))
     assert playground.document.cursor.now.config == read_link("https://playground.tensorflow.org/#").config
-    assert moved(playground, change(data="spiral")).document.cursor.now.config == Config()
-    own = moved(playground, change(network__hidden=[5]), change(data="moons")).document.cursor.now.config
+    assert applied(playground, change(data="spiral")).document.cursor.now.config == Config()
+    own = applied(playground, change(network__hidden=[5]), change(data="moons")).document.cursor.now.config
     assert (own.network.hidden, own.network.output, own.training) == ((5,), "auto", Config().training)
 
 
@@ -120,8 +121,8 @@ def test_a_program_that_saves_over_a_file_leaves_a_copy_of_it(tmp_path):
 
 
 def test_a_restart_says_if_an_earlier_release_had_misread_the_table():
-    workspace = Workspace(opening(str(FORMATS / "1" / "tables.nnviz")).saved)
-    remarks = [moved(workspace, moves.switch_to(number), change(seed=1)).remark for number in range(3)]
+    state = State(opening(str(FORMATS / "1" / "tables.nnviz")).saved)
+    remarks = [told(applied(state, SwitchRun(cursor.name), change(seed=1))) for cursor in state.document.cursors[:3]]
     assert ["misread" in remark for remark in remarks] == [False, True, False]
 
 

@@ -8,37 +8,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nnviz.analysis.curves import batch_losses
-from nnviz.analysis.document import Document, PlaybackTarget
+from nnviz.analysis.document import Document
 from nnviz.analysis.options import Options
 from nnviz.analysis.snapshot import take_snapshot
-from nnviz.app import commands, moves, state
-from nnviz.app.job import Job, carry_out
-from nnviz.app.state import Workspace
+from nnviz.app import undo
+from nnviz.app.edits import SetParameter
+from nnviz.app.frames import FrameJob
+from nnviz.app.playback import Seek
+from nnviz.app.rules import applied
+from nnviz.app.runs import Redo, Undo
+from nnviz.app.state import State
 from nnviz.errors import InputError
 from nnviz.training.cursor import RunCursor
 from nnviz.training.metrics import never
+from tests.actions import Train, change
 from tests.runs import assert_identical, retuned, start
 from tests.training.test_run import SETTINGS
 
 
 def rewound(run, epoch):
     return RunCursor.of(run).sought(epoch).settled(math.inf, never)
-
-
-def moved(workspace, *each):
-    for move in each:
-        workspace = move(workspace, never)
-    return workspace
-
-
-def change(**values):
-    return moves.edit(commands.change({key.replace("__", "."): value for key, value in values.items()}))
-
-
-def train(epochs):
-    return lambda workspace, _: workspace.with_playable(
-        PlaybackTarget.RUN, workspace.document.cursor.advanced(epochs, math.inf, never)
-    )
 
 
 @given(SETTINGS, st.integers(0, 69))
@@ -79,11 +68,11 @@ def test_batch_losses_long_forgotten_are_replayed():
 
 def test_a_change_in_the_past_forks_and_keeps_the_original():
     run = start().trained(50)
-    document = moved(
-        Workspace(Document.of(run)),
-        moves.seek(PlaybackTarget.RUN, lambda _: 20),
+    document = applied(
+        State(Document.of(run)),
+        Seek(20),
         change(training__learning_rate=0.1),
-        train(30),
+        Train(30),
     ).document
     assert (document.cursors[0].whole, document.cursor.parent, document.cursor.faint) == (
         run,
@@ -106,46 +95,45 @@ def test_a_forks_views_forget_what_only_its_parent_did():
 
 def test_undo_and_redo_bring_back_trained_networks():
     run = start().trained(20)
-    workspace = moved(Workspace(Document.of(run)), change(network__hidden=[3]), train(5))
-    small = workspace.document.cursor.whole
-    assert workspace.document.cursor.faint is run.history
-    assert moved(workspace, moves.undo()).document.cursor.whole is run
-    assert moved(workspace, moves.undo(), moves.undo(), moves.redo(), moves.redo()).document.cursor.whole is small
+    state = applied(State(Document.of(run)), change(network__hidden=[3]), Train(5))
+    small = state.document.cursor.whole
+    assert state.document.cursor.faint is run.history
+    assert applied(state, Undo()).document.cursor.whole is run
+    assert applied(state, Undo(), Undo(), Redo(), Redo()).document.cursor.whole is small
 
 
 def test_a_change_after_an_undo_loses_nothing_that_was_trained():
-    workspace = moved(Workspace(Document.of(start())), change(network__hidden=[3]), train(5))
-    small = workspace.document.cursor.whole
-    workspace = moved(workspace, moves.undo(), change(data__noise=0.3), moves.undo(), moves.undo())
-    assert workspace.document.cursor.whole is small
+    state = applied(State(Document.of(start())), change(network__hidden=[3]), Train(5))
+    small = state.document.cursor.whole
+    state = applied(state, Undo(), change(data__noise=0.3), Undo(), Undo())
+    assert state.document.cursor.whole is small
 
 
 def test_dragging_a_slider_is_one_step_and_keeps_the_trained_curve():
     run = start().trained(20)
-    drag = [move for noise in (0.2, 0.25, 0.3) for move in (change(data__noise=noise), train(1))]
-    workspace = moved(Workspace(Document.of(run)), *drag)
-    assert (len(workspace.undos), workspace.document.cursor.faint) == (1, run.history)
+    drag = [move for noise in (0.2, 0.25, 0.3) for move in (change(data__noise=noise), Train(1))]
+    state = applied(State(Document.of(run)), *drag)
+    assert (len(state.history.undos), state.document.cursor.faint) == (1, run.history)
 
 
-@pytest.mark.parametrize(("hidden", "count"), [([1], state.MOST_STEPS + 30), ([512, 512, 512], 14)])
+@pytest.mark.parametrize(("hidden", "count"), [([1], undo.MOST_STEPS + 30), ([512, 512, 512], 14)])
 def test_undo_has_a_budget_that_never_takes_the_last_trained_network(hidden, count):
     run = start({"data.kind": "gate", "network.hidden": hidden}).trained(2)
     slips = [change(seed=n + 1) if n % 2 else change(network__start_bias=n + 1) for n in range(count)]
-    workspace = moved(Workspace(Document.of(run)), *slips)
-    assert len(workspace.undos) <= min(count, state.MOST_STEPS + 1)
-    assert moved(workspace, *[moves.undo()] * count).document.cursor.whole is run
-    workspace = moved(workspace, train(1), change(network__init="he"))
-    assert sum(each.nbytes for step in workspace.undos for each in step.runs) <= state.UNDO_BYTES
+    state = applied(State(Document.of(run)), *slips)
+    assert len(state.history.undos) <= min(count, undo.MOST_STEPS + 1)
+    assert applied(state, *[Undo()] * count).document.cursor.whole is run
+    state = applied(state, Train(1), change(network__init="he"))
+    assert sum(each.nbytes for step in state.history.undos for each in step.runs) <= undo.UNDO_BYTES
 
 
 def test_a_weight_of_an_earlier_network_is_not_set_in_a_later_one():
-    typed = moves.edit(commands.set_parameter(start().problem.network, 2, 0.5))
+    typed = SetParameter(start().problem.network, 2, 0.5)
     with pytest.raises(InputError, match="network has changed"):
-        moved(Workspace(Document.of(start())), change(network__hidden=[3]), typed)
+        applied(State(Document.of(start())), change(network__hidden=[3]), typed)
 
 
 def test_a_rewind_is_completed_while_another_page_plays():
     cursor = RunCursor.of(start().trained(50)).sought(21)
-    job = Job(Workspace(Document((cursor,))), Options(page="landscape"), epochs=1)
-    document = carry_out(job, never).workspace.document
+    document = FrameJob(0, State(Document((cursor,)), Options(page="landscape")), epochs=1).run(never).document
     assert (document.race.position, document.cursor.goal, document.cursor.now.epoch) == (1, None, 21)

@@ -8,6 +8,8 @@ import sys
 import time
 from itertools import pairwise
 
+from nnviz.app.playback import Play
+from nnviz.app.teaching import EnterStep
 from tests.bench.files import command, seconds
 from tests.bench.window import medians
 from tests.screen import virtual_screen
@@ -26,7 +28,6 @@ SECONDS, STEP_TARGET, CHECK_TARGET = 8, 200, 45
 def measure_in_this_process(what):
     from PyQt6.QtCore import QEventLoop, QTimer
 
-    from nnviz.app import teaching
     from nnviz.app.opening import Opening
     from nnviz.lessons.reading import course
     from nnviz.shell.app import application, run_window
@@ -47,8 +48,8 @@ def measure_in_this_process(what):
             for number in range(len(lesson.steps)):
                 complete.clear()
                 begun = time.perf_counter()
-                controller.move(teaching.enter(lesson, number))
-                while not (any(complete) and controller.workspace.open_lesson.step is lesson.steps[number]):
+                controller.dispatch(EnterStep(lesson, number))
+                while not (any(complete) and controller.state.open_lesson.step is lesson.steps[number]):
                     app.processEvents()
                 times.append((1000 * (time.perf_counter() - begun), f"{name} {number + 1}"))
                 settle(controller)
@@ -62,7 +63,7 @@ def measure_in_this_process(what):
             if what == "spotlight":
                 window.presenter.spotlight.toggle()
             window.controller.drawn.connect(lambda: times.append(time.perf_counter()))
-            window.controller.set_playing(True)
+            window.controller.dispatch(Play())
             wait(1000 * SECONDS)
         print(json.dumps(times))
         window.close()

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import psutil
 
+from nnviz.app.playback import Play
 from tests.bench.window import medians, observe
 from tests.screen import virtual_screen
 from tests.settling import settle
@@ -97,7 +98,7 @@ def measure_in_this_process(settings, varied, seeds, options, epochs):
             drag(window)
         else:
             window.controller.drawn.connect(lambda: drawn(window))
-            window.controller.set_playing(True)
+            window.controller.dispatch(Play())
             if options.get("pen"):
                 QTest.mousePress(window.body.pages.train.regions.canvas, Qt.MouseButton.LeftButton)
 

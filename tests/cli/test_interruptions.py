@@ -67,7 +67,7 @@ def state():
     stops = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     return [*map(signal.getsignal, stops), [each["num_threads"] for each in threadpool_info()], sys.excepthook]
 def work(window):
-    window.controller.step_epoch()
+    window.controller.dispatch(StepEpoch())
     settle(window.controller)
     {first}
     threading.Timer(0.3, os.kill, [os.getpid(), signal.{name}]).start()  # by then Qt is asleep

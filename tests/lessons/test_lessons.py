@@ -7,19 +7,21 @@ import pytest
 
 from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.options import Options
-from nnviz.app import comparing, teaching
 from nnviz.app.opening import pasted
-from nnviz.app.state import Workspace
+from nnviz.app.rules import applied
+from nnviz.app.state import State
+from nnviz.app.teaching import EnterStep, GoOn
 from nnviz.errors import InputError
 from nnviz.lessons import staging
 from nnviz.lessons.capturing import self_contained, with_captured
 from nnviz.lessons.reading import course, lesson_text, parse_lesson
 from nnviz.lessons.schema import Lesson
 from nnviz.lessons.terms import Claim, filled
-from nnviz.pages.train import drawing
+from nnviz.pages.compare.actions import SetPlan, Vary
+from nnviz.pages.train.drawing import AddPoints
 from nnviz.training.race import Race
 from nnviz.training.run import Run
-from tests.app.test_rewind import change, moved, train
+from tests.actions import Train, change
 from tests.cli.test_cli import nnviz, strict_json
 from tests.data.test_tables import PLAIN
 from tests.runs import DIVERGING, start, worked_example
@@ -113,8 +115,8 @@ def test_a_mistake_is_reported_with_its_place(mistake, cause):
 
 
 def drawn_on():
-    return moved(
-        Workspace(Document.of(start({"data.kind": "moons"}))), drawing.add(0, np.array([[0.1, 0.2]]), 1), train(7)
+    return applied(
+        State(Document.of(start({"data.kind": "moons"}))), AddPoints(0, np.array([[0.1, 0.2]]), 1), Train(7)
     ).document
 
 
@@ -137,9 +139,7 @@ def test_a_captured_step_repeats_the_run_from_its_one_file(make):
 
 
 def test_a_comparison_and_a_race_are_captured_too():
-    document = moved(
-        Workspace(Document.of(start())), comparing.vary("network.hidden"), comparing.set_plan(epochs=4, seeds=2)
-    ).document
+    document = applied(State(Document.of(start())), Vary("network.hidden"), SetPlan({"epochs": 4, "seeds": 2})).document
     document = Document(document.cursors, 0, document.comparison.completed(), Race.on("saddle").run_for(20))
     lesson = with_captured(
         with_captured(Lesson("Mine"), document, Options("compare"))[0], document, Options("landscape")
@@ -151,10 +151,10 @@ def test_a_comparison_and_a_race_are_captured_too():
 
 
 def test_an_ending_is_shown_only_of_the_lessons_own_run():
-    entered = moved(Workspace(Document.of(start())), teaching.enter(course()["perceptron"], 1))
-    strayed = teaching.observed(moved(entered, change(data__gate="xor"), train(40)))
+    entered = applied(State(Document.of(start())), EnterStep(course()["perceptron"], 1))
+    strayed = applied(entered, change(data__gate="xor"), Train(40))
     assert (strayed.open_lesson.on_path, strayed.open_lesson.reveal) == (False, None)
-    back = teaching.observed(moved(strayed, teaching.forward(), train(40)))
+    back = applied(strayed, GoOn(), Train(40))
     assert (back.open_lesson.on_path, back.open_lesson.reveal.startswith("All four")) == (True, True)
 
 

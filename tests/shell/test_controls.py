@@ -6,6 +6,7 @@ from PyQt6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit,
 
 import nnviz
 from nnviz.analysis.figures import setting_text
+from nnviz.app.state import Tone
 from nnviz.settings import settings_of
 from nnviz.shell.controls.gallery import Gallery
 from nnviz.training.config import unused_keys
@@ -132,7 +133,7 @@ def test_a_bad_file_leaves_the_run_alone_and_a_good_one_opens(open_window, tmp_p
         path.write_text(text)
         open_file(user.controller, path)
         user.wait()
-        refused = bool(user.controller.notice and not user.controller.notice.passing)
+        refused = bool(user.controller.notice and user.controller.notice.tone is not Tone.PASSING)
         assert (user.run.problem.network.widths, refused) == (widths, text == "nonsense")
 
 

@@ -13,10 +13,11 @@ PRELUDE = """
 import sys, threading, numpy as np, nnviz
 from PyQt6.QtCore import QTimer
 from PyQt6.QtTest import QTest
-from nnviz.gui.app import application, run_window
-from nnviz.gui.launch import Start
+from nnviz.app.playback import Pause, StepEpoch
+from nnviz.shell.app import application, run_window
+from nnviz.shell.launch import Start
 from nnviz.analysis.options import Options
-from nnviz.gui.window import Window
+from nnviz.shell.window import Window
 from nnviz.analysis.document import Document
 from tests.runs import start
 from tests.settling import settle
@@ -57,11 +58,15 @@ print(gc.isenabled(), sys.excepthook is hook)
 
 def test_a_fault_in_a_slot_or_a_job_is_told_and_survived(tmp_path):
     script = """
+from nnviz.app.edits import RunEdit
+class Faulty(RunEdit):
+    def applied_to(self, run, interrupt):
+        return {}["job"]
 def check(window):
     controller = window.controller
-    controller.submit(lambda run, interrupt: {}["job"])
+    controller.dispatch(Faulty())
     settle(controller)
-    controller.step_epoch()
+    controller.dispatch(StepEpoch())
     settle(controller)
     later(0, lambda window: [][0])
     QTest.qWait(50)
@@ -82,7 +87,7 @@ run_window(Start(Document.of(start()), Options(), False, 30, "light", (1280, 720
 @pytest.mark.parametrize("scale", ["1", "1.5"])
 def test_the_real_screen_shows_all_three_regions(scale):
     script = """
-from nnviz.gui.theme import LIGHT, mix
+from nnviz.widgets.theme import LIGHT, mix
 def look(window):
     settle(window.controller)
     image = window.screen().grabWindow(0).toImage()
@@ -101,7 +106,7 @@ run_window(Start(Document.of(start().trained(600)), Options(), False, 30, "light
 def test_plots_that_were_drawn_bit_by_bit_equal_ones_drawn_whole():
     script = """
 def look(window):
-    window.controller.set_playing(False)
+    window.controller.dispatch(Pause())
     settle(window.controller)
     plots = window.body.pages.train.plots
     corner = plots.mapTo(window, plots.rect().topLeft())

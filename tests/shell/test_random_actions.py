@@ -1,4 +1,4 @@
-"""A seeded user who does anything at all, while the window trains.
+"""A seeded user who does anything at all while the window trains, and never waits for it.
 
 For a long run: `ACTIONS=2000 SEEDS=50 python3 main.py --test tests/shell/test_random_actions.py`
 """
@@ -9,6 +9,10 @@ import os
 import random
 import shutil
 import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
@@ -29,6 +33,9 @@ from PyQt6.QtWidgets import (
 
 from nnviz.analysis.document import PlaybackTarget
 from nnviz.analysis.figures import loss_text
+from nnviz.app.action import Action
+from nnviz.app.playback import EndGesture, Pause, Play
+from nnviz.app.state import WITHOUT_RUN, Playback, Tone
 from nnviz.shell.export.sheet import ExportSheet
 from nnviz.training.metrics import computing, measure, never
 from nnviz.widgets.controls.inputs import Entry
@@ -55,10 +62,81 @@ PASTED = [
 LEFT, LONGEST_REPLAY = Qt.MouseButton.LeftButton, 3000  # steps
 
 
+@dataclass(frozen=True)
+class Witness(Action):
+    """Takes its turn among the user's actions, and sees the state as it is there."""
+
+    see: Callable
+    clears_notice = False
+    continuous = True
+
+    def apply(self, state, context):
+        self.see(state)
+        return state
+
+
+def is_refused(state):
+    return bool(state.notice and state.notice.tone is Tone.REFUSAL)
+
+
+def settings_in(state):
+    comparison = state.document.comparison
+    return [cursor.whole.config for cursor in state.document.cursors], comparison and comparison.plan
+
+
 class Monkey:
     def __init__(self, user, seed, folder):
         self.user, self.window, self.qtbot, self.folder = user, user.window, user.qtbot, folder
         self.chance, self.names = random.Random(seed), itertools.count()
+        self.controller, self.intentions, self.checked = user.controller, [], Counter()
+
+    def intend(self, move, verify):
+        """Makes a move whose meaning is known. Its result is verified later, so that nothing waits for it."""
+        states = []
+        self.controller.dispatch(Witness(states.append))
+        move()
+        self.controller.dispatch(Witness(states.append))
+        self.intentions.append((verify, states))
+
+    def key(self, name):
+        key = QKeySequence(name)[0]
+        self.qtbot.keyClick(self.window.focusWidget() or self.window, key.key(), key.keyboardModifiers())
+
+    def rate_entry(self):
+        control = self.user.control("training.learning_rate")
+        return control.findChild(Entry) if control and control.isVisible() and control.isEnabled() else None
+
+    def set_the_rate(self):
+        rate = self.chance.randrange(1, 500) / 1000
+
+        def only_what_is_on_view_gets_the_rate(before, after):
+            if is_refused(after):
+                return
+            assert after.settings_run.config.training.learning_rate == rate
+            untouched = 1 if before.settings_run is before.run else 0
+            assert settings_in(after)[untouched] == settings_in(before)[untouched]
+
+        if entry := self.rate_entry():
+            self.intend(lambda: entry.entered.emit(str(rate)), only_what_is_on_view_gets_the_rate)
+
+    def use_keys(self, keys, verify):
+        if QApplication.activeWindow() is self.window and not self.window.presenter.blank.isVisible():
+            (self.window.focusWidget() or self.window).clearFocus()
+            self.intend(lambda: [self.key(key) for key in keys], verify)
+
+    def play_or_pause(self):
+        def space_turns_playing_on_or_off(before, after):
+            if before.options.page not in WITHOUT_RUN and not (before.open_lesson or is_refused(after)):
+                assert (after.playback is Playback.PLAYING) != (before.playback is Playback.PLAYING)
+
+        self.use_keys(["Space"], space_turns_playing_on_or_off)
+
+    def undo_and_redo(self):
+        def redo_takes_undo_back(before, after):
+            if before.history.undos:
+                assert settings_in(after) == settings_in(before)
+
+        self.use_keys(["Ctrl+Z", "Ctrl+Y"], redo_takes_undo_back)
 
     def usable(self, parent, kinds):
         return [
@@ -118,8 +196,7 @@ class Monkey:
 
     def press(self):
         QGuiApplication.clipboard().setText(self.chance.choice(PASTED))
-        key = QKeySequence(self.chance.choice(KEYS))[0]
-        self.qtbot.keyClick(self.window.focusWidget() or self.window, key.key(), key.keyboardModifiers())
+        self.key(self.chance.choice(KEYS))
 
     def use_the_menus(self):
         self.choose_from(self.window.body.top.menus)
@@ -158,21 +235,32 @@ class Monkey:
             self.use_the_menus: 4,
             self.resize: 1,
             self.load: 1,
+            self.set_the_rate: 4,
+            self.play_or_pause: 3,
+            self.undo_and_redo: 2,
         }
         (way,) = self.chance.choices(list(ways), list(ways.values()))
         way()
-        self.qtbot.wait(self.chance.choice([0, 1, 2, 15]))
+        if self.chance.random() < 0.7:
+            QApplication.processEvents()
         self.answer_dialogs()
 
     def check(self):
-        """What is on view is what replaying the run gives."""
-        controller, window = self.user.controller, self.window
-        playing, before = controller.playing, controller.snapshot
-        controller.pause()
-        controller.reconfigure()
-        self.qtbot.waitUntil(
-            lambda: controller.snapshot is not before and controller.document.cursor.goal is None, timeout=60_000
-        )
+        """Each intention came true, Pause pauses, and what is on view is what replaying the run gives."""
+        controller, window, last = self.controller, self.window, []
+        controller.dispatch(Witness(last.append), Pause(), EndGesture())
+        deadline = time.monotonic() + 60
+        while not (controller.caught_up and controller.snapshot.document is controller.document) or (
+            controller.document.cursor.goal is not None
+        ):
+            assert time.monotonic() < deadline
+            self.qtbot.wait(1)
+        for verify, states in self.intentions:
+            if len(states) == 2:  # Esc and Cancel give up the actions that are waiting.
+                verify(*states)
+                self.checked[verify.__name__] += 1
+        self.intentions.clear()
+        playing = bool(last) and last[0].playback is Playback.PLAYING
         snapshot = controller.snapshot
         run, whole = snapshot.run, snapshot.document.cursor.whole
         start = next(
@@ -190,7 +278,12 @@ class Monkey:
         if (card := window.body.pages.train.regions).isVisible() and card.second.name == "test loss":
             with computing():
                 assert card.second.number == loss_text(measure(run.latest, never).test_loss)
-        controller.set_playing(playing or self.chance.random() < 0.5)
+            self.checked["loss"] += 1
+        if (entry := self.rate_entry()) and not entry.isModified():
+            assert float(entry.text()) == pytest.approx(
+                controller.state.settings_run.config.training.learning_rate, 0.01
+            )
+        controller.dispatch(Play() if playing or self.chance.random() < 0.5 else Pause())
 
 
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + SEEDS))
@@ -200,6 +293,10 @@ def test_nothing_that_a_user_does_breaks_the_window(open_window, tmp_path, seed)
     user.window.keep_track()
     shutil.copy(FORMATS / "1.nnviz", tmp_path / "rich.nnviz")  # it will be saved over
     monkey = Monkey(user, seed, tmp_path)
+    user.click("Play or pause")
+    for move in (monkey.set_the_rate, monkey.play_or_pause, monkey.undo_and_redo, monkey.check):
+        move()
+    assert len(monkey.checked) == 4  # so that no check can stop unnoticed
     for count in range(ACTIONS):
         monkey.act()
         if count % 25 == 24:

@@ -9,8 +9,10 @@ from PyQt6.QtGui import QGuiApplication
 from PyQt6.QtWidgets import QAbstractButton, QApplication, QMessageBox
 
 import nnviz
-from nnviz.app import commands, teaching
+from nnviz.app.edits import ChangeSettings, SetParameter
 from nnviz.app.opening import opening
+from nnviz.app.state import Tone
+from nnviz.app.teaching import EnterStep
 from nnviz.lessons.reading import course
 from nnviz.lessons.schema import Lesson, Step
 from nnviz.storage.archive import asides
@@ -137,25 +139,25 @@ def test_an_earlier_run_is_in_the_menu_of_runs(tracked):
     assert (pages.remark.isVisible(), pages.train.notice.isVisible()) == (True, False)
     user.menu("Runs", "Reopen an earlier run · Spiral, at epoch 3")
     assert [cursor.whole.epoch for cursor in user.controller.document.cursors] == [0, 3]
-    assert user.controller.workspace.earlier.cursors == ()
+    assert user.controller.state.earlier.cursors == ()
 
 
 def test_typed_weights_a_learners_try_and_a_comparison_survive(tracked):
     user = tracked()
-    user.controller.submit(commands.set_parameter(user.run.problem.network, 2, 0.625))
-    user.controller.submit(commands.change({"network.hidden": [3]}))
+    user.controller.dispatch(SetParameter(user.run.problem.network, 2, 0.625))
+    user.controller.dispatch(ChangeSettings({"network.hidden": [3]}))
     user.click("Compare")
     user.press(Key.Key_Space)
     user.qtbot.waitUntil(lambda: bool((found := user.controller.document.comparison) and found.reached > 1))
     user.press(Key.Key_Space)
     reached = user.controller.document.comparison.reached
     user.press(Key.Key_R)
-    user.controller.move(teaching.enter(course()["tour"], 5))
+    user.controller.dispatch(EnterStep(course()["tour"], 5))
     user.wait()
-    user.controller.submit(commands.change({"network.hidden": [7]}))
+    user.controller.dispatch(ChangeSettings({"network.hidden": [7]}))
     user.wait()
     stepped(user, 2)
-    user.controller.move(teaching.enter(course()["tour"], 0))
+    user.controller.dispatch(EnterStep(course()["tour"], 0))
     user.window.close()
     runs = kept_runs()
     assert 0.625 in [run.latest.parameters[2] for run in runs]
@@ -281,16 +283,16 @@ def test_a_run_that_a_comparison_has_overtaken_is_still_kept(tracked):
     user.qtbot.waitUntil(lambda: bool((found := user.controller.document.comparison) and found.reached > 3))
     user.click("Train")
     user.click("Moons")
-    assert [cursor.whole.epoch for cursor in user.controller.workspace.earlier.cursors] == [2]
+    assert [cursor.whole.epoch for cursor in user.controller.state.earlier.cursors] == [2]
 
 
 def test_training_on_past_a_steps_end_is_the_learners_work(tracked):
     lesson, user = Lesson("Two", steps=[Step("One", trained=3), Step("Two", trained=3)]), tracked()
     for number, epochs in ((0, 0), (1, 2), (0, 0)):
-        user.controller.move(teaching.enter(lesson, number))
+        user.controller.dispatch(EnterStep(lesson, number))
         user.wait()
         stepped(user, epochs)
-    assert [cursor.whole.epoch for cursor in user.controller.workspace.earlier.cursors] == [5]
+    assert [cursor.whole.epoch for cursor in user.controller.state.earlier.cursors] == [5]
 
 
 def test_a_table_that_was_given_up_comes_back_as_an_earlier_run_and_stays_out_of_a_save(tracked, tmp_path):
@@ -308,7 +310,10 @@ def test_a_table_that_was_given_up_comes_back_as_an_earlier_run_and_stays_out_of
     again.pick("File", "Save")
     again.wait()
     notice = again.controller.notice
-    assert ("For Earlier 1, it also holds 40 rows of ward.csv" in notice.text, notice.passing) == (True, False)
+    assert ("For Earlier 1, it also holds 40 rows of ward.csv" in notice.text, notice.tone is Tone.PASSING) == (
+        True,
+        False,
+    )
 
 
 def test_an_idle_window_does_not_bring_back_what_was_deleted(tracked):

@@ -3,6 +3,7 @@ import math
 import numpy as np
 from PyQt6.QtCore import Qt
 
+from nnviz.app.playback import SetSpeed
 from tests.runs import DIVERGING, assert_identical, start
 
 Key = Qt.Key
@@ -29,7 +30,7 @@ def test_the_window_trains_the_same_run_as_a_script_and_reset_replays_it(user):
     user.press(Key.Key_Right)
     assert (user.run.epoch, user.run.latest.step) == (1, 10)
     user.click("Updates")
-    user.controller.set_speed(math.inf)
+    user.controller.dispatch(SetSpeed(math.inf))
     play_until(user, 300)
     assert_identical(user.run, start().trained(user.run.epoch))
     user.press(Key.Key_R)

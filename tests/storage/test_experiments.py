@@ -9,9 +9,11 @@ import nnviz
 from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.figures import figure
 from nnviz.analysis.options import Options
-from nnviz.app import teaching
+from nnviz.app.observing import is_on_path
 from nnviz.app.opening import opening, pasted
-from nnviz.app.state import Workspace
+from nnviz.app.rules import applied
+from nnviz.app.state import State
+from nnviz.app.teaching import EnterStep
 from nnviz.data.sketch import Sketch
 from nnviz.errors import InputError
 from nnviz.lessons import staging
@@ -22,7 +24,7 @@ from nnviz.lessons.terms import filled
 from nnviz.storage.archive.writer import write_run
 from nnviz.storage.experiment import experiment_text
 from nnviz.training.run import Run
-from tests.app.test_rewind import change, moved, train
+from tests.actions import Train, change
 from tests.cli.test_cli import nnviz as command
 from tests.cli.test_cli import strict_json
 from tests.data.test_tables import PLAIN
@@ -132,8 +134,8 @@ def test_a_run_that_played_on_past_its_stopping_loss_is_repeated_whole():
 def test_a_step_with_changes_stays_the_lessons_own_until_the_learner_changes_something():
     run = retuned(start().trained(3), optimizer="sgd").trained(3)
     lesson, _ = with_captured(Lesson("Mine"), Document.of(run), Options())
-    played = moved(Workspace(Document.of(start())), teaching.enter(lesson), train(6))
-    assert (teaching.is_on_path(played), teaching.is_on_path(moved(played, change(training__l2=0.1)))) == (True, False)
+    played = applied(State(Document.of(start())), EnterStep(lesson), Train(6))
+    assert (is_on_path(played), is_on_path(applied(played, change(training__l2=0.1)))) == (True, False)
 
 
 def test_an_experiment_names_its_table_from_its_own_folder(tmp_path):

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from nnviz.analysis.document import Document
-from nnviz.app import commands
+from nnviz.app.edits import PERCEPTRON
 from nnviz.app.opening import pasted
 from nnviz.errors import InputError
 from nnviz.nn.activations import Activation
@@ -61,7 +61,7 @@ def test_the_script_prints_the_runs_loss(tmp_path, capsys, activation, optimizer
     [
         lambda: start({"data.kind": "curve", "training": {"l1": 0.001, "l2": 0.01, "dropout": 0.2}}).trained(9),
         lambda: start({"data.kind": "moons", "training": {"schedule": "cosine", "batch_size": "full"}}).trained(9),
-        lambda: start({"data.kind": "gate", **commands.PERCEPTRON}).trained(9),
+        lambda: start({"data.kind": "gate", **PERCEPTRON}).trained(9),
         lambda: start({"network.activation": ["relu", "sine"]}).trained(2).trained(steps=3),
         lambda: retuned(start().trained(4), schedule="step", batch_size=7).trained(4),
         lambda: Run.start(read_link("#regularization=L1&regularizationRate=0.03&batchSize=12").config).trained(20),

@@ -9,17 +9,18 @@ import pytest
 import nnviz
 from nnviz.analysis.document import Document
 from nnviz.analysis.options import Options
-from nnviz.app import comparing
 from nnviz.app.opening import opening, save
-from nnviz.app.state import Workspace
+from nnviz.app.rules import applied
+from nnviz.app.state import State
 from nnviz.errors import InputError
 from nnviz.lessons import staging
 from nnviz.lessons.capturing import self_contained, with_captured
 from nnviz.lessons.reading import lesson_text, parse_lesson
 from nnviz.lessons.schema import Lesson, Step
+from nnviz.pages.compare.actions import Vary
 from nnviz.storage.archive.writer import write_run
 from nnviz.storage.exports.catalogue import EXPORTS
-from tests.app.test_rewind import change, moved
+from tests.actions import change
 from tests.cli.test_cli import nnviz as command
 from tests.runs import assert_identical
 
@@ -58,7 +59,7 @@ def table(request, tmp_path):
 
 def test_no_file_holds_a_column_a_row_or_a_sheet_that_was_left_out(table, tmp_path):
     (out := tmp_path / "out").mkdir()
-    workspace = moved(Workspace(Document.of(opening(str(table)).run().trained(2))), comparing.vary("training.l2"))
+    workspace = applied(State(Document.of(opening(str(table)).run().trained(2))), Vary("training.l2"))
     save(workspace.document, Options(), out / "a.nnviz")
     for document in (workspace.document, opening(str(out / "a.nnviz")).saved):
         for name, kind in EXPORTS.items():
@@ -158,6 +159,6 @@ def test_a_table_whose_name_is_not_unicode_is_saved(tmp_path):
 
 
 def test_a_table_that_is_given_up_is_not_in_a_later_save(table, tmp_path):
-    workspace = moved(Workspace(Document.of(opening(str(table)).run().trained(2))), change(data="moons"))
+    workspace = applied(State(Document.of(opening(str(table)).run().trained(2))), change(data="moons"))
     save(workspace.document, Options(), path := tmp_path / "a.nnviz")
     assert b"ward" not in everything_in(path)

@@ -17,15 +17,16 @@ SAVING = """
 import sys
 from pathlib import Path
 from PyQt6.QtCore import QTimer
-from nnviz.gui.app import application, run_window
-from nnviz.gui.launch import Start
-from nnviz.gui.window import Window
-from nnviz.workspace.opening import opening
+from nnviz.app.playback import Pause, StepEpoch
+from nnviz.shell.app import application, run_window
+from nnviz.shell.launch import Start
+from nnviz.shell.window import Window
+from nnviz.app.opening import opening
 from tests.settling import settle
 
 def step_and_save():
     window = next(each for each in app.topLevelWidgets() if isinstance(each, Window))
-    window.controller.step_epoch()
+    window.controller.dispatch(StepEpoch())
     settle(window.controller)
     window.file.save()
 

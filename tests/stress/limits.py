@@ -9,6 +9,10 @@ import tempfile
 import time
 from itertools import pairwise
 
+from nnviz.app.edits import ChangeSettings
+from nnviz.app.playback import Play
+from nnviz.app.state import State
+from nnviz.pages.compare.actions import SetPlan, Vary
 from tests.screen import virtual_screen
 
 TARGET = 100
@@ -47,7 +51,6 @@ def main():
     from PyQt6.QtTest import QTest
 
     from nnviz.analysis.options import Options
-    from nnviz.app import commands, comparing, moves
     from nnviz.app.opening import Opening
     from nnviz.shell.app import application, collecting_on_this_thread
     from nnviz.shell.window import Window
@@ -64,17 +67,17 @@ def main():
         until(lambda: time.perf_counter() > end)
 
     def apply(controller, page, change):
-        before = controller.workspace.document
+        before = controller.state.document
         if page == "compare":
-            controller.move(comparing.vary("training.optimizer")) if not before.comparison else None
-            controller.move(comparing.set_plan(seeds=change))
+            controller.dispatch(Vary("training.optimizer")) if not before.comparison else None
+            controller.dispatch(SetPlan({"seeds": change}))
         else:
-            controller.move(moves.edit(commands.change(change)))
-        return until(lambda: controller.notice or controller.workspace.document is not before)
+            controller.dispatch(ChangeSettings(change))
+        return until(lambda: controller.notice or controller.state.document is not before)
 
     def attempt(page, edge, past):
         controller, ticks, timer = (
-            Controller(Opening().document(), float("inf"), Options(page, landscape="weights")),
+            Controller(State(Opening().document(), Options(page, landscape="weights"), speed=float("inf"))),
             [],
             QTimer(),
         )
@@ -88,7 +91,7 @@ def main():
         ticks.clear()
         set_up = apply(controller, page, edge)
         assert not controller.notice, controller.notice
-        controller.set_playing(True)
+        controller.dispatch(Play())
         wait(3)
         QTest.keyClick(window, Qt.Key.Key_Space) if controller.playing else None
         at = controller.document.playable(controller.playback_target).position

@@ -12,9 +12,10 @@ from nnviz.analysis.compare.goal import Goal
 from nnviz.analysis.compare.rivals import literal, rivals
 from nnviz.analysis.document import Document
 from nnviz.analysis.options import Options
-from nnviz.app import comparing
-from nnviz.app.state import Workspace
+from nnviz.app.rules import applied
+from nnviz.app.state import State
 from nnviz.errors import InputError
+from nnviz.pages.compare.actions import Vary
 from nnviz.settings import assign
 from nnviz.settings.typed import parse_values
 from nnviz.training.comparison import Comparison, Pin
@@ -129,7 +130,7 @@ def test_every_setting_has_rivals_that_can_be_typed_and_started():
 @pytest.mark.parametrize("kind", ["gate", "drawn"])
 def test_a_setting_that_the_data_fixes_cannot_be_raced(kind):
     with pytest.raises(InputError, match=r"no data\.test_share to compare"):
-        comparing.vary("data.test_share")(Workspace(Document.of(start({"data.kind": kind}))), never)
+        applied(State(Document.of(start({"data.kind": kind}))), Vary("data.test_share"))
 
 
 @pytest.mark.parametrize(

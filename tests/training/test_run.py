@@ -11,7 +11,7 @@ from nnviz.analysis.curves import line
 from nnviz.analysis.document import Document
 from nnviz.analysis.options import Options
 from nnviz.analysis.snapshot import take_snapshot
-from nnviz.app.commands import PERCEPTRON
+from nnviz.app.edits import PERCEPTRON
 from nnviz.errors import InputError
 from nnviz.nn.optimizers import Optimizer
 from nnviz.training.epochs import next_step

@@ -6,7 +6,8 @@ from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor
 
 import nnviz
-from nnviz.app import comparing
+from nnviz.app.playback import Play
+from nnviz.pages.compare.actions import Vary
 from nnviz.pages.compare.grid import GridCanvas
 from nnviz.widgets.class_names import ClassKey, RegionNames
 from nnviz.widgets.theme import THEMES
@@ -47,7 +48,7 @@ def test_while_training_a_name_that_keeps_jumping_is_not_shown(open_window):
     names, within = RegionNames(THEMES["light"], user.controller), QRectF(0, 0, 180, 60)
     thirds = np.tile(np.arange(30) // 10, (10, 1))
     resting = names.places(("A", "B", "C"), thirds, within)
-    user.controller.set_playing(True)
+    user.controller.dispatch(Play())
     swapped = names.places(("A", "B", "C"), 2 - thirds, within)
     assert (sorted(resting), list(swapped), swapped[1].tolist()) == ([0, 1, 2], [1], resting[1].tolist())
     user.qtbot.waitUntil(lambda: len(names.places(("A", "B", "C"), 2 - thirds, within)) == 3)
@@ -142,7 +143,7 @@ def test_a_comparison_and_a_landscape_show_100_classes(open_window):
     user.wait()
     assert user.controller.snapshot.land
     user.window.grab()
-    user.controller.move(comparing.vary("training.optimizer"))
+    user.controller.dispatch(Vary("training.optimizer"))
     user.controller.look(page="compare")
     user.wait()
     grid = next(each for each in user.window.findChildren(GridCanvas) if each.isVisible())

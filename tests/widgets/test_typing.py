@@ -8,7 +8,8 @@ from PyQt6.QtWidgets import QApplication, QCheckBox
 import nnviz
 from nnviz.analysis.edges import Parameter
 from nnviz.analysis.fields import Neuron
-from nnviz.app import teaching
+from nnviz.app.playback import Pause
+from nnviz.app.teaching import EnterStep
 from nnviz.lessons.reading import of_course
 from nnviz.pages.train.network.editor import Editor
 from nnviz.shell.export.sheet import ExportSheet
@@ -39,7 +40,7 @@ def shown(user, kind):
 
 @pytest.fixture
 def learner(user):
-    user.controller.move(teaching.enter(of_course("tour"), 5))
+    user.controller.dispatch(EnterStep(of_course("tour"), 5))
     user.wait()
     return user
 
@@ -54,9 +55,10 @@ def test_try_it_trains_the_network_that_was_typed(learner):
 @pytest.mark.parametrize("back", [lambda user: user.click("Back"), lambda user: user.press(Qt.Key.Key_PageUp)])
 def test_the_text_never_reaches_another_step(learner, back):
     write(learner, learner.find("Hidden layers", Entry), "5")
+    back(learner)  # After a change, Back goes to the start of this step.
+    assert (learner.controller.state.open_lesson.number, learner.run.config.network.hidden) == (5, (2,))
     back(learner)
-    learner.wait()
-    assert learner.controller.workspace.open_lesson.number == 4
+    assert learner.controller.state.open_lesson.number == 4
     assert (learner.run.config.network.hidden, learner.run.epoch) == ((8, 8), 300)
 
 
@@ -143,11 +145,11 @@ def test_a_typed_weight_is_set_before_the_click(user):
 def test_the_values_of_a_comparison_count_before_the_page_is_left(user):
     user.click("Compare Learning rate")
     user.qtbot.waitUntil(lambda: user.controller.options.page == "compare")
-    user.controller.pause()
+    user.controller.dispatch(Pause())
     user.wait()
     write(user, user.find("Setting's values"), "0.2, 0.4")
     user.click("Train")
-    user.controller.pause()
+    user.controller.dispatch(Pause())
     user.wait()
     assert user.controller.document.comparison.plan.axes[0].values == (0.2, 0.4)
 

@@ -11,8 +11,8 @@ from nnviz.analysis.edges import Parameter, Target, layer_name
 from nnviz.analysis.figures import figure
 from nnviz.analysis.pictures import Wiring
 from nnviz.analysis.snapshot import Snapshot
-from nnviz.app.walking import choose
 from nnviz.arrays import Ints
+from nnviz.pages.backprop.actions import choose
 from nnviz.widgets import colours, markers
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.network.canvas import DiagramCanvas

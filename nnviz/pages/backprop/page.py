@@ -9,12 +9,12 @@ from PyQt6.QtWidgets import QPushButton, QSizePolicy
 
 from nnviz.analysis.backprop.walk import Stage, Walk, stages_of
 from nnviz.analysis.snapshot import Snapshot
-from nnviz.app import commands
-from nnviz.app.walking import next_point
+from nnviz.app.playback import Look, Pause
+from nnviz.pages.backprop import shortcuts
+from nnviz.pages.backprop.actions import StartWorkedExample, next_point
 from nnviz.pages.backprop.flow import ColumnNames, FlowDiagram
 from nnviz.pages.backprop.picker import PointPicker
 from nnviz.pages.backprop.sheet import Headline, WorkingArea
-from nnviz.widgets import shortcuts
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, button, chip, explained, icon_button, label, row, segments
 from nnviz.widgets.controls.notice import NoticeBar
@@ -46,9 +46,8 @@ class FlowCard(Card):
         )
 
     def _start_example(self) -> None:
-        self.controller.set_playing(False)
-        self.controller.submit(commands.worked_example())
-        self.controller.look(walk=Walk(row=3))  # the point whose inputs are both 1, so that no term is 0
+        # It follows the point whose inputs are both 1, so that no term is 0.
+        self.controller.dispatch(Pause(), StartWorkedExample(), Look({"walk": Walk(row=3)}))
 
     def display(self, snapshot: Snapshot) -> None:
         run = snapshot.run

@@ -6,9 +6,9 @@ from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPolygonF
 
 from nnviz.analysis.backprop.flow import perceptron_line
 from nnviz.analysis.plane import Plane, drawn
-from nnviz.app.walking import follow
 from nnviz.arrays import Floats
 from nnviz.data.dataset import MAX_POINTS
+from nnviz.pages.backprop.actions import follow
 from nnviz.widgets import markers
 from nnviz.widgets.map import MapCanvas
 from nnviz.widgets.painting import CENTRE, draw_text, pen

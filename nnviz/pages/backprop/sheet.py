@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QFrame, QScrollArea, QSizePolicy
 
 from nnviz.analysis.backprop.notation import Sheet
 from nnviz.analysis.edges import Parameter, Target
-from nnviz.app.walking import choose
+from nnviz.pages.backprop.actions import choose
 from nnviz.pages.backprop.typeset import Page, Word
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.painting import draw_text, fill_round

@@ -16,8 +16,8 @@ from nnviz.analysis.compare.standings import has_diverged, measure_text, row_at
 from nnviz.analysis.fields import Regions
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.analysis.thumbnails import Thumbnail
-from nnviz.app import comparing
 from nnviz.data.source import FEW_CLASSES
+from nnviz.pages.compare.actions import OpenComparedRun
 from nnviz.widgets import markers
 from nnviz.widgets.class_names import ClassKey, RegionNames
 from nnviz.widgets.class_pointer import cell_at
@@ -30,8 +30,7 @@ from nnviz.widgets.view import Caption, Card, PointedCanvas, fitting
 
 
 def open_on_train_page(controller: Controller, run: int) -> None:
-    controller.page_wanted.emit("train")
-    controller.move(comparing.open_run(run))
+    controller.dispatch(OpenComparedRun(run))
 
 
 @dataclass(frozen=True)

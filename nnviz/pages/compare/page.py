@@ -5,12 +5,12 @@ from functools import partial
 from PyQt6.QtWidgets import QGridLayout
 
 from nnviz.analysis.snapshot import Snapshot
+from nnviz.pages.compare.actions import CompareSetting
 from nnviz.pages.compare.curves import CurvesCard
 from nnviz.pages.compare.grid import GridCard
 from nnviz.pages.compare.plan import PlanCard
 from nnviz.pages.compare.results import ResultsCard
 from nnviz.pages.compare.table import TableCard
-from nnviz.widgets import shortcuts
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, button, column, frame, label, row
 from nnviz.widgets.controls.notice import NoticeBar
@@ -37,7 +37,7 @@ class Invitation(Card):
         offers.setSpacing(theme.px(12))
         for number, (key, title) in enumerate(OFFERS.items()):
             offer = button(
-                title, f"Races the usual {title.lower()}.", partial(shortcuts.compare, controller, key), "offer"
+                title, f"Races the usual {title.lower()}.", partial(controller.dispatch, CompareSetting(key)), "offer"
             )
             offer.setFixedWidth(theme.px(200))
             offers.addWidget(offer, *divmod(number, 3))
@@ -81,7 +81,7 @@ class ComparePage(View):
     def _arrange(self, comparing: bool) -> None:
         self._race.setVisible(comparing)
         self._waiting.setVisible(not comparing)
-        open_lesson = self.controller.workspace.open_lesson
+        open_lesson = self.controller.state.open_lesson
         guided = open_lesson is not None and open_lesson.step.compares and open_lesson.on_path
         self.plan.setVisible(not (guided or self.theme.figure))
         self.table.setVisible(not guided or bool(open_lesson and open_lesson.step.watch == "standings"))

@@ -10,7 +10,8 @@ from nnviz.analysis.compare.rivals import candidates, literal
 from nnviz.analysis.document import PlaybackTarget
 from nnviz.analysis.names import cursor_names, settings_by_key
 from nnviz.analysis.snapshot import Snapshot
-from nnviz.app import comparing
+from nnviz.app.playback import Play
+from nnviz.pages.compare.actions import ClearComparison, PinRuns, SetPlan, SetValues, StopVarying, Unpin, Vary
 from nnviz.settings.typed import parse_values
 from nnviz.training.config import Config
 from nnviz.training.plan import Axis
@@ -50,11 +51,10 @@ class AxisControl(QWidget):
         self.setLayout(layout)
 
     def _choose(self, key: str | None) -> None:
-        move = comparing.vary(key, self._place) if key else comparing.stop_varying(self._place)
-        self._controller.move(move, then_play=True)
+        self._controller.dispatch(Vary(key, self._place) if key else StopVarying(self._place), Play())
 
     def _set(self, values: tuple[Any, ...]) -> None:
-        self._controller.move(comparing.set_values(self._place, values), then_play=True)
+        self._controller.dispatch(SetValues(self._place, values), Play())
 
     def _fill(self, menu: QMenu) -> None:
         if not (axis := self._axis) or not (setting := settings_by_key(self._base).get(axis.setting)):
@@ -88,7 +88,7 @@ class PlanCard(Card):
         self.pins = button("Pin", "Adds an open run or fork to the comparison, or takes it out.")
         attach_menu(self.pins, self._fill_pins)
         self.stop = button("Cancel", "Stops the training, and keeps what is done.", controller.cancel)
-        self.clear = button("Clear", "Empties the page.", lambda: controller.move(comparing.clear()))
+        self.clear = button("Clear", "Empties the page.", lambda: controller.dispatch(ClearComparison()))
         for each, width in ((self.stop, 72), (self.pins, 48), (self.clear, 60)):
             each.setStyleSheet(f"padding: {px(5)}px 0")
             each.setFixedWidth(px(width))
@@ -112,18 +112,18 @@ class PlanCard(Card):
         entry = explained(Entry("", Align.AlignRight), name, sentence)
         entry.setFixedWidth(self.theme.px(width))
         entry.entered.connect(
-            lambda text: self.controller.move(comparing.set_plan(**{name.lower(): typed_number(text, True)}), True)
+            lambda text: self.controller.dispatch(SetPlan({name.lower(): typed_number(text, True)}), Play())
         )
         return entry
 
     def _fill_pins(self, menu: QMenu) -> None:
-        document, move = self.controller.document, self.controller.move
+        document, dispatch = self.controller.document, self.controller.dispatch
         pinned = [pin.name for pin in document.comparison.pins] if document.comparison else []
         for name in pinned:
-            add_choice(menu, name, partial(move, comparing.unpin(name)), "Takes it out.", current=True)
-        for number, (cursor, name) in enumerate(zip(document.cursors, cursor_names(document.cursors), strict=True)):
+            add_choice(menu, name, partial(dispatch, Unpin(name)), "Takes it out.", current=True)
+        for cursor, name in zip(document.cursors, cursor_names(document.cursors), strict=True):
             if cursor.name not in pinned:
-                add_choice(menu, f"{name}, at epoch {cursor.whole.epoch:,}", partial(move, comparing.pin(number)))
+                add_choice(menu, f"{name}, at epoch {cursor.whole.epoch:,}", partial(dispatch, PinRuns((cursor.name,))))
 
     def _show_plan(self) -> None:
         document = self.controller.document

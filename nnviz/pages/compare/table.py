@@ -6,7 +6,7 @@ from nnviz.analysis.compare.board import Board
 from nnviz.analysis.compare.goal import Goal
 from nnviz.analysis.compare.standings import Standing, measure_text
 from nnviz.analysis.snapshot import Snapshot
-from nnviz.app.notices import Notice
+from nnviz.app.state import Notice, Tone
 from nnviz.pages.compare.grid import open_on_train_page
 from nnviz.pages.compare.pulse import Pulse
 from nnviz.training.history import COMMON_METRICS
@@ -82,7 +82,7 @@ class TableCard(Card):
         goal, value = self.board.goal, typed_number(text.replace("%", ""))
         if isinstance(value, str) or not 0 <= value <= (100 if goal.is_accuracy else 1e300):
             wanted = "a percentage from 0 to 100" if goal.is_accuracy else "a loss of 0 or more"
-            self.controller.notify(Notice(f"The goal must be {wanted}, not {text!r}."))
+            self.controller.notify(Notice(f"The goal must be {wanted}, not {text!r}.", Tone.REFUSAL))
             self.value.show_text(goal.value_text)
             return
         percentage = goal.is_accuracy and ("%" in text or value > 1)

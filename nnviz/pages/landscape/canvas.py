@@ -10,8 +10,9 @@ from PyQt6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPixmap, QWhee
 
 from nnviz.analysis.landscape.contours import BANDS, INKS
 from nnviz.analysis.landscape.land import Ground, Land, Path
-from nnviz.app import racing
+from nnviz.app.playback import Play
 from nnviz.arrays import Array, Floats
+from nnviz.pages.landscape.actions import StartAt
 from nnviz.widgets import colours
 from nnviz.widgets.axes import draw_axes, draw_edge
 from nnviz.widgets.controller import Controller
@@ -190,7 +191,7 @@ class LandCanvas(ReliefCanvas):
         land, clicked, self._pressed = self.land, self._pressed, None
         ground = land.ground if land and not land.study else None
         if event and clicked and ground and (place := self.place_at(ground, event.position())):
-            self.controller.move(racing.start_at(*(round(value, 2) for value in place)), then_play=True)
+            self.controller.dispatch(StartAt(*(round(value, 2) for value in place)), Play())
 
     def leaveEvent(self, event: QEvent | None) -> None:
         self.controller.look(land_probe=None)

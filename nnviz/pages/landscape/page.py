@@ -13,8 +13,8 @@ from nnviz.analysis.figures import figure, loss_text, percent
 from nnviz.analysis.landscape.land import Land, Spot
 from nnviz.analysis.landscape.network import chosen_weights, weight_choices
 from nnviz.analysis.snapshot import Snapshot
-from nnviz.app import racing
 from nnviz.nn.surfaces import SURFACES
+from nnviz.pages.landscape.actions import ChooseSurface
 from nnviz.pages.landscape.canvas import LandCanvas, height_table
 from nnviz.widgets import colours
 from nnviz.widgets.class_names import ClassKey, RegionNames
@@ -74,9 +74,7 @@ class LandCard(Card):
             controller, "landscape", SOURCES, lambda source: look(landscape=source, land_probe=None)
         )
         forms = option_segments(controller, "land_in_3d", FORMS)
-        self.surface = Picker(
-            "Surface", "The loss to descend.", lambda name: controller.move(racing.choose_surface(name))
-        )
+        self.surface = Picker("Surface", "The loss to descend.", lambda name: controller.dispatch(ChooseSurface(name)))
         self.surface.setFixedWidth(px(164))
         self.progress = Caption(theme)
         footer = row(self.arrows, self.progress, self.scale)

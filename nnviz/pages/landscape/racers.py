@@ -5,7 +5,7 @@ from functools import partial
 from PyQt6.QtWidgets import QFrame
 
 from nnviz.analysis.figures import figure
-from nnviz.app import racing
+from nnviz.pages.landscape.actions import EnterRacer, SetRacersRate, StartAt
 from nnviz.training.race import RACERS, Race, racer_title
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, check_box, column, explained, label, row
@@ -22,14 +22,14 @@ class RacerControl(QFrame):
         super().__init__()
         title, optimizer = racer_title(name), RACERS[name]
         sentence = "Newton's method without damping.\n\nw ← w − H⁻¹ g" if name == "pure_newton" else optimizer.help()
-        self.box = check_box(title, sentence, False, lambda on: controller.move(racing.enter(name, on)))
+        self.box = check_box(title, sentence, False, lambda on: controller.dispatch(EnterRacer(name, on)))
         colour = theme.run_colour(list(RACERS).index(name))
         self.box.setStyleSheet(f"QCheckBox::indicator:checked {{ background: {colour}; border-color: {colour}; }}")
         self.rate = explained(Entry("value", Align.AlignRight), f"{title} rate", f"{title}'s own learning rate.")
         self.rate.setFixedWidth(theme.px(104))
-        self.rate.entered.connect(lambda text: controller.move(racing.set_rate(name, typed_number(text))))
+        self.rate.entered.connect(lambda text: controller.dispatch(SetRacersRate(name, typed_number(text))))
         self.slider = explained(Slider(len(RATES)), f"{title} rate", f"{title}'s own learning rate.")
-        self.slider.valueChanged.connect(lambda stop: controller.move(racing.set_rate(name, RATES[stop])))
+        self.slider.valueChanged.connect(lambda stop: controller.dispatch(SetRacersRate(name, RATES[stop])))
         self._name = name
         self.setLayout(column(row(self.box, STRETCH, self.rate), self.slider))
         self.setMinimumHeight(theme.px(26))
@@ -67,7 +67,7 @@ class RaceForm(QFrame):
 
     @staticmethod
     def _start_at(controller: Controller, axis: str, text: str) -> None:
-        controller.move(racing.start_at(**{axis: typed_number(text)}))
+        controller.dispatch(StartAt(**{axis: typed_number(text)}))
 
     def display(self, race: Race) -> None:
         for entry, value in zip(self.start.values(), race.start, strict=True):

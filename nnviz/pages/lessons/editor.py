@@ -10,7 +10,7 @@ from PyQt6.QtCore import QSignalBlocker, QTimer
 from PyQt6.QtGui import QHideEvent
 from PyQt6.QtWidgets import QDialog, QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
-from nnviz.app import teaching
+from nnviz.app.teaching import EnterStep
 from nnviz.errors import InputError
 from nnviz.files import file_name, write_bytes
 from nnviz.lessons.capturing import data_line, self_contained, with_captured
@@ -189,7 +189,7 @@ class LessonEditor(QDialog):
             with QSignalBlocker(box):
                 box.setPlainText(text)
         unit = f"{'step' if step.race else 'epoch'} {step.end:,}"
-        self.plays.offer([(f"Plays up to {unit}", True), (f"Opens at {unit}", False)], teaching.plays(step))
+        self.plays.offer([(f"Plays up to {unit}", True), (f"Opens at {unit}", False)], step.plays)
         self.plays.setVisible(bool(step.end))
 
     def _retitle(self, text: str) -> None:
@@ -277,7 +277,7 @@ class LessonEditor(QDialog):
         self._checked(lambda *_: None, partial(self._open, self.lesson, self.steps.currentRow()))
 
     def _open(self, lesson: Lesson, number: int) -> None:
-        self._controller.move(teaching.enter(lesson, number))
+        self._controller.dispatch(EnterStep(lesson, number))
         self.hide()  # it would cover the step
         self._controller.when_settled(partial(self._controller.remark, BACK_TO_WRITING))
         self._main.activateWindow()

@@ -8,7 +8,7 @@ from PyQt6.QtCore import QObject, pyqtSignal
 
 from nnviz.analysis.document import Document
 from nnviz.analysis.options import Options
-from nnviz.app.job import Abandoned
+from nnviz.errors import Abandoned
 from nnviz.lessons import staging
 from nnviz.lessons.schema import Lesson, Step
 from nnviz.widgets.chores import Chores

@@ -13,7 +13,7 @@ from PyQt6.QtGui import QColor, QFont, QHideEvent, QPainter, QPaintEvent, QPixma
 from PyQt6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from nnviz.analysis.snapshot import Snapshot
-from nnviz.app import teaching
+from nnviz.app.teaching import EnterStep, LeaveLesson
 from nnviz.lessons.reading import course
 from nnviz.lessons.schema import Lesson, Step
 from nnviz.pages.backprop.page import FlowCard
@@ -127,7 +127,7 @@ class LessonsPage(View):
         self._grid, self._columns = QGridLayout(), 0
         self._grid.setSpacing(px(14))
         self._figures: Figures | None = None
-        self.leave = button("Back to my own work", "Leaves the lesson.", lambda: controller.move(teaching.leave()))
+        self.leave = button("Back to my own work", "Leaves the lesson.", lambda: controller.dispatch(LeaveLesson()))
         header = row(
             label("A first course on neural networks", "logo"),
             STRETCH,
@@ -146,7 +146,7 @@ class LessonsPage(View):
 
     def _enter(self, card: LessonCard) -> None:
         last = card.place[0]
-        self.controller.move(teaching.enter(card.lesson, last if last + 1 < len(card.lesson.steps) else 0))
+        self.controller.dispatch(EnterStep(card.lesson, last if last + 1 < len(card.lesson.steps) else 0))
 
     def _missing(self) -> Iterator[Figure]:
         for card in self.cards:
@@ -177,4 +177,4 @@ class LessonsPage(View):
                 self._grid.addWidget(card, *divmod(number, columns))
 
     def display(self, snapshot: Snapshot) -> None:
-        self.leave.setVisible(bool(self.controller.workspace.open_lesson))
+        self.leave.setVisible(bool(self.controller.state.open_lesson))

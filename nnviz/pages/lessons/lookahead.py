@@ -5,7 +5,7 @@ from functools import partial
 from PyQt6.QtCore import QObject
 
 from nnviz.app import teaching
-from nnviz.app.job import Abandoned
+from nnviz.errors import Abandoned
 from nnviz.widgets.chores import Chores
 from nnviz.widgets.controller import Controller
 
@@ -18,7 +18,7 @@ class Lookahead(QObject):
         controller.rested.connect(self._prepare)
 
     def _prepare(self) -> None:
-        open_lesson = self._controller.workspace.open_lesson
+        open_lesson = self._controller.state.open_lesson
         place = (
             (open_lesson.lesson, open_lesson.number + 1)
             if open_lesson and open_lesson.number + 1 < len(open_lesson.lesson.steps)

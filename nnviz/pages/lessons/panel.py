@@ -8,8 +8,10 @@ from PyQt6.QtWidgets import QLabel, QLayout, QPushButton, QScrollArea, QSizePoli
 
 from nnviz.analysis.names import settings_by_key
 from nnviz.analysis.snapshot import Snapshot
-from nnviz.app import commands, teaching
+from nnviz.app import teaching
+from nnviz.app.edits import ChangeSettings
 from nnviz.app.state import OpenLesson
+from nnviz.app.teaching import EnterStep, GoBack, GoOn, LeaveLesson, RestartStep, TryGoal
 from nnviz.pages.lessons.prose import Prose
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, button, column, frame, icon_button, label, row
@@ -32,7 +34,7 @@ class LessonPanel(View):
     def __init__(self, theme: Theme, controller: Controller, tall: bool) -> None:
         super().__init__(theme, controller)
         font = theme.font(20 if tall else 18)
-        px, move = theme.px, controller.move
+        px, dispatch = theme.px, controller.dispatch
         self.setObjectName("sidebar")
         self.setFixedWidth(px(WIDTH))
         self._width = width = px(WIDTH - 2 * MARGIN)
@@ -47,7 +49,7 @@ class LessonPanel(View):
             px(30),
             "Leave the lesson",
             "Goes back to your own work.",
-            lambda: move(teaching.leave()),
+            lambda: dispatch(LeaveLesson()),
         )
         self.text, self.reveal = (
             Prose(font, theme.ink, width),
@@ -59,18 +61,16 @@ class LessonPanel(View):
         self._dashes, self._choices, self._controls = row(gap=px(4)), column(gap=px(6)), column(gap=px(7))
         self.dashes, self.choices, self.controls = list[QPushButton](), list[QPushButton](), list[Control]()
         self.attempt = button(
-            "Try it", "Trains from the start with your settings.", lambda: move(teaching.attempt()), "primary"
+            "Try it", "Trains from the start with your settings.", lambda: dispatch(TryGoal()), "primary"
         )
         self.attempt.setMinimumHeight(px(36))
         self.stray = button(
-            "Back to the lesson's experiment", "Sets this step up again.", lambda: move(teaching.again())
+            "Back to the lesson's experiment", "Sets this step up again.", lambda: dispatch(RestartStep())
         )
         self.back = icon_button(
-            "previous", theme.ink, px(40), "Back", "Goes back a step. (Page Up)", lambda: move(teaching.back())
+            "previous", theme.ink, px(40), "Back", "Goes back a step. (Page Up)", lambda: dispatch(GoBack())
         )
-        self.forward = button(
-            "", "Plays this step, and then goes on. (Page Down)", lambda: move(teaching.forward()), "primary"
-        )
+        self.forward = button("", "Plays this step, and then goes on. (Page Down)", lambda: dispatch(GoOn()), "primary")
         self.forward.setAccessibleName("Forward")
         self.forward.setMinimumHeight(px(40))
         self.forward.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -104,13 +104,13 @@ class LessonPanel(View):
         controller.paced.connect(self._show_way)
 
     def _lay_out(self, open_lesson: OpenLesson) -> None:
-        lesson, step, move = open_lesson.lesson, open_lesson.step, self.controller.move
+        lesson, step, dispatch = open_lesson.lesson, open_lesson.step, self.controller.dispatch
         for layout in (self._dashes, self._choices, self._controls):
             _empty(layout)
         self.lesson.show_text(f"{lesson.title} · {open_lesson.number + 1} of {len(lesson.steps)}", lesson.title)
         self.heading.setText(step.title)
         self.dashes = [
-            button("", each.title, partial(move, teaching.enter(lesson, n)), "dash")
+            button("", each.title, partial(dispatch, EnterStep(lesson, n)), "dash")
             for n, each in enumerate(lesson.steps)
         ]
         for number, dash in enumerate(self.dashes):
@@ -130,7 +130,7 @@ class LessonPanel(View):
         choice = button(
             "",
             "Makes this your prediction, and plays.",
-            partial(self.controller.move, teaching.forward(number)),
+            partial(self.controller.dispatch, GoOn(number)),
             "choice",
         )
         words, mark = label(text), label("")
@@ -146,7 +146,7 @@ class LessonPanel(View):
 
     def _show_settings(self) -> None:
         controller = self.controller
-        if not (open_lesson := controller.workspace.open_lesson):
+        if not (open_lesson := controller.state.open_lesson):
             return
         run = controller.document.settings_run(controller.playback_target)
         known = settings_by_key(run.config)
@@ -161,19 +161,19 @@ class LessonPanel(View):
             control.display(setting.value, run)
 
     def _send(self, key: str, value: object) -> None:
-        self.controller.submit(commands.change({key: value}))
+        self.controller.dispatch(ChangeSettings({key: value}))
 
     def _show_way(self) -> None:
-        if not (open_lesson := self.controller.workspace.open_lesson):
+        if not (open_lesson := self.controller.state.open_lesson):
             return
         step, due = open_lesson.step, teaching.is_due(open_lesson) and open_lesson.presses < 2
         last = open_lesson.number + 1 == len(open_lesson.lesson.steps)
         if due:
             first = (
                 "Show a solution"
-                if step.goal and not teaching.is_untried(self.controller.workspace)
+                if step.goal and not teaching.is_untried(self.controller.state)
                 else "Play"
-                if teaching.plays(step)
+                if step.plays
                 else "Show the answer"
             )
             title = "Faster" if open_lesson.presses else first
@@ -185,7 +185,7 @@ class LessonPanel(View):
             self.forward.setStyleSheet(" " * bool(style))  # which has Qt look its style up again
 
     def display(self, snapshot: Snapshot) -> None:
-        if not (open_lesson := self.controller.workspace.open_lesson):
+        if not (open_lesson := self.controller.state.open_lesson):
             return
         if self._step != (place := (open_lesson.lesson, open_lesson.number)):
             self._step = place

@@ -2,8 +2,8 @@
 
 from PyQt6.QtCore import QObject
 
-from nnviz.app import teaching
-from nnviz.app.notices import Notice
+from nnviz.app.state import Notice
+from nnviz.app.teaching import EnterStep
 from nnviz.lessons.reading import course, name_of
 from nnviz.lessons.schema import Lesson
 from nnviz.widgets import preferences
@@ -24,7 +24,7 @@ class Progress(QObject):
         controller.configured.connect(self._note)
 
     def _note(self) -> None:
-        open_lesson = self._controller.workspace.open_lesson
+        open_lesson = self._controller.state.open_lesson
         if (
             open_lesson
             and self._noted != (open_lesson.lesson, open_lesson.number)
@@ -41,7 +41,7 @@ class Progress(QObject):
         if not preferences.text("welcomed"):
             preferences.remember("welcomed", "yes")
             text = "New here? Just press Play, or let a short tour show you around."
-            self._controller.notify(Notice(text, "Take the tour", action=self._tour))
+            self._controller.notify(Notice(text, offer="Take the tour", accept=self._tour))
 
     def _tour(self) -> None:
-        self._controller.move(teaching.enter(course()["tour"]))
+        self._controller.dispatch(EnterStep(course()["tour"]))

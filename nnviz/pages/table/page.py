@@ -1,14 +1,13 @@
 """The preview of a table: how it is read, its cells and their roles, a scatter plot, and what was found."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QPlainTextEdit
 
-from nnviz.analysis.draft import Draft
 from nnviz.analysis.snapshot import Snapshot
-from nnviz.app import importing
+from nnviz.pages.table.actions import DiscardTable, ReviseTable, SetRole, UseTable
 from nnviz.pages.table.cells import CellTable
 from nnviz.pages.table.controls import LabelQuestion, ReadingControls
 from nnviz.pages.table.scatter import ScatterCard
@@ -19,23 +18,16 @@ from nnviz.widgets.theme import Theme
 from nnviz.widgets.view import Caption, Card, View
 
 
-def revise(controller: Controller, values: Callable[[Draft], Mapping[str, Any]]) -> None:
-    meter = importing.Meter("Reading the table again")
-    controller.work(importing.revise(values, meter), meter)
-
-
 class ReadingCard(Card):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.title, self.count = Caption(theme, heading=True), Caption(theme)
         self.question, self.controls = LabelQuestion(theme, self._change), ReadingControls(theme, self._change)
-        self.table = CellTable(
-            theme, lambda position, role: revise(controller, lambda draft: draft.with_role(position, role))
-        )
+        self.table = CellTable(theme, lambda position, role: controller.dispatch(SetRole(position, role)))
         self.fill(self.title, self.question, self.controls, self.table, self.count, main=self.table, gap=8)
 
     def _change(self, values: Mapping[str, Any]) -> None:
-        revise(self.controller, lambda _: values)
+        self.controller.dispatch(ReviseTable(values))
 
     def display(self, snapshot: Snapshot) -> None:
         if not (draft := snapshot.document.draft):
@@ -59,11 +51,11 @@ class FindingsCard(Card):
         self.use = button(
             "Use this table",
             "Starts a new run on it. (Enter)",
-            lambda: controller.move(importing.accept()),
+            lambda: controller.dispatch(UseTable()),
             "primary",
         )
         cancel = button(
-            "Cancel", "Goes back to the run, which is untouched. (Esc)", lambda: controller.move(importing.discard())
+            "Cancel", "Goes back to the run, which is untouched. (Esc)", lambda: controller.dispatch(DiscardTable())
         )
         self.use.setMinimumHeight(theme.px(38))
         self.fill(self.text, row(STRETCH, cancel, self.use, gap=theme.px(8)), main=self.text)

@@ -1,12 +1,13 @@
-"""Moves of the pen on the map. Each changes the points of the running network."""
+"""The actions of the pen on the map."""
 
-from collections.abc import Callable
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from nnviz.analysis.plane import plane_of
-from nnviz.app.moves import Move, edit
+from nnviz.app.edits import RunEdit
+from nnviz.app.undo import Gesture
 from nnviz.arrays import Array, Floats
 from nnviz.data.dataset import Dataset
 from nnviz.data.sketch import Sketch
@@ -26,45 +27,69 @@ class Nib:
         return distances
 
 
-def _sketching(stroke: int, change: Callable[[Sketch, Dataset, Floats], Sketch]) -> Move:
-    """All the moves of one stroke are one step to undo."""
+@dataclass(frozen=True)
+class PenEdit(RunEdit):
+    """A change of the running network's points. All those of one stroke are one step to undo."""
 
-    def command(run: Run, interrupt: Interrupt) -> Run:
+    stroke: int
+    title = "the drawing"
+    is_shared = False
+    continuous = True
+
+    def drawn_on(self, sketch: Sketch, data: Dataset, places: Floats) -> Sketch:
+        raise NotImplementedError
+
+    def gesture(self, time: float) -> Gesture:
+        return Gesture((PenEdit, self.stroke), time, math.inf)
+
+    def applied_to(self, run: Run, interrupt: Interrupt) -> Run:
         data, old = run.problem.data, run.config.data.sketch or Sketch()
-        new = change(old, data, plane_of(data).places(data.train)) if data.drawable else old
-        return run if new is old else run.with_sketch(new, stroke)
-
-    return edit(command, "the drawing", stroke)
+        new = self.drawn_on(old, data, plane_of(data).places(data.train)) if data.drawable else old
+        return run if new is old else run.with_sketch(new, self.stroke)
 
 
-def add(stroke: int, places: Floats, of_class: int) -> Move:
-    return _sketching(
-        stroke, lambda sketch, data, _: sketch.added(places, np.full(len(places), of_class * bool(data.classes)))
-    )
+@dataclass(frozen=True)
+class AddPoints(PenEdit):
+    """Places points of one class."""
+
+    places: Floats
+    of_class: int
+
+    def drawn_on(self, sketch: Sketch, data: Dataset, places: Floats) -> Sketch:
+        return sketch.added(self.places, np.full(len(self.places), self.of_class if data.classes else 0))
 
 
-def erase(stroke: int, nib: Nib) -> Move:
-    def change(sketch: Sketch, data: Dataset, places: Floats) -> Sketch:
-        under = nib.distances(places) <= 1
+@dataclass(frozen=True)
+class ErasePoints(PenEdit):
+    """Erases the points under the nib."""
+
+    nib: Nib
+
+    def drawn_on(self, sketch: Sketch, data: Dataset, places: Floats) -> Sketch:
+        under = self.nib.distances(places) <= 1
         return sketch.without(places[under]) if under.any() else sketch
 
-    return _sketching(stroke, change)
 
-
-def shift(stroke: int, nib: Nib, to: tuple[float, float]) -> Move:
+@dataclass(frozen=True)
+class MovePoint(PenEdit):
     """Moves the nearest point under the nib."""
 
-    def change(sketch: Sketch, data: Dataset, places: Floats) -> Sketch:
-        if not len(places) or (distances := nib.distances(places)).min() > 1:
+    nib: Nib
+    to: tuple[float, float]
+
+    def drawn_on(self, sketch: Sketch, data: Dataset, places: Floats) -> Sketch:
+        if not len(places) or (distances := self.nib.distances(places)).min() > 1:
             return sketch
         row = [int(distances.argmin())]
         classes: Array = data.train.targets[row] if data.classes else np.zeros(1, int)
-        return sketch.without(places[row]).added(np.array([to]), classes)
-
-    return _sketching(stroke, change)
+        return sketch.without(places[row]).added(np.array([self.to]), classes)
 
 
-def clear(stroke: int) -> Move:
-    return edit(
-        lambda run, interrupt: run.with_sketch(None, stroke) if run.config.data.sketch else run, "the drawing", stroke
-    )
+@dataclass(frozen=True)
+class ClearDrawing(PenEdit):
+    """Takes back all that was drawn or erased."""
+
+    continuous = False
+
+    def applied_to(self, run: Run, interrupt: Interrupt) -> Run:
+        return run.with_sketch(None, self.stroke) if run.config.data.sketch else run

@@ -10,9 +10,10 @@ from PyQt6.QtWidgets import QPushButton, QWidget
 
 from nnviz.analysis.plane import Plane
 from nnviz.analysis.snapshot import Snapshot
+from nnviz.app.playback import EndGesture
 from nnviz.arrays import Floats
 from nnviz.data.source import FEW_CLASSES
-from nnviz.pages.train import drawing
+from nnviz.pages.train.drawing import AddPoints, ClearDrawing, ErasePoints, MovePoint, Nib
 from nnviz.widgets import markers
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, button, icon_button, row
@@ -72,7 +73,7 @@ class PenBar(QWidget):
             self.display(self._controller.snapshot)
 
     def _clear(self) -> None:
-        self._controller.move(drawing.clear(next(_strokes)))
+        self._controller.dispatch(ClearDrawing(next(_strokes)))
 
     def display(self, snapshot: Snapshot) -> None:
         options, names = self._controller.options, snapshot.run.problem.data.classes
@@ -112,16 +113,16 @@ class DrawableMap(MapCanvas):
         x, y = min(max(at.x(), 0), self.width()), min(max(at.y(), 0), self.height())
         return self._plane.at_pixel(x, y, self.width(), self.height())
 
-    def _nib(self, at: QPointF, radius: float) -> drawing.Nib:
+    def _nib(self, at: QPointF, radius: float) -> Nib:
         across, up = self._plane.reach
-        return drawing.Nib(self._place(at), (2 * radius * across / self.width(), 2 * radius * up / self.height()))
+        return Nib(self._place(at), (2 * radius * across / self.width(), 2 * radius * up / self.height()))
 
     def _add(self, pixels: Floats) -> None:
         places = [self._place(at) for x, y in pixels.tolist() if self.area.contains(at := QPointF(x, y))]
         classes = len(self.controller.run.problem.data.classes)
         if places:
             of_class = min(self.controller.options.pen_class, max(classes - 1, 0))
-            self.controller.move(drawing.add(self._stroke, np.array(places), of_class), quiet=True)
+            self.controller.dispatch(AddPoints(self._stroke, np.array(places), of_class))
 
     def _spray(self) -> None:
         if self._pointer and self._tool:
@@ -129,7 +130,7 @@ class DrawableMap(MapCanvas):
             self._add(scatter + np.array([self._pointer.x(), self._pointer.y()]))
 
     def _use(self, at: QPointF) -> None:
-        tool, last, px, move = self._tool, self._last, self.theme.px, partial(self.controller.move, quiet=True)
+        tool, last, px, dispatch = self._tool, self._last, self.theme.px, self.controller.dispatch
         way = np.array([at.x() - last.x(), at.y() - last.y()]) if last else np.zeros(2)
         steps = int(np.hypot(*way) // px(SPACING))
         if tool == "point" and last and steps:
@@ -142,15 +143,15 @@ class DrawableMap(MapCanvas):
             self._last = at
         elif tool == "erase":
             for step in range(steps + 1):  # a quick hand skips many pixels between two events
-                move(
-                    drawing.erase(
+                dispatch(
+                    ErasePoints(
                         self._stroke, self._nib(at - QPointF(*(way * step / (steps + 1)).tolist()), px(RADII[tool]))
                     )
                 )
             self._last = at
         elif tool == "move":
-            move(
-                drawing.shift(
+            dispatch(
+                MovePoint(
                     self._stroke, self._nib(last, 1e-3) if last else self._nib(at, px(RADII[tool])), self._place(at)
                 )
             )
@@ -180,7 +181,7 @@ class DrawableMap(MapCanvas):
     def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
         self._sprayer.stop()
         if self._tool:
-            self.controller.reconfigure()
+            self.controller.dispatch(EndGesture())
 
     def hideEvent(self, event: QHideEvent | None) -> None:
         self._sprayer.stop()

@@ -3,7 +3,7 @@
 from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtWidgets import QLabel, QWidget
 
-from nnviz.app.notices import Notice
+from nnviz.app.state import Notice, Tone
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.theme import Theme
 
@@ -28,7 +28,7 @@ class Remark(QLabel):
 
     def _refresh(self) -> None:
         notice = self._controller.notice
-        self._shown = notice if notice and notice.passing else None
+        self._shown = notice if notice and notice.tone is Tone.PASSING else None
         self.setVisible(bool(self._shown))
         if self._shown:
             self.setText(self._shown.text)

@@ -5,11 +5,12 @@ from functools import partial
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QMenu, QWidget
 
-from nnviz.analysis.document import PlaybackTarget
 from nnviz.analysis.names import cursor_names, described
-from nnviz.app import commands, comparing, earlier, moves
-from nnviz.training.cursor import RunCursor
-from nnviz.widgets import shortcuts
+from nnviz.app.action import Action
+from nnviz.app.edits import RestartRun
+from nnviz.app.runs import CloseRun, Fork, HideEarlierCurves, ReopenRun, SwitchRun
+from nnviz.pages.compare.actions import PinRuns
+from nnviz.shell import shortcuts
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import add_choice, attach_menu, button, icon_button, row, tooltip
 from nnviz.widgets.theme import Theme, icon
@@ -33,10 +34,10 @@ class RunsBar(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        workspace, document = self._controller.workspace, self._controller.document
+        history, document = self._controller.state.history, self._controller.document
         for widget, action, steps in (
-            (self.undo, shortcuts.UNDO, workspace.undos),
-            (self.redo, shortcuts.REDO, workspace.redos),
+            (self.undo, shortcuts.UNDO, history.undos),
+            (self.redo, shortcuts.REDO, history.redos),
         ):
             widget.setEnabled(bool(steps))
             widget.setToolTip(tooltip(f"{action.title} {steps[-1].title}. ({action.keys[0]})" if steps else action.tip))
@@ -44,44 +45,26 @@ class RunsBar(QWidget):
         self.runs.setText(name)
 
     def _fill(self, menu: QMenu) -> None:
-        controller, document = self._controller, self._controller.document
-        for number, (cursor, name) in enumerate(zip(document.cursors, cursor_names(document.cursors), strict=True)):
-            title = f"{name}, at epoch {cursor.whole.epoch:,}"
+        state, document = self._controller.state, self._controller.document
+        current, names = document.cursor, tuple(cursor.name for cursor in document.cursors)
+
+        def offer(title: str, action: Action, tip: str = "", is_current: bool = False) -> None:
+            add_choice(menu, title, partial(self._controller.dispatch, action), tip, is_current)
+
+        for cursor, name in zip(document.cursors, cursor_names(document.cursors), strict=True):
             tip = "Forked from {} at epoch {:,.0f}.".format(*cursor.parent) if cursor.parent else ""
-            add_choice(menu, title, partial(self._switch, number), tip, cursor is document.cursor)
-        for cursor in reversed(controller.workspace.earlier.cursors):
-            _, name = described(
-                [document.cursor.name, "Reopen an earlier run"], [document.cursor.whole.config, cursor.whole.config]
-            )
-            sentence = "Something has taken this run's place. This opens it again, beside the others."
-            add_choice(menu, f"{name}, at epoch {cursor.whole.epoch:,}", partial(self._reopen, cursor), sentence)
+            offer(f"{name}, at epoch {cursor.whole.epoch:,}", SwitchRun(cursor.name), tip, cursor is current)
+        for cursor in reversed(state.earlier.cursors):
+            _, name = described([current.name, "Reopen an earlier run"], [current.whole.config, cursor.whole.config])
+            tip = "Something has taken this run's place. This opens it again, beside the others."
+            offer(f"{name}, at epoch {cursor.whole.epoch:,}", ReopenRun(cursor), tip)
         menu.addSeparator()
-        add_choice(menu, "Fork", partial(shortcuts.FORK.perform, controller), shortcuts.FORK.tip)
-        add_choice(menu, "Pin to Compare", partial(self._pin, document.current), "Adds this run to the comparison.")
-        if len(document.cursors) > 1:
-            everyone = range(len(document.cursors))
-            add_choice(menu, "Compare all of these", partial(self._pin, *everyone), "Pins every open run.")
-            add_choice(
-                menu, f"Close {document.cursor.name}", lambda: controller.move(moves.close_run()), "Undo reopens it."
-            )
-        if document.cursor.now.typed_start:
-            restart = moves.edit(commands.forget_typed())
-            add_choice(menu, "Restart without the typed weights", lambda: controller.move(restart))
-        if document.cursor.faint:
-            add_choice(menu, "Hide the earlier run's curves", lambda: controller.move(moves.hide_faint()))
-
-    def _reopen(self, cursor: RunCursor) -> None:
-        self._show_after(earlier.reopen(cursor))
-
-    def _switch(self, number: int) -> None:
-        self._show_after(moves.switch_to(number))
-
-    def _show_after(self, move: moves.Move) -> None:
-        self._controller.pause()
-        self._controller.move(move)
-        if self._controller.playback_target != PlaybackTarget.RUN or self._controller.options.page == "compare":
-            self._controller.page_wanted.emit("train")
-
-    def _pin(self, *numbers: int) -> None:
-        self._controller.move(comparing.pin(*numbers))
-        self._controller.page_wanted.emit("compare")
+        offer("Fork", Fork(), shortcuts.FORK.tip)
+        offer("Pin to Compare", PinRuns((current.name,)), "Adds this run to the comparison.")
+        if len(names) > 1:
+            offer("Compare all of these", PinRuns(names), "Pins every open run.")
+            offer(f"Close {current.name}", CloseRun(current.name), "Undo reopens it.")
+        if current.now.typed_start:
+            offer("Restart without the typed weights", RestartRun(keep_typed=False))
+        if current.faint:
+            offer("Hide the earlier run's curves", HideEarlierCurves())

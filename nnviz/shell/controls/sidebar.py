@@ -8,15 +8,17 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QMenu, QScrollArea, QWidget
 
 from nnviz.analysis.document import PlaybackTarget
-from nnviz.app import commands, importing
+from nnviz.app.edits import PERCEPTRON, ChangeSettings, RestoreDefaults
+from nnviz.app.runs import ShowHiddenControls
 from nnviz.data.source import Source
 from nnviz.data.tables.source import Tabular
+from nnviz.pages.compare.actions import CompareSetting
 from nnviz.pages.landscape.racers import RaceForm
+from nnviz.pages.table.actions import ReviewTable
 from nnviz.settings import Setting, settings_of
 from nnviz.shell.controls.gallery import Gallery
 from nnviz.training.config import Architecture, unused_keys
 from nnviz.training.run import Run
-from nnviz.widgets import shortcuts
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, add_choice, button, column, frame, label, row
 from nnviz.widgets.controls.fields import Control, FeatureControl, control_for
@@ -56,7 +58,9 @@ class Sidebar(QScrollArea):
         self._theme, self._controller = theme, controller
         self.race: RaceForm | None = None  # made when first needed
         sentence = "The link that this run came from hides some controls."
-        self._reveal = button("Show the hidden controls", sentence, lambda: controller.move(importing.reveal()), "link")
+        self._reveal = button(
+            "Show the hidden controls", sentence, lambda: controller.dispatch(ShowHiddenControls()), "link"
+        )
         margins = (theme.px(20), theme.px(16), theme.px(16), theme.px(16))
         self._form = column(self._reveal, *self._groups.values(), STRETCH, gap=theme.px(12), margins=margins)
         self._form.setAlignment(self._reveal, Qt.AlignmentFlag.AlignLeft)
@@ -67,8 +71,7 @@ class Sidebar(QScrollArea):
         self.display()
 
     def _restore(self) -> None:
-        self._controller.submit(commands.restore_defaults())
-        self._controller.move(importing.reveal())
+        self._controller.dispatch(RestoreDefaults(), ShowHiddenControls())
 
     def display(self) -> None:
         document, playback_target = self._controller.document, self._controller.playback_target
@@ -115,7 +118,12 @@ class _Group(QWidget):
         if name == "network":
             sentence = "No hidden layer and a step output, learning one point at a time.\n\nw ← w + η (y − ŷ) x"
             links.addWidget(button("Make a perceptron", sentence, self._make_perceptron, "link"))
-        self._columns = button("Columns", "Shows the table, and changes its label and features.", self._review, "link")
+        self._columns = button(
+            "Columns",
+            "Shows the table, and changes its label and features.",
+            partial(controller.dispatch, ReviewTable()),
+            "link",
+        )
         self._task = Caption(theme)
         self._table = frame("", row(self._task, self._columns))
         self._table.hide()
@@ -125,14 +133,7 @@ class _Group(QWidget):
         self._show_drawer()
 
     def _make_perceptron(self) -> None:
-        self._controller.submit(commands.change(commands.PERCEPTRON))
-
-    def _review(self) -> None:
-        if isinstance(
-            source := self._controller.document.settings_run(self._controller.playback_target).config.data, Tabular
-        ):
-            meter = importing.Meter(f"Reading {source.name}")
-            self._controller.work(importing.review(source, meter), meter)
+        self._controller.dispatch(ChangeSettings(PERCEPTRON))
 
     def _fill_opener(self, menu: QMenu) -> None:
         add_choice(
@@ -156,8 +157,11 @@ class _Group(QWidget):
         self._more.setText("Less" if unfolded else "More")
         self._more.setAccessibleName(f"More {self._name} settings")
 
+    def _compare(self, key: str) -> None:
+        self._controller.dispatch(CompareSetting(key))
+
     def _send(self, key: str, value: Any) -> None:
-        self._controller.submit(commands.change({key: value}))
+        self._controller.dispatch(ChangeSettings({key: value}))
 
     def display(self, settings: list[Setting], run: Run, varied: set[str]) -> None:
         if self._name == "data":
@@ -185,7 +189,7 @@ class _Group(QWidget):
                 control = old.pop(setting.key)
             else:
                 control = (Gallery if setting.key == "data" else control_for)(
-                    self._theme, setting, self._send, partial(shortcuts.compare, self._controller)
+                    self._theme, setting, self._send, self._compare
                 )
             self._controls[setting.key] = control
             layout = self._rare if setting.field.about.more else self._usual

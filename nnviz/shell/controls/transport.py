@@ -10,13 +10,15 @@ from nnviz.analysis.document import PlaybackTarget
 from nnviz.analysis.marks import marks_of
 from nnviz.analysis.snapshot import Snapshot
 from nnviz.app.pace import SPEEDS
+from nnviz.app.playback import Seek, SetSpeed
+from nnviz.shell import shortcuts
 from nnviz.shell.controls.timeline import Timeline
 from nnviz.training.cursor import RunCursor
-from nnviz.widgets import shortcuts
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, column, explained, frame, icon_button, label, row
 from nnviz.widgets.controls.fields import nearest_stop
 from nnviz.widgets.controls.inputs import Slider
+from nnviz.widgets.shortcut import Shortcut
 from nnviz.widgets.theme import Theme, icon
 from nnviz.widgets.view import Readout, View
 
@@ -46,7 +48,7 @@ class Transport(View):
         )
         self.epoch.setFixedWidth(self.epoch.minimumWidth() + px(20))
         self.timeline = explained(
-            Timeline(theme, controller.seek),
+            Timeline(theme, lambda epoch, held: controller.dispatch(Seek(epoch, held))),
             "Timeline",
             "Drag to any past epoch. Change something there, and the run forks.",
         )
@@ -54,7 +56,7 @@ class Transport(View):
         self.speed = explained(
             Slider(len(SPEEDS)), "Speed", "Epochs per second. Up to 60, every epoch is drawn. (+ and −)"
         )
-        self.speed.valueChanged.connect(lambda stop: controller.set_speed(SPEEDS[stop]))
+        self.speed.valueChanged.connect(lambda stop: controller.dispatch(SetSpeed(SPEEDS[stop])))
         speed = frame("", column(STRETCH, row(label("Speed", "label"), STRETCH, self.speed_text), self.speed, STRETCH))
         speed.setFixedWidth(px(220))
         items = (
@@ -72,7 +74,7 @@ class Transport(View):
         controller.paced.connect(self._show_pace)
         self._show_pace()
 
-    def _button(self, action: shortcuts.Action, picture: str, size: int = 0) -> QPushButton:
+    def _button(self, action: Shortcut, picture: str, size: int = 0) -> QPushButton:
         perform = partial(action.perform, self.controller)
         return icon_button(picture, self.theme.ink, size or self.theme.px(40), action.title, action.tip, perform)
 
@@ -82,7 +84,7 @@ class Transport(View):
             each.setHidden(name in hidden)
 
     def _show_pace(self) -> None:
-        speed, unit = self.controller.pace.speed, "step" if self._playback_target == PlaybackTarget.RACE else "epoch"
+        speed, unit = self.controller.state.speed, "step" if self._playback_target == PlaybackTarget.RACE else "epoch"
         self.play.setIcon(icon("pause" if self.controller.playing else "play", self.theme.on_accent))
         self.speed_text.setText("maximum" if math.isinf(speed) else f"{speed:,g} {unit}{'s' * (speed != 1)}/s")
         for each, playback_targets in self._only.items():

@@ -6,7 +6,6 @@ from functools import partial
 from PyQt6.QtCore import QObject, QPoint, Qt
 from PyQt6.QtWidgets import QMenu, QWidget
 
-from nnviz.app.notices import Notice
 from nnviz.shell.export.sheet import ExportSheet
 from nnviz.shell.export.shoot import Shoot
 from nnviz.widgets.controller import Controller
@@ -60,7 +59,7 @@ class Exports(QObject):
         self._copying.finished.connect(self._copied)
 
     def _copied(self, failure: str) -> None:
-        self._controller.notify(Notice(failure or "Copied the picture.", passing=not failure))
+        self._controller.remark("Copied the picture.", failure)
 
     def offer_for(self, widget: QWidget | None, place: QPoint, leave: Callable[[], None] | None) -> None:
         while widget and not isinstance(widget, Card):

@@ -101,7 +101,7 @@ class ExportSheet(QDialog):
                     self._motif,
                     THEMES[self._theme],
                     size,
-                    controller.workspace.open_lesson,
+                    controller.state.open_lesson,
                 ),
                 path,
             )

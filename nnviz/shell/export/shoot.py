@@ -7,8 +7,8 @@ from queue import SimpleQueue
 from PyQt6.QtCore import QObject, pyqtSignal
 from PyQt6.QtGui import QGuiApplication, QImage
 
-from nnviz.app.job import Abandoned
-from nnviz.errors import InputError
+from nnviz.app.playback import Seek
+from nnviz.errors import Abandoned, InputError
 from nnviz.files import check_destination, write_bytes
 from nnviz.storage.exports.catalogue import FILMS, FRAMES, MOST_FILM_PIXELS, film_epochs
 from nnviz.widgets import stills
@@ -78,7 +78,7 @@ class Shoot(QObject):
         write_bytes(path, data)
 
     def _go_to_next(self) -> None:
-        self._stage.controller.seek(self._epochs[self._drawn])
+        self._stage.controller.dispatch(Seek(self._epochs[self._drawn]))
 
     def _take_frame(self) -> None:
         if self._waiting or self._drawn == len(self._epochs):

@@ -3,15 +3,21 @@
 from PyQt6.QtCore import QTimer
 from PyQt6.QtWidgets import QFrame
 
-from nnviz.app.notices import Notice, diagnosis_notice
+from nnviz.app.action import Action
+from nnviz.app.notices import diagnosis_notice
+from nnviz.app.playback import Play
+from nnviz.app.state import Notice, Tone
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import button, icon_button, label, row
 from nnviz.widgets.theme import Theme
 
 PROGRESS_MS = 150
+ANNOUNCE_TICKS = {True: 1, False: 7}  # A file's progress is shown soon, and any other work only if it takes a second.
 
 
 class NoticeBar(QFrame):
+    """Shows the notice, the diagnosis, or the progress of work that the user is waiting for."""
+
     def __init__(self, theme: Theme, controller: Controller, diagnosing: bool) -> None:
         super().__init__()
         self.setObjectName("notice")
@@ -26,45 +32,53 @@ class NoticeBar(QFrame):
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.hide()
-        self._timer = QTimer(self)
+        self._timer, self._ticks = QTimer(self), 0
         self._timer.timeout.connect(self._tick)
+        controller.waited.connect(self._watch)
         controller.noticed.connect(self.refresh)
         controller.shown.connect(self.refresh)
 
+    def _watch(self) -> None:
+        if not self._controller.model.task:
+            self._timer.stop()
+            self._ticks = 0
+            self.refresh()
+        elif not self._timer.isActive():
+            self._timer.start(PROGRESS_MS)
+
+    def _tick(self) -> None:
+        self._ticks += 1
+        self.refresh()
+
+    def _wanted(self) -> Notice | None:
+        controller, task = self._controller, self._controller.model.task
+        if task and self._ticks >= ANNOUNCE_TICKS[bool(task.title)] and not controller.model.queue[0].continuous:
+            text = f"{task.title}… {controller.progress:.0%}" if task.title else "Working on it…"
+            return Notice(text, Tone.PASSING, "Cancel", controller.cancel)
+        notice, snapshot = controller.notice, controller.snapshot
+        if notice and notice.tone in (Tone.WARNING, Tone.REFUSAL):
+            return notice
+        if not self._diagnosing or controller.state.open_lesson:  # a lesson tells it in its own time
+            return None
+        if snapshot and snapshot.diagnosis:
+            return diagnosis_notice(snapshot.diagnosis)
+        return notice if notice and notice.tone is Tone.ROUTINE else None
+
     def refresh(self) -> None:
-        notice, snapshot = self._controller.notice, self._controller.snapshot
-        if notice and notice.passing:  # a Remark shows it
-            notice = None
-        if not notice or notice.routine:
-            if not self._diagnosing or self._controller.workspace.open_lesson:  # a lesson tells it in its own time
-                notice = None
-            elif snapshot and snapshot.diagnosis:
-                notice = diagnosis_notice(snapshot.diagnosis)
-        if notice == self._notice:
+        if (notice := self._wanted()) == self._notice:
             return
         self._notice = notice
-        self._timer.stop()
-        # Work that is over in a moment is not announced at all.
-        self.setVisible(notice is not None and not notice.meter)
-        if notice and notice.meter:
-            self._timer.start(PROGRESS_MS)
+        self.setVisible(notice is not None)
         if notice:
             self.text.setText(notice.text)
-            self.setStyleSheet(self._calm * bool(notice.meter))
+            self.setStyleSheet(self._calm if notice.tone is Tone.PASSING else "")
             self.offer.setText(notice.offer)
             self.offer.setAccessibleName(notice.offer)
             self.offer.setVisible(bool(notice.offer))
 
-    def _tick(self) -> None:
-        if self._notice and (meter := self._notice.meter):
-            self.text.setText(f"{meter.title}… {meter.share:.0%}")
-            self.show()
-
     def _accept(self) -> None:
-        if self._notice and self._notice.meter:
-            self._controller.cancel()
-        elif self._notice and self._notice.action:
-            self._notice.action()
-        elif self._notice and self._notice.command:
-            self._controller.submit(self._notice.command)
-            self._controller.set_playing(True)
+        accept = self._notice.accept if self._notice else None
+        if isinstance(accept, Action):
+            self._controller.dispatch(accept, Play())
+        elif callable(accept):
+            accept()

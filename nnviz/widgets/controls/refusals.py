@@ -3,7 +3,7 @@
 from PyQt6.QtCore import QObject, Qt, QTimer
 from PyQt6.QtGui import QGuiApplication
 
-from nnviz.app.notices import Notice
+from nnviz.app.state import Notice, Tone
 from nnviz.widgets.controller import Controller
 
 CHECK_MS = 50
@@ -38,9 +38,9 @@ class Refusals(QObject):
     def _keep(self) -> None:
         notice, refusal = self._controller.notice, self._refusal
         self._refusal = ""
-        if notice and notice == Notice(notice.text):  # it offers nothing and stays, as a refusal does
+        if notice and notice.tone is Tone.REFUSAL:
             self._refusal = notice.text if self._expecting else ""
-        elif refusal and notice and notice.passing:  # such as "Saved", which would pass for all being well
-            self._controller.notify(Notice(f"{refusal} {notice.text}"))
+        elif refusal and notice and notice.tone is Tone.PASSING:  # such as "Saved", which would pass for all being well
+            self._controller.notify(Notice(f"{refusal} {notice.text}", Tone.REFUSAL))
         elif refusal and not notice and self._gesture.isActive():
-            self._controller.notify(Notice(refusal))
+            self._controller.notify(Notice(refusal, Tone.REFUSAL))

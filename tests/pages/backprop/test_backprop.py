@@ -11,10 +11,11 @@ import nnviz
 from nnviz.analysis.backprop.walk import Walk, stages_of, work_out
 from nnviz.analysis.edges import Parameter
 from nnviz.analysis.fields import Neuron
-from nnviz.app import commands
+from nnviz.app.edits import PERCEPTRON, RestartRun
 from nnviz.errors import InputError
 from nnviz.nn.activations import Activation
 from nnviz.nn.optimizers import Optimizer
+from nnviz.pages.backprop.actions import StartWorkedExample, StepOnPoint
 from nnviz.training.metrics import computing, never
 from tests.calculator import calculate, read
 from tests.data.test_data import ALL_FEATURES
@@ -42,7 +43,7 @@ CASES = [
     {"data.classes": 40, "network.activation": "linear", "network.init": {"kind": "normal", "std": 3}},
     {"network.activation": "linear", "network.init": {"kind": "normal", "std": 3}},
     {"network.activation": "linear", "network.init": {"kind": "normal", "std": 3}, "data.kind": "moons"},
-    commands.PERCEPTRON | {"data.kind": "moons"},
+    PERCEPTRON | {"data.kind": "moons"},
 ]
 
 
@@ -96,7 +97,7 @@ def test_many_inputs_are_written_as_their_largest_terms():
 
 
 def test_the_worked_example_comes_out_to_its_digits():
-    run = commands.worked_example()(start(), never)
+    run = StartWorkedExample().applied_to(start(), never)
     np.testing.assert_allclose(run.latest.parameters, worked_example().latest.parameters, atol=5e-7)
     tables = []
     for layer in (1, 2):
@@ -110,7 +111,7 @@ def test_the_worked_example_comes_out_to_its_digits():
     ]
     ((before, after),) = update.sheet.table
     assert (before.text, after.text, update.sheet.footnote) == ("0.729777", "0.703162", "2 of the 4 points improve")
-    np.testing.assert_array_equal(commands.reset()(run.trained(3), never).latest.parameters, run.latest.parameters)
+    np.testing.assert_array_equal(RestartRun()(run.trained(3), never).latest.parameters, run.latest.parameters)
 
 
 def test_the_paths_shown_are_the_strongest_of_all():
@@ -129,7 +130,7 @@ def test_the_paths_shown_are_the_strongest_of_all():
 def test_apply_takes_the_step_that_was_shown_and_it_replays(batch):
     run, walk = start({"training.dropout": 0.2}).trained(2), Walk(batch=batch, row=5)
     shown = pages(run, walk)[-1].point.trace.learner.parameters
-    applied = run.trained(steps=1) if batch else commands.step_on(walk.row)(run, never)
+    applied = run.trained(steps=1) if batch else StepOnPoint(walk.row).applied_to(run, never)
     np.testing.assert_array_equal(applied.latest.parameters, shown)
     np.testing.assert_array_equal(applied.trained(5).at(4).parameters, applied.trained(2).latest.parameters)
 

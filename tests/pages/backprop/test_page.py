@@ -6,8 +6,8 @@ from nnviz.analysis.backprop.flow import perceptron_line
 from nnviz.analysis.backprop.walk import Walk
 from nnviz.analysis.edges import Parameter
 from nnviz.analysis.fields import Neuron
-from nnviz.app.commands import PERCEPTRON
-from nnviz.app.walking import choose
+from nnviz.app.edits import PERCEPTRON
+from nnviz.pages.backprop.actions import choose
 from tests.calculator import calculate, read
 from tests.runs import assert_identical, start
 

@@ -5,7 +5,8 @@ import pytest
 from PyQt6.QtCore import QPoint, Qt
 
 from nnviz.analysis.figures import percent
-from nnviz.app import comparing
+from nnviz.app.playback import SetSpeed
+from nnviz.pages.compare.actions import PinRuns
 from nnviz.pages.compare.plan import typed_values
 from tests.pages.train.test_views import CASES, assert_nothing_clipped_or_overlapping
 from tests.runs import DIVERGING, start
@@ -14,7 +15,7 @@ SHORT = {"training.stop_epoch": 25}
 
 
 def finish(user):
-    user.controller.set_speed(math.inf)
+    user.controller.dispatch(SetSpeed(math.inf))
     user.qtbot.waitUntil(lambda: user.controller.idle and not user.controller.playing, timeout=30_000)
     return user.window.body.pages["compare"]
 
@@ -84,7 +85,7 @@ def test_a_bad_plan_is_refused_and_cancel_clear_and_undo_lose_nothing(open_windo
 
 def test_pinning_a_run_that_has_been_closed_makes_no_empty_comparison(user):
     user.click("Compare")
-    user.controller.move(comparing.pin(1))
+    user.controller.dispatch(PinRuns(("Run 2",)))
     user.wait()
     assert user.controller.document.comparison is None
 

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from PyQt6.QtCore import Qt
 
+from nnviz.app.playback import SetSpeed
 from tests.runs import start
 
 
 def race(user):
-    user.controller.set_speed(math.inf)
+    user.controller.dispatch(SetSpeed(math.inf))
     user.qtbot.waitUntil(lambda: user.controller.idle and not user.controller.playing, timeout=20_000)
     return user.window.body.pages["landscape"].racers.table.texts()
 

@@ -11,6 +11,8 @@ from PyQt6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QLineEdit, 
 
 import nnviz
 from nnviz.app import teaching
+from nnviz.app.playback import Pause, SetSpeed
+from nnviz.app.teaching import EnterStep
 from nnviz.lessons.reading import course
 from nnviz.pages.backprop.sheet import WorkingArea
 from nnviz.pages.lessons.progress import Progress
@@ -24,11 +26,11 @@ Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
 
 def open_lesson_of(user):
-    return user.controller.workspace.open_lesson
+    return user.controller.state.open_lesson
 
 
 def enter(user, name, step=1):
-    user.controller.move(teaching.enter(course()[name], step - 1))
+    user.controller.dispatch(EnterStep(course()[name], step - 1))
     user.wait()
 
 
@@ -36,7 +38,7 @@ def play_out(user):
     """Page Down, and once more to hurry it."""
     user.press(Key.Key_PageDown)
     if user.controller.playing:
-        user.controller.set_speed(np.inf)
+        user.controller.dispatch(SetSpeed(np.inf))
     user.qtbot.waitUntil(lambda: not user.controller.playing, timeout=30_000)
     user.wait()
 
@@ -87,7 +89,7 @@ def test_steps_go_backwards_and_an_impatient_clicker_gets_on(user):
 def test_a_steps_dash_opens_that_step_even_while_a_shorter_lesson_is_being_set_up(user):
     shortest, *_, longest = sorted(course(), key=lambda name: len(course()[name].steps))
     enter(user, longest)
-    user.controller.move(teaching.enter(course()[shortest]))
+    user.controller.dispatch(EnterStep(course()[shortest]))
     user.window.body.panel.dashes[-1].click()
     user.wait()
     assert open_lesson_of(user).step is course()[longest].steps[-1]
@@ -96,7 +98,7 @@ def test_a_steps_dash_opens_that_step_even_while_a_shorter_lesson_is_being_set_u
 def test_a_prediction_is_marked_and_a_goal_is_checked_live(user):
     enter(user, "perceptron", 4)
     user.click("No")
-    user.controller.set_speed(np.inf)
+    user.controller.dispatch(SetSpeed(np.inf))
     user.qtbot.waitUntil(user.window.body.panel.outcome.isVisible)
     assert [(c.isChecked(), c.accessibleDescription()) for c in user.window.body.panel.choices] == [
         (False, "The right answer"),
@@ -107,10 +109,10 @@ def test_a_prediction_is_marked_and_a_goal_is_checked_live(user):
     assert ([each.key for each in panel.controls], user.window.body.sidebar.isVisible()) == (["network.hidden"], False)
     user.type(panel.controls[0].findChild(QLineEdit), "16, 16")
     user.click("Try it")
-    user.controller.set_speed(np.inf)
+    user.controller.dispatch(SetSpeed(np.inf))
     user.qtbot.waitUntil(lambda: panel.question.text().startswith("Goal met"))
     assert user.run.problem.network.widths == (2, 16, 16, 3)
-    user.controller.pause()
+    user.controller.dispatch(Pause())
     user.type(panel.controls[0].findChild(QLineEdit), "1")
     assert (panel.question.text()[:5], panel.outcome.isVisible()) == ("Goal:", False)
 
@@ -128,7 +130,7 @@ def test_a_lesson_leaves_the_users_work_as_it_was_and_keeps_it_aside(open_window
     assert user.controller.options.page == "landscape"
     user.click("Leave the lesson")
     assert (user.controller.document.cursors, user.find("Gradients").isChecked()) == (before.cursors, True)
-    assert (user.controller.pace.speed, user.find("Undo").isEnabled()) == (30, True)
+    assert (user.controller.state.speed, user.find("Undo").isEnabled()) == (30, True)
     enter(user, "tour", 4)
     assert not keeper.keep_now()
     user.window.close()

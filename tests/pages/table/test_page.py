@@ -202,7 +202,7 @@ def test_the_spray_keeps_going_while_the_button_is_held(user):
     user.qtbot.mouseRelease(canvas, LEFT)
     user.wait()
     user.click("Clear the drawing")
-    assert (len(user.run.problem.data.train), len(user.controller.workspace.undos)) == (300, 2)
+    assert (len(user.run.problem.data.train), len(user.controller.state.history.undos)) == (300, 2)
 
 
 @pytest.mark.parametrize("page", ["Backprop", "Compare", "Landscape"])

@@ -5,15 +5,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nnviz.analysis.document import Document, PlaybackTarget
+from nnviz.analysis.document import Document
 from nnviz.analysis.options import Options
 from nnviz.analysis.snapshot import take_snapshot
-from nnviz.app import moves
-from nnviz.app.state import Workspace
+from nnviz.app.playback import Seek, StepBatch
+from nnviz.app.rules import applied
+from nnviz.app.runs import Undo
+from nnviz.app.state import State
 from nnviz.errors import InputError
-from nnviz.pages.train import drawing
+from nnviz.pages.train.drawing import AddPoints, ClearDrawing, ErasePoints, MovePoint, Nib
 from nnviz.training.run import train_for
-from tests.app.test_rewind import change, moved, rewound, train
+from tests.actions import Train, change
+from tests.app.test_rewind import rewound
 from tests.runs import assert_identical, start
 
 EVERYTHING = Options(
@@ -31,7 +34,7 @@ PLACES = st.tuples(st.floats(-1, 1), st.floats(-1, 1))
 
 
 def opened(**settings):
-    return Workspace(Document.of(start({f"data.{key}": value for key, value in settings.items()})))
+    return State(Document.of(start({f"data.{key}": value for key, value in settings.items()})))
 
 
 @given(
@@ -41,22 +44,22 @@ def opened(**settings):
     ),
 )
 def test_any_drawing_replays_exactly_and_can_be_shown(data, events):
-    workspace, seen = opened(**data), {}
+    state, seen = opened(**data), {}
     for stroke, (kind, place) in enumerate(events):
-        if kind in ("step", "train") and not (run := workspace.document.cursor.now).latest.seen:
+        if kind in ("step", "train") and not (run := state.document.cursor.now).latest.seen:
             seen[run.epoch] = run
-        nib = drawing.Nib(place, (0.9, 0.9))
+        nib = Nib(place, (0.9, 0.9))
         move = {
-            "add": drawing.add(stroke, np.array([place, place[::-1]]), stroke % 2),
-            "erase": drawing.erase(stroke, nib),
-            "shift": drawing.shift(stroke, nib, (0.1, 0.2)),
-            "clear": drawing.clear(stroke),
-            "step": moves.step_batch(),
-            "train": train(3),
+            "add": AddPoints(stroke, np.array([place, place[::-1]]), stroke % 2),
+            "erase": ErasePoints(stroke, nib),
+            "shift": MovePoint(stroke, nib, (0.1, 0.2)),
+            "clear": ClearDrawing(stroke),
+            "step": StepBatch(),
+            "train": Train(3),
         }
-        workspace = moved(workspace, move[kind])
-        take_snapshot(workspace.document, EVERYTHING, fine=True)
-    whole = workspace.document.cursor.whole
+        state = applied(state, move[kind])
+        take_snapshot(state.document, EVERYTHING, fine=True)
+    whole = state.document.cursor.whole
     for epoch, then in seen.items():
         if epoch < whole.epoch:
             past = rewound(whole, epoch).now
@@ -65,37 +68,37 @@ def test_any_drawing_replays_exactly_and_can_be_shown(data, events):
 
 
 def test_the_boundary_follows_new_points_and_the_weights_carry_on():
-    workspace = moved(opened(kind="blobs"), train(50))
-    before, spot = workspace.document.cursor.now, np.array([[1.0, 1.0]])
+    state = applied(opened(kind="blobs"), Train(50))
+    before, spot = state.document.cursor.now, np.array([[1.0, 1.0]])
     other = ("ABC".index(before.predict(spot)[0]) + 1) % 3
-    workspace = moved(workspace, drawing.add(0, spot + np.linspace(0, 0.1, 20)[:, None], other))
-    assert workspace.document.cursor.now.latest.parameters is before.latest.parameters
-    assert moved(workspace, train(200)).document.cursor.now.predict(spot)[0] == "ABC"[other]
-    assert moved(workspace, moves.undo()).document.cursor.now is before
+    state = applied(state, AddPoints(0, spot + np.linspace(0, 0.1, 20)[:, None], other))
+    assert state.document.cursor.now.latest.parameters is before.latest.parameters
+    assert applied(state, Train(200)).document.cursor.now.predict(spot)[0] == "ABC"[other]
+    assert applied(state, Undo()).document.cursor.now is before
 
 
 def test_one_stroke_is_one_step_and_the_drawing_outlasts_a_new_network():
     points = start().problem.data.train.points
-    strokes = [drawing.add(0, np.array([[n / 9, 0.5]]), 2) for n in range(4)] + [
-        drawing.erase(1, drawing.Nib(points[0], (1e-9, 1e-9)))
+    strokes = [AddPoints(0, np.array([[n / 9, 0.5]]), 2) for n in range(4)] + [
+        ErasePoints(1, Nib(points[0], (1e-9, 1e-9)))
     ]
-    workspace = moved(opened(), *strokes)
-    assert len(workspace.undos) == 2
-    fresh = moved(workspace, change(network__hidden=[3])).document.cursor.now.problem.data.train.points
+    state = applied(opened(), *strokes)
+    assert len(state.history.undos) == 2
+    fresh = applied(state, change(network__hidden=[3])).document.cursor.now.problem.data.train.points
     np.testing.assert_array_equal(fresh, [*points[1:], *([n / 9, 0.5] for n in range(4))])
-    assert len(moved(workspace, change(data__classes=2)).document.cursor.now.problem.data.train) == 300
+    assert len(applied(state, change(data__classes=2)).document.cursor.now.problem.data.train) == 300
 
 
 def test_limits_are_told():
     with pytest.raises(InputError, match="2,000 points"):
-        moved(opened(), drawing.add(0, np.zeros((2001, 2)), 0))
+        applied(opened(), AddPoints(0, np.zeros((2001, 2)), 0))
     with pytest.raises(InputError, match="plane is blank"):
         train_for(start({"data.kind": "drawn"}).config, 5)
 
 
 def test_a_restart_in_the_past_keeps_what_was_drawn_later():
-    workspace = opened(kind="drawn")
+    state = opened(kind="drawn")
     for stroke in range(3):
-        workspace = moved(workspace, drawing.add(stroke, np.array([[stroke / 4, 0.0]]), stroke % 2), train(5))
-    restarted = moved(workspace, moves.seek(PlaybackTarget.RUN, lambda _: 0), change(seed=3))
+        state = applied(state, AddPoints(stroke, np.array([[stroke / 4, 0.0]]), stroke % 2), Train(5))
+    restarted = applied(state, Seek(0), change(seed=3))
     assert len(restarted.document.cursor.now.problem.data.train) == 3

@@ -10,8 +10,9 @@ from PyQt6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 import nnviz
 from nnviz.analysis.fields import Neuron
-from nnviz.app import comparing
-from nnviz.app.commands import PERCEPTRON
+from nnviz.app.edits import PERCEPTRON
+from nnviz.app.playback import ShowPage
+from nnviz.pages.compare.actions import Vary
 from nnviz.pages.lessons.ring import Ring
 from nnviz.shell.controls.remark import Remark
 from nnviz.widgets.theme import THEMES, mix
@@ -127,9 +128,9 @@ CRAMPED = {
 def test_every_picture_can_be_painted_however_little_room_it_has(open_window, case):
     settings, looks = CRAMPED[case]
     user = open_window(start(settings).trained(3))
-    user.controller.move(comparing.vary("training.optimizer"))
+    user.controller.dispatch(Vary("training.optimizer"))
     user.controller.look(**looks)
-    user.controller.page_wanted.emit(looks.get("page", "train"))
+    user.controller.dispatch(ShowPage(looks.get("page", "train")))
     user.wait()
     for surface in [each for each in user.window.findChildren(Surface) if each.isVisible()]:
         for size in ((1, 1), (40, 300), (300, 20), (70, 60)):

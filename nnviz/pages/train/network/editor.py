@@ -6,8 +6,8 @@ from PyQt6.QtWidgets import QWidget
 
 from nnviz.analysis.edges import Parameter, parameter_name
 from nnviz.analysis.figures import figure
-from nnviz.app import commands
-from nnviz.app.notices import Notice
+from nnviz.app.edits import SetParameter
+from nnviz.app.state import Notice, Tone
 from nnviz.training.run import Run
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import explained
@@ -39,9 +39,9 @@ class Editor(Entry):
 
     def _apply(self, text: str) -> None:
         if isinstance(value := typed_number(text), str):
-            self._controller.notify(Notice(f"{value!r} is not a number, so the value stays as it was."))
+            self._controller.notify(Notice(f"{value!r} is not a number, so the value stays as it was.", Tone.REFUSAL))
         else:
-            self._controller.submit(commands.set_parameter(self._network, self._index, value))
+            self._controller.dispatch(SetParameter(self._network, self._index, value))
 
     def focusOutEvent(self, event: QFocusEvent | None) -> None:
         assert event

@@ -6,8 +6,8 @@ from itertools import pairwise
 from PyQt6.QtGui import QFontMetrics
 from PyQt6.QtWidgets import QFrame, QMenu, QWidget
 
-from nnviz.app import commands
 from nnviz.nn.activations import Activation
+from nnviz.pages.train.network.actions import AddLayer, RepeatLayer, SetActivation, SetWidth, WidenLayer
 from nnviz.training.config import MAX_LAYERS
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import add_choice, attach_menu, button, explained, icon_button, label, row
@@ -30,7 +30,7 @@ class LayerBar(QWidget):
             label("", "note"), "Inputs", "What the network is told. A prime marks a standardized input."
         )
         self._output = explained(label("", "note"), "Output", "The layer that gives the network's answer.")
-        self.add = button("+ layer", "Adds a hidden layer.", lambda: controller.submit(commands.add_layer()), "add")
+        self.add = button("+ layer", "Adds a hidden layer.", lambda: controller.dispatch(AddLayer()), "add")
         self.headings = [_Heading(theme, controller, layer, self) for layer in range(MAX_LAYERS)]
         for widget in (self._inputs, self._output, self.add):
             widget.setParent(self)
@@ -84,7 +84,7 @@ class _Heading:
                 size,
                 f"{verb} {name}",
                 tip,
-                partial(controller.submit, commands.widen_layer(layer, by)),
+                partial(controller.dispatch, WidenLayer(layer, by)),
             )
             for picture, verb, by, tip in (
                 ("minus", "Narrow", -1, "Removes a neuron. With the last one goes the layer."),
@@ -94,7 +94,7 @@ class _Heading:
         self.count = explained(
             Entry(align=Align.AlignCenter), f"Neurons in {name}", "Type the number of neurons; 0 removes the layer."
         )
-        self.count.entered.connect(lambda text: controller.submit(commands.set_width(layer, typed_number(text, True))))
+        self.count.entered.connect(lambda text: controller.dispatch(SetWidth(layer, typed_number(text, True))))
         self.stepper = QFrame()
         self.stepper.setObjectName("stepper")
         self.stepper.setLayout(row(self.fewer, self.count, self.more, margins=(1,)))
@@ -122,16 +122,16 @@ class _Heading:
         self.stepper.setFixedSize(px(STEPPER_WIDTH) if roomy else max(min(room, px(48)), 1), px(STEPPER_HEIGHT))
 
     def _fill_menu(self, menu: QMenu) -> None:
-        submit, layer = self._controller.submit, self.layer
-        for title, command in (
-            ("Add a neuron", commands.widen_layer(layer, 1)),
-            ("Remove a neuron", commands.widen_layer(layer, -1)),
-            ("Repeat this layer", commands.repeat_layer(layer)),
-            ("Remove this layer", commands.set_width(layer, 0)),
+        dispatch, layer = self._controller.dispatch, self.layer
+        for title, action in (
+            ("Add a neuron", WidenLayer(layer, 1)),
+            ("Remove a neuron", WidenLayer(layer, -1)),
+            ("Repeat this layer", RepeatLayer(layer)),
+            ("Remove this layer", SetWidth(layer, 0)),
         ):
-            add_choice(menu, title, partial(submit, command))
+            add_choice(menu, title, partial(dispatch, action))
         menu.addSeparator()
         for kind in Activation.family().values():
             current = self._activation if isinstance(self._activation, kind) else None
-            command = commands.set_activation(layer, current or kind())
-            add_choice(menu, kind.title, partial(submit, command), kind.help(), current is not None)
+            choice = SetActivation(layer, current or kind())
+            add_choice(menu, kind.title, partial(dispatch, choice), kind.help(), current is not None)

@@ -1,0 +1,28 @@
+"""Something that a key, a button and a menu item all do, declared once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from nnviz.app.action import Action
+from nnviz.widgets.controller import Controller
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """A title, its keys, and what it does."""
+
+    title: str
+    keys: tuple[str, ...]
+    help: str
+    perform: Callable[[Controller], object]
+    page: str = ""  # the only page on which its keys work, where they come before any other use
+    anywhere: bool = False  # also on the pages where the run is out of sight
+    in_lesson: bool = False  # only there, and before any other use
+
+    @property
+    def tip(self) -> str:
+        return f"{self.help} ({self.keys[0]})"
+
+
+def dispatching(*actions: Action) -> Callable[[Controller], None]:
+    return lambda controller: controller.dispatch(*actions)
