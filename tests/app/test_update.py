@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from nnviz.app.action import Action, Together
 from nnviz.app.edits import NewSeed
@@ -33,10 +33,10 @@ from tests.runs import start
 FIRST = state_of(start({"data.points": 20, "network.hidden": [2]}).trained(3))
 LESSON, COMPARE = EnterStep(course()["perceptron"]), CompareSetting("training.l2")
 RATES = [change(training__learning_rate=rate) for rate in (0.5, 0.25, 0.125)]
-COMMON = [*RATES, COMPARE, Undo(), Pause(), Play(), GoOn()]
+COMMON = [*RATES, COMPARE, Undo(), Undo(), Pause(), Pause(), Play(), GoOn(), StepEpoch()]
 OTHERS = [
     *(change(network__hidden=[3]), change(training__learning_rate=-1), NewSeed(1), Reset(), Redo()),
-    *(PlayOrPause(), SetSpeed(5), Seek(1), Seek(2, held=True), StepBack(), StepEpoch(), StepBatch()),
+    *(PlayOrPause(), SetSpeed(5), Seek(1), Seek(2, held=True), StepBack(), StepBatch()),
     *(Fork(), SwitchRun("Run 1"), CloseRun("Run 2"), PinRuns(("Run 1",)), ClearComparison(), StartAt(x=1)),
     *(LESSON, GoBack(), LeaveLesson(), AddPoints(0, np.array([[0.1, 0.2]]), 1)),
     *(ShowPage(page) for page in ("train", "compare", "landscape", "backprop")),
@@ -96,6 +96,7 @@ class SlowWorker(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.model, self.clock, self.events, self.results = Model(FIRST), 0.0, [], []
+        self.expected = FIRST  # before the events
 
     @initialize(first=st.sampled_from([Pause(), COMPARE, LESSON]))
     def begin(self, first):
@@ -105,8 +106,8 @@ class SlowWorker(RuleBasedStateMachine):
     @rule(
         actions=st.lists(
             st.tuples(st.sampled_from(COMMON) | st.sampled_from(OTHERS), st.sampled_from([1, 0.1])),
-            min_size=1,
-            max_size=4,
+            min_size=2,
+            max_size=5,
         )
     )
     def act(self, actions):
@@ -146,8 +147,11 @@ class SlowWorker(RuleBasedStateMachine):
     def wait(self):
         self.model = settled(self.model)
 
-    def teardown(self):
-        assert outcome(settled(self.model).state) == outcome(one_at_a_time(self.events))
+    @invariant()
+    def ends_as_if_the_user_had_waited(self):
+        assert outcome(settled(self.model).state) == outcome(one_at_a_time(self.events, self.expected))
+        if not self.model.queue:
+            self.expected, self.events = one_at_a_time(self.events, self.expected), []
 
 
 TestSlowWorker = SlowWorker.TestCase
