@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from nnviz.api import InputError, Run, load, show, train
+    from nnviz.api import Run, load, show, train
 
 __all__ = ["InputError", "Run", "load", "show", "train"]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from nnviz.analysis.document import Document
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import ViewStates
 from nnviz.app.edits import SetParameter
 from nnviz.app.opening import pasted, save
 from nnviz.app.playback import Seek, StepBatch
@@ -51,4 +51,4 @@ def rich_document():
 
 
 if __name__ == "__main__" and not (path := FORMATS / f"{VERSION}.nnviz").exists():
-    save(rich_document(), Options(page="compare", edges="gradients"), path)
+    save(rich_document(), ViewStates(page="compare", edges="gradients"), path)

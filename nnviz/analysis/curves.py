@@ -8,7 +8,6 @@ import numpy as np
 from nnviz.analysis.figures import round_up
 from nnviz.arrays import Floats
 from nnviz.training.history import History, Outline
-from nnviz.training.metrics import Interrupt
 from nnviz.training.run import Run
 
 Line = tuple[Floats, Floats]
@@ -77,15 +76,6 @@ def recent_span(run: Run) -> tuple[float, float]:
     width = round_up(RECENT_BATCHES / batches, (1, 2, 4, 10))
     last = max(math.ceil(run.position / (width / 4)) * width / 4, width)
     return last - width, last
-
-
-def batch_losses(run: Run, replay: bool, interrupt: Interrupt) -> Floats:
-    """Those of the plotted span. A run keeps only its latest, so those of the past take a replay."""
-    first, losses = recent_span(run)[0], run.batch_losses
-    if replay and run.latest.step and (not losses.size or losses[0, 0] > first + 1e-7):
-        start = run.stored(max(int(first), 0))
-        losses = run.replay(start, run.epoch + 1, run.latest.step, interrupt=interrupt)[1]
-    return losses[:, np.searchsorted(losses[0], first) :]
 
 
 def recent_line(history: History, column: str, span: tuple[float, float]) -> Line:

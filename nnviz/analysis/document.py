@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Self
 
 from nnviz.analysis.draft import Draft
-from nnviz.analysis.options import Options
 from nnviz.data.source import Source
 from nnviz.training.comparison import Comparison
 from nnviz.training.cursor import RunCursor
@@ -48,17 +47,6 @@ class Document:
     @property
     def cursor(self) -> RunCursor:
         return self.cursors[self.current]
-
-    def playback_target(self, options: Options) -> PlaybackTarget:
-        """What the transport plays on this page."""
-        landscape = options.landscape if options.page == "landscape" else None
-        if landscape == "surface":
-            return PlaybackTarget.RACE
-        return (
-            PlaybackTarget.COMPARISON
-            if self.comparison and (options.page == "compare" or landscape == "paths")
-            else PlaybackTarget.RUN
-        )
 
     def playable(self, playback_target: PlaybackTarget) -> Playable:
         if playback_target is PlaybackTarget.COMPARISON and self.comparison:

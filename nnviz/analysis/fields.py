@@ -27,11 +27,16 @@ OUTPUT_NANOSECONDS = 2.5  # for softmax and for finding the winner, which count 
 
 @dataclass(frozen=True)
 class Neuron:
+    """A neuron, by its layer and its place in that layer."""
+
     layer: int  # 0 is the inputs
     index: int
 
     def fits(self, network: Network) -> bool:
         return self.layer < len(network.widths) and self.index < network.widths[self.layer]
+
+    def is_hidden(self, network: Network) -> bool:
+        return self.fits(network) and 0 < self.layer < len(network.shapes)
 
 
 @dataclass(frozen=True, eq=False)

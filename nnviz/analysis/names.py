@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from nnviz.analysis.figures import setting_text
 from nnviz.data.source import Source
@@ -64,3 +65,15 @@ def described(names: Sequence[str], configs: Sequence[Config]) -> list[str]:
 
 def cursor_names(cursors: Sequence[RunCursor]) -> list[str]:
     return described([cursor.name for cursor in cursors], [cursor.whole.config for cursor in cursors])
+
+
+def literal(value: Any) -> str:
+    """As a user would type it."""
+    if isinstance(value, list):
+        return "[" + ",".join(map(literal, value)) + "]"
+    if isinstance(value, dict):
+        items = (
+            f'{key}="{item}"' if isinstance(item, str) else f"{key}={literal(item)}" for key, item in value.items()
+        )
+        return "{" + ",".join(items) + "}"
+    return f"{value:.12g}" if isinstance(value, float) else str(value).lower()

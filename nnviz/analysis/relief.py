@@ -10,12 +10,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from nnviz.analysis import fields
-from nnviz.analysis.outputs import gives_probabilities, output_ends
 from nnviz.analysis.plane import Plane
 from nnviz.arrays import Array, Floats, Ints
-from nnviz.nn.losses import Loss, per_class
-from nnviz.training.problem import Problem
 
 TALL = 0.85  # the landscape's full height, where the plane runs from −1 to 1
 FLOOR = -0.05
@@ -98,42 +94,6 @@ def classes_of(codes: Array) -> Ints:
 def tones_of(codes: Array) -> Ints:
     tones: Ints = (codes - 1) // LIGHTS % TONES
     return tones
-
-
-def terrain_of(
-    problem: Problem, loss_function: Loss, parameters: Floats, plane: Plane, only: int | None, cells: int
-) -> Terrain:
-    """Class `only`'s output, the winning class's, or a regression's value."""
-    data, side = problem.data, int(np.clip(math.isqrt(cells), 12, 400))
-    logits = fields.logit_field(problem, parameters, plane, (side, 1 if data.is_line else side))
-    logits = np.nan_to_num(np.broadcast_to(logits, (len(logits), side, side)))
-    outputs, same = (
-        loss_function.probabilities(logits.reshape(len(logits), -1)).reshape(logits.shape),
-        np.zeros((side, side), int),
-    )
-    if not data.classes:
-        middle, reach = fields.colour_ranges(problem)[-1]
-        height = np.clip((problem.task.in_own_units(outputs[0]) - middle) / (2 * reach) + 0.5, 0, 1).astype(np.float32)
-        return Terrain(height, height, same, (middle - reach, middle + reach), "ŷ", plane)
-    outputs = np.nan_to_num(per_class(outputs))
-    ends = output_ends(problem)
-    if only is not None and only < len(outputs):
-        return Terrain(outputs[only], outputs[only], same + only, ends, _height_name(problem, only), plane)
-    regions = fields.regions(loss_function, logits, hard=False)
-    # A lone tanh or step is no class's probability, so its height is ŷ itself.
-    height = outputs[1] if len(logits) == 1 and not gives_probabilities(problem) else outputs.max(axis=0)
-    return Terrain(height, np.nan_to_num(regions.strength), regions.winner, ends, _height_name(problem, None), plane)
-
-
-def _height_name(problem: Problem, only: int | None) -> str:
-    whose = "winner" if only is None else problem.data.classes[only]
-    if gives_probabilities(problem):
-        return f"P({whose})"
-    if problem.network.widths[-1] > 1:
-        return f"ŷ({whose})"
-    if only == 0:  # the first class is at the low end of ŷ
-        return "−ŷ" if output_ends(problem)[0] < 0 else "1 − ŷ"
-    return "ŷ"
 
 
 def _reach(camera: Camera) -> float:

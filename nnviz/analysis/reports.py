@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 from nnviz.analysis.compare.entries import lineup_of
-from nnviz.analysis.compare.rivals import literal
 from nnviz.analysis.compare.standings import default_goal, measure_text, standings_of
 from nnviz.analysis.diagnoses import diagnose
 from nnviz.analysis.figures import figure
+from nnviz.analysis.names import literal
 from nnviz.data.tables.reading import Reading
 from nnviz.training.comparison import Comparison
 from nnviz.training.run import Run

@@ -3,9 +3,10 @@
 import math
 from dataclasses import dataclass
 from time import perf_counter
+from typing import Any
 
 from nnviz.analysis.document import Document
-from nnviz.analysis.snapshot import Snapshot, take_snapshot
+from nnviz.analysis.frame import Frame, FrameMaker, Request
 from nnviz.app.observing import observed
 from nnviz.app.state import OpenLesson, State
 from nnviz.training.metrics import Interrupt
@@ -19,7 +20,7 @@ class FrameComputed:
     document: Document
     open_lesson: OpenLesson | None
     trained: bool
-    snapshot: Snapshot
+    frame: Frame
     training_seconds: float
 
 
@@ -29,10 +30,11 @@ class FrameJob:
 
     revision: int
     state: State
-    shown: Snapshot | None = None  # what is on the screen now
+    shown: Frame | None = None  # what is on the screen now
     epochs: float = 0
     seconds: float = math.inf  # of training or replaying
     fine: bool = False
+    requests: frozenset[Request[Any]] = frozenset()
 
     def run(self, interrupt: Interrupt) -> FrameComputed:
         state, start = self.state, perf_counter()
@@ -41,5 +43,5 @@ class FrameJob:
         if state.document.cursor.goal is not None:
             state = state.with_playable(state.document.cursor.settled(start + self.seconds, interrupt))
         open_lesson, spent = observed(state, interrupt), perf_counter() - start
-        snapshot = take_snapshot(state.document, state.options, self.fine, self.shown, interrupt)
-        return FrameComputed(self.revision, state.document, open_lesson, bool(self.epochs), snapshot, spent)
+        frame = FrameMaker(Frame(state.document, state.views, self.requests, self.fine), self.shown, interrupt).make()
+        return FrameComputed(self.revision, state.document, open_lesson, bool(self.epochs), frame, spent)

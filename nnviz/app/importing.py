@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nnviz.analysis.document import DocumentId
 from nnviz.analysis.draft import Draft
+from nnviz.analysis.view_state import PER_DATA, PER_RUN
 from nnviz.app.action import Action, Context, FileOpened
 from nnviz.app.edits import RunEdit
 from nnviz.app.opening import Opening, opening, pasted, recovered
@@ -43,7 +44,7 @@ class _Start(RunEdit):
 def _opened(state: State, context: Context, found: Opening) -> State:
     if found.lesson:
         return EnterStep(found.lesson).apply(state, context)
-    state, looks = state.out_of_lesson().paused(), dict(found.looks)  # A lesson's next step would take it away again.
+    state = state.out_of_lesson().paused()  # A lesson's next step would take it away again.
     if found.bare_table and isinstance(source := found.config.data, Tabular):
         return state.showing(draft=context.compute(drafted, source, title=f"Looking through {source.name}"))
     if found.saved:
@@ -54,8 +55,8 @@ def _opened(state: State, context: Context, found: Opening) -> State:
     else:
         state = as_new_work(_Start(found).apply(state, context))
         state = state.with_playable(replace(state.document.cursor, hidden=found.hidden))
-    usual = {"selected": None, "silenced": False, "axes": None, "relief_class": None, "goal": None}
-    return state.on_page(looks.pop("page", "train")).viewing(**usual | looks).remarking(found.remark)
+    state = state.on_page(found.view.get("page", "train")).forgetting(PER_RUN, PER_DATA)
+    return state.viewing(**found.view).remarking(found.remark)
 
 
 def _read(path: Path, report: Report) -> Opening:

@@ -7,12 +7,12 @@ from nnviz.analysis.document import Document
 from nnviz.app.state import OpenLesson, State
 from nnviz.lessons import staging
 from nnviz.lessons.checking import goal_is_met
-from nnviz.lessons.schema import Step
+from nnviz.lessons.schema import LessonStep
 from nnviz.lessons.terms import filled
 from nnviz.training.metrics import Interrupt, never
 
 
-def _experiment(document: Document, step: Step) -> Any:
+def _experiment(document: Document, step: LessonStep) -> Any:
     if step.race:
         return (
             document.race.name,

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from nnviz.analysis.document import Document
-from nnviz.analysis.options import Options
-from nnviz.analysis.remembered import looks_from, view_of
+from nnviz.analysis.view_state import ViewStates, read_view
 from nnviz.app.edits import ChangeSettings
 from nnviz.app.rules import applied
 from nnviz.app.state import State
@@ -41,7 +40,7 @@ from nnviz.training.scheduled import End, ScheduledChanges, carried_over, with_e
 class Opening:
     config: Config = field(default_factory=Config)
     hidden: frozenset[str] = frozenset()  # controls
-    looks: Mapping[str, Any] = field(default_factory=dict)  # view options
+    view: Mapping[str, Any] = field(default_factory=dict)  # values for fields of the view states
     bare_table: bool = False  # it has no settings of its own, and its roles are yet to be looked over
     saved: Document | None = None
     lesson: Lesson | None = None
@@ -86,7 +85,7 @@ def opening(source: str | None, report: Report = unheard) -> Opening:
         found = read_workspace(path, report)
         document = Document(found.cursors, found.current, found.comparison, found.race, shelved=found.shelved)
         document = replace(document, path=path.absolute(), filed=found.cursors)
-        return Opening(document.cursor.now.config, looks=looks_from(found.view), saved=document)
+        return Opening(document.cursor.now.config, view=read_view(found.view), saved=document)
     if path.suffix.lower() == ".toml":
         return _of_toml(path, report)
     return Opening(Config(data=Table.of(read_workbook(path, report))), bare_table=True)
@@ -153,7 +152,7 @@ def recovered(found: Opening, origin: Origin) -> Opening:
     return replace(found, saved=saved, earlier=document.cursors[count:][::-1], remark=remark)
 
 
-def save(document: Document, options: Options, path: Path) -> None:
+def save(document: Document, views: ViewStates, path: Path) -> None:
     write_workspace(
-        Contents(document.cursors, document.current, document.comparison, document.race, view_of(options)), path
+        Contents(document.cursors, document.current, document.comparison, document.race, views.saved()), path
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from nnviz.analysis.document import PlaybackTarget
-from nnviz.analysis.options import NEEDS, POINTED
+from nnviz.analysis.view_state import POINTED, has_trait
 from nnviz.app.action import Action, Context
 from nnviz.app.notices import paused_if_due
 from nnviz.app.pace import SPEEDS
@@ -117,8 +117,8 @@ class ShowPage(Action):
 
 
 @dataclass(frozen=True)
-class Look(Action):
-    """Changes view options."""
+class SetView(Action):
+    """Changes fields of the view states."""
 
     changes: Mapping[str, Any]
     clears_notice = False
@@ -126,8 +126,8 @@ class Look(Action):
 
     @property
     def jumps_queue(self) -> bool:
-        """What the pointer is on, and how many pixels a view has, mean nothing to any other action."""
-        return self.changes.keys() <= {*NEEDS, *POINTED} - {"pen", "filled"}
+        """What the pointer is on means nothing to any other action."""
+        return all(has_trait(name, POINTED) for name in self.changes)
 
     def apply(self, state: State, context: Context) -> State:
         return state.viewing(**self.changes)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from nnviz.analysis.view_state import PER_DATA, PER_RUN
 from nnviz.app.action import Action, Composite, Context, DocumentReplaced
 from nnviz.app.earlier import losing_nothing
 from nnviz.app.edits import is_same_data
@@ -35,7 +36,7 @@ def applied(state: State, *actions: Action) -> State:
 def with_fitting_view(state: State, before: State | None = None) -> State:
     """A table's preview is on view while there is one, and what was chosen within another run is let go of."""
     run = state.run
-    if bool(state.document.draft) != (state.options.page == "table"):
+    if bool(state.document.draft) != (state.views.page == "table"):
         state = state.on_page("table" if state.document.draft else "train")
     if before and run.problem.origin is before.run.problem.origin:
         return state
@@ -43,8 +44,7 @@ def with_fitting_view(state: State, before: State | None = None) -> State:
         state = state.viewing(pen="point")
     if not before:
         return state
-    state = state.viewing(dismissed=frozenset(), image=None)
+    state = state.viewing(dismissed=frozenset())
     if state.document.identity is not before.document.identity:  # it has brought its own view
         return state
-    state = state.viewing(selected=None, silenced=False)
-    return state if is_same_data(run, before.run) else state.viewing(axes=None, relief_class=None, goal=None)
+    return state.forgetting(PER_RUN) if is_same_data(run, before.run) else state.forgetting(PER_RUN, PER_DATA)

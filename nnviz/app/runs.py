@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nnviz.analysis.document import DocumentId, PlaybackTarget
+from nnviz.analysis.view_state import MapState
 from nnviz.app.action import Action, Context
 from nnviz.app.state import State
 from nnviz.app.undo import Gesture
@@ -34,7 +35,7 @@ def with_fork(state: State, parent: RunCursor, run: Run, title: str, gesture: Ge
 
 def showing_the_run(state: State) -> State:
     """Paused, and on a page that shows the open run."""
-    elsewhere = state.playback_target is not PlaybackTarget.RUN or state.options.page == "compare"
+    elsewhere = state.playback_target is not PlaybackTarget.RUN or state.views.page == "compare"
     return (state.on_page("train") if elsewhere else state).paused()
 
 
@@ -125,7 +126,7 @@ class Undo(Action):
     """Takes back the last change. It pauses, unless the pen is in hand and the boundary is to follow."""
 
     def apply(self, state: State, context: Context) -> State:
-        state = state if state.options.pen else state.paused()
+        state = state if state.views[MapState].pen else state.paused()
         if not state.history.undos:
             return state
         step, history = state.history.undos[-1], state.history.undone(state.document)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nnviz.analysis.document import Document
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import ViewStates
 from nnviz.app.opening import save
 from nnviz.data.given import Given
 from nnviz.data.tables.saved import contents_text
@@ -24,12 +24,12 @@ class Saved:
     has_other_data: bool  # it holds data that the run on view does not use
 
 
-def save_workspace(document: Document, options: Options, path: Path) -> Saved:
+def save_workspace(document: Document, views: ViewStates, path: Path) -> Saved:
     """The document's own file keeps its trained runs in it. Of any other file, a copy is kept aside."""
     is_own_file = bool(document.path and is_same_file(document.path, path))
     whole = with_earlier(document, document.filed) if is_own_file else document
     with nullcontext("") if is_own_file else keeping_copy(path) as copied:
-        save(whole, options, path)
+        save(whole, views, path)
     beside, others = whole.cursors[len(document.cursors) :], _other_data(whole)
     own = [
         _data_of(document.cursor.whole),

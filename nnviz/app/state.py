@@ -5,10 +5,10 @@ from enum import Enum, auto
 from typing import Any, Self
 
 from nnviz.analysis.document import Document, PlaybackTarget
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import MOMENTARY, PER_PAGE, POINTED, Trait, ViewStates
 from nnviz.app.pace import DEFAULT_SPEED
 from nnviz.app.undo import Gesture, UndoHistory, UndoStep
-from nnviz.lessons.schema import Lesson, Step
+from nnviz.lessons.schema import Lesson, LessonStep
 from nnviz.training.comparison import Comparison
 from nnviz.training.cursor import RunCursor
 from nnviz.training.playable import Playable
@@ -59,7 +59,7 @@ class OpenLesson:
     on_path: bool = True
 
     @property
-    def step(self) -> Step:
+    def step(self) -> LessonStep:
         return self.lesson.steps[self.number]
 
 
@@ -76,7 +76,7 @@ class State:
     """The open document, how it is being looked at and played, and how it came to be."""
 
     document: Document
-    options: Options = field(default_factory=Options)
+    views: ViewStates = field(default_factory=ViewStates)
     playback: Playback = Playback.PAUSED
     speed: float = DEFAULT_SPEED  # epochs per second
     notice: Notice | None = None
@@ -96,7 +96,7 @@ class State:
 
     @property
     def playback_target(self) -> PlaybackTarget:
-        return self.document.playback_target(self.options)
+        return self.views.playback_target(self.document)
 
     @property
     def playable(self) -> Playable:
@@ -111,16 +111,21 @@ class State:
         return self if self.playback is Playback.PAUSED else replace(self, playback=Playback.PAUSED)
 
     def viewing(self, **changes: Any) -> Self:
-        """With other view options."""
-        options = replace(self.options, **changes)
-        return self if options == self.options else replace(self, options=options)
+        """With other values in some fields of the view states."""
+        views = self.views.changed(**changes)
+        return self if views == self.views else replace(self, views=views)
+
+    def forgetting(self, *traits: Trait) -> Self:
+        """With the view states' fields that have any of these traits back at their defaults."""
+        views = self.views.forgetting(*traits)
+        return self if views == self.views else replace(self, views=views)
 
     def on_page(self, page: str) -> Self:
         """Leaving a table's preview gives the table up. The pages that do not show a run learning pause it."""
-        if page == self.options.page:
+        if page == self.views.page:
             return self
         state = self.showing(draft=None) if self.document.draft and page != "table" else self
-        state = state.viewing(page=page, probe=None, focus=None, filled="", selected=None, silenced=False)
+        state = state.forgetting(PER_PAGE).viewing(page=page)
         return state if page in ("train", "landscape") else state.paused()
 
     def showing(self, **parts: Any) -> Self:
@@ -147,5 +152,4 @@ class State:
         """Back at the user's own work, as they were looking at it."""
         if not self.open_lesson:
             return self
-        home = replace(self.own, options=self.options, notice=self.notice, earlier=self.earlier).paused()
-        return home.on_page(self.own.options.page).viewing(**self.own.options.chosen())
+        return replace(self.own, notice=self.notice, earlier=self.earlier).paused().forgetting(POINTED, MOMENTARY)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from nnviz.analysis.document import Document
+from nnviz.analysis.view_state import PER_RUN
 from nnviz.app.action import Action, Composite, Context
 from nnviz.app.edits import RestartRun
 from nnviz.app.pace import DEFAULT_SPEED
@@ -13,7 +14,7 @@ from nnviz.app.playback import Notify, Play, SetSpeed, ShowPage
 from nnviz.app.state import OpenLesson, State, Tone
 from nnviz.lessons import staging
 from nnviz.lessons.reading import course
-from nnviz.lessons.schema import Lesson, Step
+from nnviz.lessons.schema import Lesson, LessonStep
 from nnviz.lessons.terms import filled
 from nnviz.training.metrics import Interrupt
 
@@ -42,7 +43,7 @@ def is_untried(state: State) -> bool:
     )
 
 
-def _speed(step: Step) -> float:
+def _speed(step: LessonStep) -> float:
     return step.speed or (math.ceil((step.epochs - step.trained) / SECONDS) if step.plays else DEFAULT_SPEED)
 
 
@@ -68,15 +69,12 @@ class EnterStep(Action):
 
     def apply(self, state: State, context: Context) -> State:
         step, home = self.lesson.steps[self.number], state.own
-        document, looks = (
-            context.compute(_staged, self.lesson, self.number, self.solved),
-            staging.looks_of(self.lesson, step),
-        )
+        document = context.compute(_staged, self.lesson, self.number, self.solved)
         open_lesson = OpenLesson(
             self.lesson, self.number, document, home.on_page("train") if home.document.draft else home
         )
-        entered = State(document, state.options, speed=_speed(step), notice=state.notice, open_lesson=open_lesson)
-        return entered.on_page(looks.pop("page")).viewing(**looks)
+        entered = State(document, state.views, speed=_speed(step), notice=state.notice, open_lesson=open_lesson)
+        return entered.on_page(step.shown_page).forgetting(PER_RUN).viewing(**staging.view_of(self.lesson, step))
 
 
 @dataclass(frozen=True)

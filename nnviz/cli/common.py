@@ -8,8 +8,9 @@ from pathlib import Path
 
 import click
 
+import nnviz.pages  # noqa: F401 - It registers the view states, which files and lessons name.
 from nnviz.analysis.document import Document
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import ViewStates
 from nnviz.app import saving
 from nnviz.app.edits import rereading_remark
 from nnviz.app.opening import Opening, of_lesson, opening
@@ -98,7 +99,7 @@ def check_is_no_input(output: Path, source: str | None, found: Opening) -> None:
 
 
 def save_workspace(document: Document, found: Opening, path: Path) -> None:
-    click.echo(saving.save_workspace(document, Options(**found.looks), path).said, err=True)
+    click.echo(saving.save_workspace(document, ViewStates(**found.view), path).said, err=True)
 
 
 def tell_of_table(config: Config) -> None:

@@ -8,7 +8,7 @@ import click
 
 from nnviz import registration
 from nnviz.analysis.draft import Draft
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import ViewStates
 from nnviz.app.opening import Opening
 from nnviz.app.pace import DEFAULT_SPEED
 from nnviz.cli import common
@@ -69,7 +69,7 @@ def open_window(
         document = replace(document, draft=Draft.of(table))
     start = Start(
         document,
-        Options(**found.looks),
+        ViewStates(**found.view),
         play,
         speed,
         theme,

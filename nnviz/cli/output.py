@@ -8,7 +8,7 @@ import click
 from nnviz.analysis.diagnoses import diagnose
 from nnviz.analysis.document import Document
 from nnviz.analysis.draft import Draft
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import ViewStates
 from nnviz.app.observing import observed
 from nnviz.app.opening import Opening
 from nnviz.app.rules import applied
@@ -21,6 +21,7 @@ from nnviz.files import check_destination
 from nnviz.lessons import staging
 from nnviz.lessons.schema import Lesson
 from nnviz.nn.surfaces import SURFACES
+from nnviz.pages.landscape.state import LandscapeState
 from nnviz.shell import launch
 from nnviz.shell.start import Rendering
 from nnviz.storage.archive.schema import SUFFIX
@@ -101,11 +102,13 @@ def render(
     common.check_is_no_input(output, source, found)
     if found.lesson and view == "window" and not settings:
         shown = _in_lesson(found.lesson, step - 1, epochs or 0)
-        launch.render(Rendering(shown.document, shown.options, view, theme, size, frames, shown.open_lesson), output)
+        launch.render(Rendering(shown.document, shown.views, view, theme, size, frames, shown.open_lesson), output)
         return
-    options, fresh_film = Options(**found.looks), output.suffix.lower() in FILMS and not found.saved
-    options = replace(options, landscape="surface" if landscape in SURFACES else landscape or options.landscape)
-    racing = view == "landscape" and options.landscape == "surface"
+    views, fresh_film = ViewStates(**found.view), output.suffix.lower() in FILMS and not found.saved
+    views = views.changed(
+        landscape="surface" if landscape in SURFACES else landscape or views[LandscapeState].landscape
+    )
+    racing = view == "landscape" and views[LandscapeState].landscape == "surface"
     if comparing:
         document = _compared(found, varied, seeds, epochs)
     elif racing:
@@ -119,7 +122,7 @@ def render(
             raise InputError("--view table needs a table as its SOURCE.")
         document = replace(document, draft=Draft.of(found.config.data))
     with common.progress(frames, "Frame") as report:
-        launch.render(Rendering(document, options, view, theme, size, frames), output, report)
+        launch.render(Rendering(document, views, view, theme, size, frames), output, report)
     for diagnosis in [] if comparing or racing else diagnose(document.cursor.now):
         click.echo(diagnosis.message, err=True)
 
@@ -154,11 +157,11 @@ def export(
         raise InputError("--answers goes with a lesson, and a name that ends in .pdf.")
     untrained = found.saved or suffix == ".toml" or what in ("data", "comparison")
     document = common.trained(found, epochs, common.catching_up if untrained else common.usual_epochs)
-    options = Options(**found.looks)
+    views = ViewStates(**found.view)
     if suffix == SUFFIX:
         common.save_workspace(document, found, output)
     elif suffix in (*STILLS, *FILMS):
-        launch.render(Rendering(document, options, "regions" if suffix in FILMS else "window"), output)
+        launch.render(Rendering(document, views, "regions" if suffix in FILMS else "window"), output)
     else:
         kind = EXPORTS[what] if what else next(each for each in EXPORTS.values() if each.suffix == suffix)
         if said := kind.write(document, output):

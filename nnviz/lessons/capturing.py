@@ -7,8 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from nnviz.analysis.document import Document, PlaybackTarget
-from nnviz.analysis.options import Options
-from nnviz.analysis.remembered import view_of
+from nnviz.analysis.view_state import ViewStates
 from nnviz.data.given import Given
 from nnviz.data.source import Samples
 from nnviz.data.tables.embedded import MAX_CHARACTERS, EmbeddedTable
@@ -16,7 +15,7 @@ from nnviz.data.tables.saved import CELL_SETTINGS, ROLE_SETTINGS, contents_text
 from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.lessons import staging
-from nnviz.lessons.schema import MAX_STEPS, Contest, Lesson, Step, Walk
+from nnviz.lessons.schema import MAX_STEPS, Contest, Lesson, LessonStep, Walk
 from nnviz.settings import flatten
 from nnviz.storage.experiment import differing_settings, embedded_settings
 from nnviz.training.recipe import Recipe, drawn_points, recipe_of, with_fixed_schedule
@@ -46,29 +45,27 @@ def _of_recipe(recipe: Recipe, samples: Samples, tables: Tables) -> dict[str, An
     return parts | {"settings": {key: value for key, value in settings.items() if key != "training.stop_epoch"}}
 
 
-def _of_view(options: Options) -> dict[str, Any]:
-    usual = view_of(Options())
-    view = {
-        name: value for name, value in view_of(options).items() if value not in (usual[name], None) and name != "page"
-    }
-    parts: dict[str, Any] = {"page": options.page, "view": view}
-    if options.page == "backprop":
-        walk, neuron, source = options.walk, options.walk.parameter.neuron, options.walk.parameter.source
+def _of_view(views: ViewStates) -> dict[str, Any]:
+    usual, walk, selected = ViewStates().saved(), views.value("walk"), views.value("selected")
+    view = {name: value for name, value in views.saved().items() if value not in (usual[name], None) and name != "page"}
+    parts: dict[str, Any] = {"page": views.page, "view": view}
+    if views.page == "backprop":
+        neuron, source = walk.parameter.neuron, walk.parameter.source
         parameter = (neuron.layer, neuron.index + 1, 0 if source is None else source + 1)
         parts["walk"] = Walk(walk.stage + 1, walk.row + 1, not walk.batch, parameter)
-    if options.selected and options.selected.layer:
-        parts["neuron"] = (options.selected.layer, options.selected.index + 1)
+    if selected and selected.layer:
+        parts["neuron"] = (selected.layer, selected.index + 1)
     return parts
 
 
-def with_captured(lesson: Lesson, document: Document, options: Options) -> tuple[Lesson, str]:
+def with_captured(lesson: Lesson, document: Document, views: ViewStates) -> tuple[Lesson, str]:
     """With one more step, which plays up to the epoch on view; and a warning if something on view is not in it."""
-    playback_target, tables, warning = document.playback_target(options), dict(lesson.tables), ""
+    playback_target, tables, warning = views.playback_target(document), dict(lesson.tables), ""
     if len(lesson.steps) >= MAX_STEPS:
         raise InputError(f"A lesson can have {MAX_STEPS} steps.")
-    if options.page not in ("train", "backprop", "landscape") and playback_target != PlaybackTarget.COMPARISON:
+    if views.page not in ("train", "backprop", "landscape") and playback_target != PlaybackTarget.COMPARISON:
         raise InputError("There is no experiment on this page to make a step of.")
-    parts, run, epoch = _of_view(options), document.cursor.now, int(document.playable(playback_target).position)
+    parts, run, epoch = _of_view(views), document.cursor.now, int(document.playable(playback_target).position)
     samples = document.settings_run(playback_target).problem.data.samples
     if playback_target == PlaybackTarget.RACE:
         race = document.race
@@ -86,8 +83,8 @@ def with_captured(lesson: Lesson, document: Document, options: Options) -> tuple
         parts |= _of_recipe(recipe, samples, tables)
         if recipe.end and run.latest.step:
             epoch, parts["steps"] = recipe.end.epoch, recipe.end.step or 0
-    parts["trained" if options.page == "backprop" else "epochs"] = epoch
-    return replace(lesson, steps=[*lesson.steps, Step("Untitled", **parts)], tables=tables), warning
+    parts["trained" if views.page == "backprop" else "epochs"] = epoch
+    return replace(lesson, steps=[*lesson.steps, LessonStep("Untitled", **parts)], tables=tables), warning
 
 
 def self_contained(lesson: Lesson) -> Lesson:
@@ -104,7 +101,7 @@ def self_contained(lesson: Lesson) -> Lesson:
     return replace(lesson, settings={}, view={}, steps=steps, tables=tables)
 
 
-def _trimmed(lesson: Lesson, step: Step, tables: Tables) -> Step:
+def _trimmed(lesson: Lesson, step: LessonStep, tables: Tables) -> LessonStep:
     """A step that reads its table in several ways, or cannot read it at all, needs the whole of it."""
     if not TABLE_KEYS & flatten(step.vary | (step.goal.solution if step.goal else {})).keys():
         with suppress(InputError):

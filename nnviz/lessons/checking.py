@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.errors import InputError
 from nnviz.lessons import staging
-from nnviz.lessons.schema import Lesson, Step
+from nnviz.lessons.schema import Lesson, LessonStep
 from nnviz.lessons.terms import Claim
 
 NEEDED_SHARE = 0.9  # of the seeds
@@ -22,7 +22,7 @@ class Verdict:
     values: str  # in the first seed in which it failed, or else in the lesson's own
 
 
-def goal_is_met(step: Step, document: Document) -> bool:
+def goal_is_met(step: LessonStep, document: Document) -> bool:
     try:
         return step.goal is not None and all(
             Claim.parse(check, PlaybackTarget.RUN).judge(document)[0] for check in step.goal.checks
@@ -31,7 +31,7 @@ def goal_is_met(step: Step, document: Document) -> bool:
         return False
 
 
-def _findings(lesson: Lesson, step: Step, shift: int) -> Iterator[tuple[str, bool, str]]:
+def _findings(lesson: Lesson, step: LessonStep, shift: int) -> Iterator[tuple[str, bool, str]]:
     """Facts are of the lesson's own seed alone. So is a goal: its solution must meet it, and its start must not."""
     own = [*step.facts, *(step.goal.checks if step.goal else ())] if not shift else []
     if claims := [*step.claims, *own]:

@@ -11,12 +11,11 @@ import msgspec
 import tomli_w
 
 from nnviz.analysis.document import PlaybackTarget
-from nnviz.analysis.inspection import is_hidden
 from nnviz.analysis.names import settings_by_key
 from nnviz.assets import resources
 from nnviz.errors import InputError
 from nnviz.lessons import staging
-from nnviz.lessons.schema import LONGEST_TEXT, WATCHABLE, Lesson, Step
+from nnviz.lessons.schema import LONGEST_TEXT, WATCHABLE, Lesson, LessonStep
 from nnviz.lessons.terms import Claim, filled
 from nnviz.storage.experiment import STEP_HEADING, parse_toml, toml_item
 from nnviz.training.metrics import Interrupt, never
@@ -60,7 +59,7 @@ def unchecked_lesson(text: str, lines: bool = True) -> Lesson:
         hint = "".join(
             f" Did you mean {near}?"
             for name in unknown
-            for near in difflib.get_close_matches(name, Step.__struct_fields__, 1)
+            for near in difflib.get_close_matches(name, LessonStep.__struct_fields__, 1)
         )
         hint += {"step": " Each step begins with [[step]].", "answer": " It is the right choice's number."}.get(key, "")
         raise InputError(f"{where}: {what[0].lower()}{what[1:].replace('`', '')}.{hint}") from None
@@ -85,10 +84,10 @@ def parse_lesson(text: str, interrupt: Interrupt = never, lines: bool = True) ->
     return lesson
 
 
-def check_step(lesson: Lesson, step: Step, interrupt: Interrupt = never) -> None:
+def check_step(lesson: Lesson, step: LessonStep, interrupt: Interrupt = never) -> None:
     """All that can be told without training."""
     document, playback_target = staging.untrained(lesson, step, interrupt=interrupt), staging.playback_target_of(step)
-    looks = staging.looks_of(lesson, step)
+    view = staging.view_of(lesson, step)
     if step.shown_page not in {
         PlaybackTarget.RACE: ("landscape",),
         PlaybackTarget.COMPARISON: ("compare", "landscape"),
@@ -109,7 +108,7 @@ def check_step(lesson: Lesson, step: Step, interrupt: Interrupt = never) -> None
         raise InputError(f"controls has {unknown[0]!r}, which is not a setting of this experiment that has a control.")
     if step.watch and step.watch not in (cards := WATCHABLE[step.shown_page]):
         raise InputError(f"On this page, watch must be one of {', '.join(cards)}, not {step.watch!r}.")
-    if not is_hidden(document.cursor.now.problem, selected := looks["selected"]) and selected:
+    if (selected := view["selected"]) and not selected.is_hidden(document.cursor.now.problem.network):
         raise InputError("neuron must be the numbers of a hidden layer and of a neuron in it.")
     for epoch in re.findall(r"[\w)\]]@(\d{1,7})\b", " ".join([step.text, step.reveal, *step.claims, *step.facts])):
         if int(epoch) > step.end:

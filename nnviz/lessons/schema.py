@@ -64,7 +64,7 @@ class Walk(Part, frozen=True):
     parameter: tuple[Ordinal, Ordinal, Annotated[int, Meta(ge=0)]] = (1, 1, 1)  # layer, neuron, input or 0 for the bias
 
 
-class Step(Part, frozen=True):
+class LessonStep(Part, frozen=True):
     title: Title
     text: Text = ""
     question: Line = ""
@@ -122,5 +122,5 @@ class Lesson(Part, frozen=True, eq=False):
     cover: Ordinal = 1  # the step that its thumbnail shows
     settings: Settings = field(default_factory=dict)  # for all steps
     view: Settings = field(default_factory=dict)
-    steps: Annotated[list[Step], Meta(max_length=MAX_STEPS)] = field(default_factory=list, name="step")
+    steps: Annotated[list[LessonStep], Meta(max_length=MAX_STEPS)] = field(default_factory=list, name="step")
     tables: dict[str, str | EmbeddedTable] = field(default_factory=dict)

@@ -11,13 +11,13 @@ from nnviz.analysis.backprop.walk import Walk
 from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.edges import Parameter
 from nnviz.analysis.fields import Neuron
-from nnviz.analysis.remembered import strict_looks
+from nnviz.analysis.view_state import read_view
 from nnviz.data.sketch import Sketch
 from nnviz.data.tables.embedded import EmbeddedTable
 from nnviz.data.tables.source import Table
 from nnviz.data.tables.workbook import pasted_workbook
 from nnviz.errors import InputError
-from nnviz.lessons.schema import PLOTS, Contest, Lesson, Settings, Step
+from nnviz.lessons.schema import PLOTS, Contest, Lesson, LessonStep, Settings
 from nnviz.nn.surfaces import SURFACES
 from nnviz.settings import flatten
 from nnviz.training.adjusting import adjusted
@@ -33,7 +33,7 @@ from nnviz.training.run import Run
 from nnviz.training.scheduled import End, ScheduledChange, TypedWeight, carried_over, drawn_on, with_end
 
 
-def playback_target_of(step: Step) -> PlaybackTarget:
+def playback_target_of(step: LessonStep) -> PlaybackTarget:
     return PlaybackTarget.RACE if step.race else PlaybackTarget.COMPARISON if step.compares else PlaybackTarget.RUN
 
 
@@ -49,7 +49,7 @@ def layered(below: Settings, above: Settings) -> Settings:
     return {key: value for key, value in flatten(below).items() if not f"{key}.".startswith(replaced)} | above
 
 
-def config_of(lesson: Lesson, step: Step, solved: bool = False) -> Config:
+def config_of(lesson: Lesson, step: LessonStep, solved: bool = False) -> Config:
     values = layered(layered(lesson.settings, step.settings), step.goal.solution if solved and step.goal else {})
     if "data.file" in values:
         raise InputError("A lesson cannot read other files. Put the table's text under [tables].")
@@ -66,7 +66,7 @@ def config_of(lesson: Lesson, step: Step, solved: bool = False) -> Config:
     return msgspec.structs.replace(config, data=msgspec.structs.replace(config.data, sketch=sketch))
 
 
-def recipe_for(lesson: Lesson, step: Step) -> Recipe:
+def recipe_for(lesson: Lesson, step: LessonStep) -> Recipe:
     """The step's run, for the commands that have no window to show a lesson in."""
     config, changes = config_of(lesson, step), step.changes
     if step.weights:
@@ -76,7 +76,7 @@ def recipe_for(lesson: Lesson, step: Step) -> Recipe:
     return Recipe(config, changes, _end_of(step))
 
 
-def _end_of(step: Step) -> End | None:
+def _end_of(step: LessonStep) -> End | None:
     """A step that ends with an epoch stops by `training.stop_epoch` instead."""
     return End(step.end, step.steps) if step.steps else None
 
@@ -94,7 +94,7 @@ def _race(contest: Contest, length: int) -> Race:
 
 
 def untrained(
-    lesson: Lesson, step: Step, solved: bool = False, shift: int = 0, interrupt: Interrupt = never
+    lesson: Lesson, step: LessonStep, solved: bool = False, shift: int = 0, interrupt: Interrupt = never
 ) -> Document:
     """`shift` gives it other seeds."""
     config = config_of(lesson, step, solved)
@@ -121,7 +121,7 @@ def untrained(
     return replace(document, comparison=Comparison.of(plan, run, interrupt=interrupt))
 
 
-def has_reached(document: Document, step: Step, epoch: int) -> bool:
+def has_reached(document: Document, step: LessonStep, epoch: int) -> bool:
     """Or has ended before it."""
     playback_target = playback_target_of(step)
     if playback_target == PlaybackTarget.COMPARISON:
@@ -132,7 +132,7 @@ def has_reached(document: Document, step: Step, epoch: int) -> bool:
     return halted or document.playable(playback_target).position >= epoch
 
 
-def played(document: Document, step: Step, epoch: int, interrupt: Interrupt = never) -> Document:
+def played(document: Document, step: LessonStep, epoch: int, interrupt: Interrupt = never) -> Document:
     playback_target = playback_target_of(step)
     while not has_reached(document, step, epoch):
         playable = document.playable(playback_target)
@@ -142,18 +142,20 @@ def played(document: Document, step: Step, epoch: int, interrupt: Interrupt = ne
     return document
 
 
-def staged(lesson: Lesson, step: Step, solved: bool = False, shift: int = 0, interrupt: Interrupt = never) -> Document:
+def staged(
+    lesson: Lesson, step: LessonStep, solved: bool = False, shift: int = 0, interrupt: Interrupt = never
+) -> Document:
     """As the step opens."""
     return played(untrained(lesson, step, solved, shift, interrupt), step, step.trained, interrupt)
 
 
-def finished(lesson: Lesson, step: Step, shift: int = 0, interrupt: Interrupt = never) -> Document:
+def finished(lesson: Lesson, step: LessonStep, shift: int = 0, interrupt: Interrupt = never) -> Document:
     """As the step ends, with any goal met by its solution."""
     return played(staged(lesson, step, True, shift, interrupt), step, step.end, interrupt)
 
 
-def looks_of(lesson: Lesson, step: Step) -> dict[str, Any]:
-    """The view options."""
+def view_of(lesson: Lesson, step: LessonStep) -> dict[str, Any]:
+    """Values for fields of the view states. A card's ID is its name in `watch`, with a capital."""
     walk = Walk()
     if own := step.walk:
         layer, neuron, source = own.parameter
@@ -164,11 +166,9 @@ def looks_of(lesson: Lesson, step: Step) -> dict[str, Any]:
         implied |= {"cards": ["network", "regions"]} if step.watch in ("network", "regions") else {}
         implied |= {"plots": [step.watch.capitalize()]} if step.watch in PLOTS else {}
     selected = Neuron(step.neuron[0], step.neuron[1] - 1) if step.neuron else None
-    looks = strict_looks(implied | lesson.view | step.view | {"page": step.shown_page})
-    return looks | {
+    return read_view(implied | lesson.view | step.view | {"page": step.shown_page}, strict=True) | {
         "walk": walk,
         "selected": selected,
-        "silenced": False,
         "pen": "",
         "strokes": (),
         "order": None,

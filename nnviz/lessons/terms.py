@@ -11,9 +11,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from nnviz.analysis.compare.rivals import literal
 from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.figures import figure, percent
+from nnviz.analysis.names import literal
 from nnviz.errors import InputError
 from nnviz.lessons.measures import OF_RACERS, OF_RUNS, Measure, Racer
 from nnviz.training.metrics import computing

@@ -62,7 +62,7 @@ def application(*arguments: str) -> QApplication:
 def run_window(start: Start) -> None:
     """Returns when the window is closed, with the interpreter as it was found. Ctrl+C closes it, and then raises."""
     with heeding_ctrl_c(), in_charge() as (app, interruption), ExitStack() as cleanup:
-        controller = Controller(State(start.document, start.options, speed=start.speed))
+        controller = Controller(State(start.document, start.views, speed=start.speed))
         cleanup.callback(controller.close)
         cleanup.callback(setattr, sys, "excepthook", sys.excepthook)
         sys.excepthook = Faults(controller).report

@@ -2,6 +2,7 @@
 
 from PyQt6.QtWidgets import QFrame, QMenuBar
 
+from nnviz.analysis.view_state import SharedState
 from nnviz.app.playback import ShowPage
 from nnviz.app.state import WITHOUT_RUN
 from nnviz.pages.lessons.panel import LessonPanel
@@ -41,7 +42,7 @@ class Body(QFrame):
             (signal, signal.connect(slot))
             for signal, slot in (
                 (controller.configured, self.arrange),
-                (controller.looked, self._follow_view),
+                (controller.view_changed, self._follow_view),
                 (controller.drawn, self._point_out),
             )
         ]
@@ -58,7 +59,7 @@ class Body(QFrame):
         self.show_page()  # A tab that is clicked must not look chosen before its page is there.
 
     def show_page(self) -> None:
-        name = self._controller.options.page
+        name = self._controller.views.page
         if window := self.window():
             window.setFocus()
         self._page = name
@@ -82,7 +83,7 @@ class Body(QFrame):
     def arrange(self) -> None:
         folds, window = self._folds, self.window()
         assert window
-        room, framed = window.size() / self._theme.scale, self._controller.options.page not in WITHOUT_RUN
+        room, framed = window.size() / self._theme.scale, self._controller.views.page not in WITHOUT_RUN
         folds.asked &= self._focused
         usual = room.width() >= ROOM_FOR_SETTINGS if folds.sidebar is None else folds.sidebar
         settings = framed and (folds.asked if self._focused else usual)
@@ -99,7 +100,7 @@ class Body(QFrame):
         self.transport.setVisible(framed)
 
     def _follow_view(self) -> None:
-        if self._page == self._controller.options.page:
+        if self._page == self._controller.views.page:
             self.pages.arrange()
         else:
             self.show_page()
@@ -107,19 +108,15 @@ class Body(QFrame):
     def _point_out(self) -> None:
         """Rings what the lesson's step says to watch."""
         open_lesson, ring = self._controller.state.open_lesson, self._ring
-        name = (
-            open_lesson.step.watch
-            if open_lesson
-            and not self._controller.options.filled
-            and open_lesson.step.shown_page == self._controller.options.page
-            else ""
-        )
+        shared = self._controller.views[SharedState]
+        is_on_view = open_lesson and not shared.filled and open_lesson.step.shown_page == shared.page
+        name = open_lesson.step.watch if open_lesson and is_on_view else ""
         if (not ring and not name) or (ring and ring.objectName() == name and ring.isVisible()):
             return
         if ring:
             ring.hide()
             ring.deleteLater()
-        targets = {"timeline": self.transport} | {card.NAME.lower(): card for card in self.pages.cards()}
+        targets = {"timeline": self.transport} | {card.ID.lower(): card for card in self.pages.cards()}
         self._ring = Ring(self._theme, targets[name]) if name in targets and targets[name].isVisible() else None
         if self._ring:
             self._ring.setObjectName(name)

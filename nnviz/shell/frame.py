@@ -26,7 +26,7 @@ from nnviz.widgets.theme import DARK, LIGHT, THEMES, Theme, icon, scale_for
 SMALLEST = (960, 640)
 
 
-class Frame(QMainWindow):
+class Shell(QMainWindow):
     """The window's parts, which the menus and the keys work on.
 
     Widgets hold no state of their own, so a new theme or scale simply builds them anew.
@@ -40,7 +40,7 @@ class Frame(QMainWindow):
         self.theme: Theme | None = None
         self.presenter, self.file = Presenter(self), WorkspaceFile(self, controller)
         self.teacher = Teacher(self, controller, lambda: self.theme or LIGHT, PAGES)
-        self.exports = Exports(self, controller, lambda: (PAGES[controller.options.page], whole_window))
+        self.exports = Exports(self, controller, lambda: (PAGES[controller.views.page], whole_window))
         self._recovery: Recovery | None = None
         self.setWindowTitle("Untitled[*] – nnviz")
         self.setWindowIcon(icon("nnviz"))

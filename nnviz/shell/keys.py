@@ -6,10 +6,12 @@ from PyQt6.QtCore import QObject, Qt
 from PyQt6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PyQt6.QtWidgets import QAbstractButton, QLineEdit, QMenuBar
 
+from nnviz.analysis.view_state import SharedState
 from nnviz.app.state import WITHOUT_RUN
 from nnviz.pages.table.actions import DiscardTable, UseTable
+from nnviz.pages.train.state import TrainState
 from nnviz.shell.controls.top_bar import TABS
-from nnviz.shell.frame import Frame
+from nnviz.shell.frame import Shell
 from nnviz.shell.menu_items import menus_of
 from nnviz.shell.menus import menu_bar
 from nnviz.shell.shortcuts import SHORTCUTS
@@ -22,7 +24,7 @@ OWN_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up,
 
 
 class Keys(QObject):
-    def __init__(self, window: Frame) -> None:
+    def __init__(self, window: Shell) -> None:
         super().__init__(window)
         self._window, self._controller, self._menus = window, window.controller, menus_of(window, self.show_list)
         Refusals(window, window.controller)
@@ -50,11 +52,11 @@ class Keys(QObject):
     def _allows(self, action: Shortcut) -> bool:
         if action.in_lesson and not self._controller.state.open_lesson:
             return False
-        return action.anywhere or bool(action.page) or self._controller.options.page not in WITHOUT_RUN
+        return action.anywhere or bool(action.page) or self._controller.views.page not in WITHOUT_RUN
 
     def _in_force(self) -> dict[str, Shortcut]:
         """A page's own use of a key comes before the usual one, and a lesson's before both."""
-        page = self._controller.options.page
+        page = self._controller.views.page
         usable = [action for action in self._actions if action.page in ("", page) and self._allows(action)]
         ranked = sorted(usable, key=lambda action: (action.in_lesson, bool(action.page)))
         return {key: action for action in ranked for key in action.keys}
@@ -88,10 +90,10 @@ class Keys(QObject):
             controller.dismiss()
         elif controller.document.draft and not controller.notice:
             controller.dispatch(DiscardTable())
-        elif controller.options.selected:
+        elif controller.views[TrainState].selected:
             controller.select(None)
-        elif controller.options.filled:
-            controller.look(filled="")
+        elif controller.views[SharedState].filled:
+            controller.set_view(filled="")
         elif presenter.spotlight.isVisible():
             presenter.spotlight.toggle()
         elif presenter.on and not controller.notice:

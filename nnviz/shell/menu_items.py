@@ -12,7 +12,7 @@ from nnviz.app.playback import Pause, ShowPage
 from nnviz.shell import shortcuts
 from nnviz.shell.about import show_about
 from nnviz.shell.controls.top_bar import TABS
-from nnviz.shell.frame import Frame
+from nnviz.shell.frame import Shell
 from nnviz.shell.menus import Items, Submenu, fill_recent, fill_recovered, open_log
 from nnviz.storage.exports.catalogue import EXPORTS
 from nnviz.widgets.controller import Controller
@@ -27,7 +27,7 @@ def _later(act: Callable[[], object]) -> Callable[..., None]:
     return lambda *_: QTimer.singleShot(0, act)
 
 
-def menus_of(window: Frame, show_keys: Callable[[], object]) -> dict[str, Items]:
+def menus_of(window: Shell, show_keys: Callable[[], object]) -> dict[str, Items]:
     controller, file, exports = window.controller, window.file, window.exports
     presenter, teacher = window.presenter, window.teacher
 

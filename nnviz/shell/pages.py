@@ -5,6 +5,7 @@ from typing import cast
 from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QSizePolicy, QWidget
 
+from nnviz.analysis.view_state import SharedState
 from nnviz.pages.backprop.page import BackpropPage
 from nnviz.pages.compare.page import ComparePage
 from nnviz.pages.landscape.page import LandscapePage
@@ -61,36 +62,39 @@ class Pages(QWidget):
         return cast(BackpropPage, self["backprop"])
 
     def enter_diagram(self) -> None:
-        if isinstance(page := self[self._controller.options.page], TrainPage | BackpropPage):
+        if isinstance(page := self[self._controller.views.page], TrainPage | BackpropPage):
             page.diagram.setFocus()
 
     def cards(self) -> list[Card]:
         """Those of the page that can stand alone, in reading order."""
-        page = self[self._controller.options.page]
-        return [card for card in in_reading_order(page) if isinstance(card, Card) and card.NAME]
+        page = self[self._controller.views.page]
+        return [card for card in in_reading_order(page) if isinstance(card, Card) and card.ID]
 
     def fill_next(self) -> None:
         """Each card in turn, and then the whole page again."""
-        names = ["", *(card.NAME for card in self.cards()), ""]
-        filled = self._controller.options.filled
-        self._controller.look(filled=names[names.index(filled) + 1] if filled in names else "")
+        names = ["", *(card.ID for card in self.cards()), ""]
+        filled = self._controller.views[SharedState].filled
+        self._controller.set_view(filled=names[names.index(filled) + 1] if filled in names else "")
 
     def arrange(self) -> None:
-        options = self._controller.options
-        if self._shown == (options.page, options.filled):
+        views = self._controller.views
+        if self._shown == (views.page, views[SharedState].filled):
             return
-        self._shown = (options.page, options.filled)
-        card = next((card for card in self.cards() if options.filled == card.NAME), None) if options.filled else None
-        # What goes first gives up its pixels before the next asks for its own.
+        self._shown = (views.page, views[SharedState].filled)
+        card = (
+            next((card for card in self.cards() if views[SharedState].filled == card.ID), None)
+            if views[SharedState].filled
+            else None
+        )
         if solo := self._solo:
             self._solo = None
             solo.hide()
             solo.deleteLater()
         for name, page in list(self._made.items()):
-            if card or name != options.page:
+            if card or name != views.page:
                 page.hide()
         if not card:
-            self[options.page].show()
+            self[views.page].show()
             return
         theme, controller = self._theme, self._controller
         layout = column(

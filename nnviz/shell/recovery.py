@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PyQt6.QtCore import QObject, QTimer
 
 from nnviz.analysis.document import Document
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import ViewStates
 from nnviz.app.earlier import all_work, origin_of, other_comparison
 from nnviz.app.opening import save
 from nnviz.app.playback import Pause
@@ -86,14 +86,14 @@ class Recovery(QObject):
         self._timer.start(round(1000 * max(EVERY_SECONDS, (perf_counter() - started) / TIME_SHARE)))
 
     def _keep(self, state: State) -> None:
-        options = state.own.options
+        views = state.own.views
         own, work, file = state.own.document, all_work(state), self._file
         name = suggested_name(own) if own.path else f"Untitled ({suggested_name(own)})"
         if comparison := other_comparison(state):
             self._write(
                 self._comparison,
                 comparison,
-                Options(page="compare"),
+                ViewStates(page="compare"),
                 f"{name}, an earlier comparison",
                 Origin(quiet=True),
             )
@@ -101,18 +101,18 @@ class Recovery(QObject):
             origin = origin_of(own, work)
             if own.path:
                 origin = replace(origin, stamp=file.stamps.get(own.path), quiet=file.matches(own))
-            self._write(self._work, work, options, name, origin)
+            self._write(self._work, work, views, name, origin)
             return
         if slot := self._work.slot:
             file.chores.do(slot.empty, str)
         self._work.written, self.failure = None, ""
 
-    def _write(self, copy: _Copy, document: Document, options: Options, name: str, origin: Origin) -> None:
+    def _write(self, copy: _Copy, document: Document, views: ViewStates, name: str, origin: Origin) -> None:
         origin = replace(origin, title=name)
         if not copy.is_up_to_date(document, origin):
             copy.slot, copy.written, copy.deleted = copy.slot or Slot.new(name), (SavedMarker(document), origin), None
             copy.is_whole = False
-            write = partial(copy.slot.write, partial(save, document, options), origin)
+            write = partial(copy.slot.write, partial(save, document, views), origin)
             self._file.chores.do(write, partial(self._written, copy))
 
     def _written(self, copy: _Copy, failure: str) -> None:

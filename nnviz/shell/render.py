@@ -1,17 +1,17 @@
 """What `nnviz render` draws, without a display."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from PyQt6.QtCore import QEvent, QEventLoop
 
 from nnviz.analysis.backprop.walk import FIRST_WEIGHT, Walk
 from nnviz.analysis.document import Document
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import ViewStates
 from nnviz.errors import InputError
 from nnviz.lessons.schema import Lesson
 from nnviz.pages.backprop.actions import choose
+from nnviz.pages.backprop.state import BackpropState
 from nnviz.pages.lessons.handout import Handout
 from nnviz.pages.train.network.card import NetworkCard
 from nnviz.pages.train.plots.row import Plots
@@ -34,18 +34,15 @@ VIEWS = {
 }
 
 
-def _looking_at(view: str, document: Document, options: Options) -> Options:
+def _looking_at(view: str, document: Document, views: ViewStates) -> ViewStates:
     if view != "window":
-        options = replace(options, page=view if view in PAGES else "train")
+        views = views.changed(page=view if view in PAGES else "train")
     if view in ("regions", "surface", "hidden"):
         picture = "map" if view == "regions" else view
-        options = replace(options, picture=picture, images="hidden" if view == "hidden" else "predictions")
-    # At the stage that shows the most.
-    return (
-        replace(options, walk=choose(document.cursor.now, Walk(), FIRST_WEIGHT))
-        if view == "backprop" and options.walk == Walk()
-        else options
-    )
+        views = views.changed(picture=picture, images="hidden" if view == "hidden" else "predictions")
+    if view == "backprop" and views[BackpropState].walk == Walk():  # It goes to the stage that shows the most.
+        views = views.changed(walk=choose(document.cursor.now, Walk(), FIRST_WEIGHT))
+    return views
 
 
 def _carry_out(make: Callable[[], Shoot | Handout], report: Callable[[int], None] | None = None) -> None:
@@ -65,10 +62,8 @@ def _carry_out(make: Callable[[], Shoot | Handout], report: Callable[[int], None
 
 
 def render_to(wanted: Rendering, path: Path, report: Callable[[int], None] | None) -> None:
-    motif, options = VIEWS[wanted.view], _looking_at(wanted.view, wanted.document, wanted.options)
-    shot = Shot(
-        wanted.document, options, motif, THEMES[wanted.theme], wanted.size or motif.designed, wanted.open_lesson
-    )
+    motif, views = VIEWS[wanted.view], _looking_at(wanted.view, wanted.document, wanted.views)
+    shot = Shot(wanted.document, views, motif, THEMES[wanted.theme], wanted.size or motif.designed, wanted.open_lesson)
     _carry_out(lambda: Shoot(shot, path, wanted.frames), report)
 
 

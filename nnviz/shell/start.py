@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from nnviz.analysis.document import Document
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import ViewStates
 from nnviz.app.pace import DEFAULT_SPEED
 from nnviz.app.state import OpenLesson
 from nnviz.lessons.schema import Lesson
@@ -16,7 +16,7 @@ class Start:
     """What a window opens on. Without a theme or a size, it is as it was left."""
 
     document: Document
-    options: Options = field(default_factory=Options)
+    views: ViewStates = field(default_factory=ViewStates)
     play: bool = False
     speed: float = DEFAULT_SPEED
     theme: str | None = None
@@ -33,7 +33,7 @@ class Rendering:
     """What a picture or an animation is to show."""
 
     document: Document
-    options: Options
+    views: ViewStates
     view: str = "window"
     theme: str = "light"
     size: tuple[int, int] | None = None

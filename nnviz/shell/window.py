@@ -13,7 +13,7 @@ from PyQt6.QtWidgets import QMenuBar
 
 from nnviz.app.playback import Pause
 from nnviz.app.teaching import LeaveLesson
-from nnviz.shell.frame import SMALLEST, Frame
+from nnviz.shell.frame import SMALLEST, Shell
 from nnviz.shell.keys import Keys
 from nnviz.shell.recovery import Recovery
 from nnviz.widgets import preferences
@@ -26,7 +26,7 @@ from nnviz.widgets.stage import Motif
 WHOLE_WINDOW = Motif("Window", lambda theme, controller: Window(controller, theme.name), (1920, 1080), SMALLEST)
 
 
-class Window(Frame):
+class Window(Shell):
     """The main window. It adds keys, drops and safe closing to its frame."""
 
     def __init__(self, controller: Controller, theme: str = "system") -> None:

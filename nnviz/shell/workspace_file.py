@@ -90,8 +90,8 @@ class WorkspaceFile(QObject):
         return lambda path: self._controller.when_settled(partial(act, path))
 
     def save_to(self, path: Path) -> None:
-        document, options, done = self._controller.document, self._controller.options, list[Saved]()
-        self.chores.do(lambda: done.append(save_workspace(document, options, path)), partial(self._saved, done, path))
+        document, views, done = self._controller.document, self._controller.views, list[Saved]()
+        self.chores.do(lambda: done.append(save_workspace(document, views, path)), partial(self._saved, done, path))
 
     def _saved(self, done: list[Saved], path: Path, failure: str) -> None:
         controller = self._controller

@@ -18,7 +18,7 @@ from nnviz.widgets import markers
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.painting import CENTRE, blank, draw_text, is_vector, pen, smooth
 from nnviz.widgets.theme import DIMMED, SMALL, Theme
-from nnviz.widgets.view import Surface
+from nnviz.widgets.view import OpaqueWidget
 
 NAME_SIZE, LONGEST_NAME, PLATE_HEIGHT = 14, 150, 17
 PALEST_NAMED = 0.1
@@ -144,7 +144,7 @@ class RegionNames:
         return dict(zip(shown, np.column_stack([xs[columns], ys[rows]]), strict=True))
 
 
-class ClassKey(Surface):
+class ClassKey(OpaqueWidget):
     """A few classes' marks and names, in as many rows as they need."""
 
     def __init__(self, theme: Theme) -> None:

@@ -10,7 +10,7 @@ from nnviz.analysis.naming import NO_CLASS, point_under
 from nnviz.arrays import Array, Floats
 from nnviz.data.source import FEW_CLASSES
 from nnviz.widgets.painting import draw_callout
-from nnviz.widgets.view import Surface
+from nnviz.widgets.view import OpaqueWidget
 
 REACH = 6  # pixels from a point's middle
 
@@ -23,7 +23,7 @@ def cell_at(picture: Array, box: QRectF, at: QPointF) -> int:
 
 
 class ClassPointer:
-    def __init__(self, canvas: Surface, region_at: Callable[[QPointF], int] = lambda _: NO_CLASS) -> None:
+    def __init__(self, canvas: OpaqueWidget, region_at: Callable[[QPointF], int] = lambda _: NO_CLASS) -> None:
         self._canvas, self._region_at = canvas, region_at
         self._names: tuple[str, ...] = ()
         self._pixels: Floats = np.empty((0, 2))

@@ -12,13 +12,13 @@ from PyQt6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, Qt, QTim
 
 from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.fields import Neuron
-from nnviz.analysis.options import Options
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import DiagnosisRequest, Frame, Request
+from nnviz.analysis.view_state import SharedState, ViewStates
 from nnviz.app.action import Action, DocumentReplaced, Task, Together
 from nnviz.app.frames import FrameComputed, FrameJob
 from nnviz.app.notices import first_notice
 from nnviz.app.pace import FRAME, Pace
-from nnviz.app.playback import Look, Notify
+from nnviz.app.playback import Notify, SetView
 from nnviz.app.rules import with_fitting_view
 from nnviz.app.state import Notice, Playback, State, Tone
 from nnviz.app.update import Cancel, Event, Model, TaskComputed, update
@@ -34,12 +34,13 @@ CLOSING_SECONDS = 3.0  # that a closing window waits for the actions in hand
 class Controller(QObject):
     """Holds the state for one window. Widgets read `state`, and change it only through `dispatch`."""
 
-    shown = pyqtSignal(object)  # a Snapshot, for the views
+    shown = pyqtSignal(object)  # a Frame, for the views
+    asking = pyqtSignal(object)  # a list, to which each visible view adds its requests
     drawn = pyqtSignal()  # it is on the screen
     configured = pyqtSignal()  # the settings or what is open may have changed, and no action is waiting
     paced = pyqtSignal()  # the playback or the speed has changed
     noticed = pyqtSignal()  # the notice has changed
-    looked = pyqtSignal()  # the view options have changed
+    view_changed = pyqtSignal()  # a view state has changed
     waited = pyqtSignal()  # the task that an action is waiting for has changed
     editor_wanted = pyqtSignal()
     rested = pyqtSignal()  # there is nothing left to do
@@ -47,10 +48,12 @@ class Controller(QObject):
     leaving = pyqtSignal(object)  # the State whose document something else has replaced
     opened = pyqtSignal(object)  # the Path of a file that has been read
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, filming: bool = False) -> None:
         super().__init__()
+        self.filming = filming  # Only finished pictures are ever seen.
+        self._requests: frozenset[Request[Any]] = frozenset()
         self.model = Model(with_fitting_view(replace(state, notice=first_notice(state.document))))
-        self.snapshot: Snapshot | None = None
+        self.frame: Frame | None = None
         self._pace, self._worker = Pace(state.speed), Worker()
         self._job: tuple[Task | FrameJob, Model] | None = None  # in flight, with the model that it was made from
         self._started = self._drawn_at = 0.0
@@ -63,8 +66,9 @@ class Controller(QObject):
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._start_job)
         self._worker.done.connect(self._receive)
+        self.view_changed.connect(self.ask_again)
         self._worker.start()
-        self._schedule()
+        self.ask_again()
 
     @property
     def state(self) -> State:
@@ -79,8 +83,8 @@ class Controller(QObject):
         return self.state.run
 
     @property
-    def options(self) -> Options:
-        return self.state.options
+    def views(self) -> ViewStates:
+        return self.state.views
 
     @property
     def playback_target(self) -> PlaybackTarget:
@@ -115,13 +119,23 @@ class Controller(QObject):
         else:
             self._handle(replace(action, time=self._catching_up or monotonic()))
 
-    def look(self, **changes: Any) -> None:
+    def set_view(self, **changes: Any) -> None:
         if changes:
-            self.dispatch(Look(changes))
+            self.dispatch(SetView(changes))
+
+    def ask_again(self) -> None:
+        """Collects the requests that the next frames are to answer. A hidden view makes none, and so costs nothing."""
+        found: list[Request[Any]] = [DiagnosisRequest(self.filming)]
+        self.asking.emit(found)
+        if (requests := frozenset({type(each): each for each in found}.values())) != self._requests:
+            self._requests = requests
+            if self._job and self._is_in_the_way(self._job[0]):
+                self._worker.abandon()
+            self._schedule()
 
     def select(self, neuron: Neuron | None) -> None:
         """Switching a neuron off lasts only while it is selected."""
-        self.look(selected=neuron, silenced=False)
+        self.set_view(selected=neuron, silenced=False)
 
     def notify(self, notice: Notice | None) -> None:
         self._handle(Notify(notice))
@@ -135,11 +149,11 @@ class Controller(QObject):
 
     def dismiss(self) -> None:
         """Gives up what is being waited for. Or takes away the notice, or the diagnoses for the rest of this run."""
-        notice, found = self.notice, self.snapshot.diagnoses[1] if self.snapshot else []
+        notice, found = self.notice, self.frame.diagnoses if self.frame else []
         if self.model.task and (self.model.task.title or perf_counter() > self._started + 1):
             self.cancel()
         elif not notice or notice.tone is Tone.ROUTINE or any(notice.text == each.message for each in found):
-            self.look(dismissed=self.options.dismissed | {each.kind for each in found})
+            self.set_view(dismissed=self.views[SharedState].dismissed | {each.kind for each in found})
         self.notify(None)
 
     def when_settled(self, act: Callable[[], object]) -> None:
@@ -178,8 +192,9 @@ class Controller(QObject):
                 self.leaving.emit(effect.state)
             else:
                 self.opened.emit(effect.path)
-        changes = (old.options is not new.options, paced, old.notice != new.notice, before.task is not task)
-        for signal, has_changed in zip((self.looked, self.paced, self.noticed, self.waited), changes, strict=True):
+        changes = (old.views is not new.views, paced, old.notice != new.notice, before.task is not task)
+        signals = (self.view_changed, self.paced, self.noticed, self.waited)
+        for signal, has_changed in zip(signals, changes, strict=True):
             if has_changed:
                 signal.emit()
         if old is not new or before.queue is not self.model.queue:
@@ -196,16 +211,16 @@ class Controller(QObject):
         model = self.model
         if isinstance(job, Task):
             return job is not model.task
-        old, new = job.state.options, self.options
-        sharpening = job.fine and not job.epochs and old is not new
+        old, new = job.state.views, self.views
+        sharpening = job.fine and not job.epochs and (old is not new or job.requests != self._requests)
         return bool(model.queue) or job.revision != model.revision or old.page != new.page or sharpening
 
     @property
     def _outdated(self) -> bool:
-        shown, model = self.snapshot, self.model
+        shown, model = self.frame, self.model
         if not shown or self.document.cursor.goal is not None or model.edits != self._drawn_edits:
             return True
-        return shown.document is not self.document or shown.options != self.options
+        return shown.document is not self.document or shown.views != self.views or shown.requests != self._requests
 
     @property
     def _can_train(self) -> bool:
@@ -216,7 +231,7 @@ class Controller(QObject):
     def _schedule(self) -> None:
         if self._job or not self._worker.isRunning():
             return
-        shown = self.snapshot
+        shown = self.frame
         if self.model.task or self._outdated or not shown:
             self._timer.start(0)
         elif self._can_train:
@@ -243,9 +258,9 @@ class Controller(QObject):
         epochs = pace.take_turn(now) if trains else 0
         fine = pace.leisurely if epochs else not (self.playing or self._outdated)
         seconds = pace.training_seconds if epochs else REPLAY_SECONDS[self.state.playback]
-        if self.options.filming:  # only finished pictures are ever seen
+        if self.filming:
             fine, seconds = True, math.inf
-        return FrameJob(model.revision, model.state, self.snapshot, epochs, seconds, fine)
+        return FrameJob(model.revision, model.state, self.frame, epochs, seconds, fine, self._requests)
 
     def _receive(self, result: object) -> None:
         if not self._job:
@@ -268,25 +283,25 @@ class Controller(QObject):
         self._job = None
         self._schedule()
 
-    def _show(self, job: FrameJob, made_from: Model, frame: FrameComputed) -> None:
+    def _show(self, job: FrameJob, made_from: Model, computed: FrameComputed) -> None:
         """A stale frame changes nothing. While the timeline is dragged it is still drawn, or none would ever be."""
-        is_stale = frame.revision != self.model.revision
+        is_stale = computed.revision != self.model.revision
         if job.epochs:
-            gained = frame.document.playable(job.state.playback_target).position // 1 - job.state.playable.position // 1
-            self._pace.trained(0 if is_stale else int(gained))
+            reached = computed.document.playable(job.state.playback_target).position
+            self._pace.trained(0 if is_stale else int(reached) - int(job.state.playable.position))
         if is_stale and (job.epochs or made_from.edits != self.model.edits):
             return
-        self.snapshot, self._drawn_edits = frame.snapshot, made_from.edits
-        self._handle(frame)
+        self.frame, self._drawn_edits = computed.frame, made_from.edits
+        self._handle(computed)
         state = self.state
-        settings = (made_from.edits, state.options.page, state.playback_target, state.settings_run.latest.training)
+        settings = (made_from.edits, state.views.page, state.playback_target, state.settings_run.latest.training)
         if settings != self._configured and self.model.edits == made_from.edits and not self.model.queue:
             self._configured = settings
             self.configured.emit()
-        self.shown.emit(frame.snapshot)
+        self.shown.emit(computed.frame)
         # Paint now, while the worker is idle and the interpreter is ours alone.
         QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
         self._drawn_at = perf_counter()
         if job.epochs and not job.fine:
-            self._pace.drew(self._drawn_at - self._started - frame.training_seconds)
+            self._pace.drew(self._drawn_at - self._started - computed.training_seconds)
         self.drawn.emit()

@@ -1,20 +1,20 @@
 """The picture of what a network answers across the plane, with the points on top."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PyQt6.QtCore import QEvent, QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPixmap
 
 from nnviz.analysis.edges import neuron_name
-from nnviz.analysis.fields import Regions
+from nnviz.analysis.fields import Neuron, Regions
 from nnviz.analysis.figures import figure
+from nnviz.analysis.frame import Frame
 from nnviz.analysis.naming import NO_CLASS
 from nnviz.analysis.outputs import answer_lines
-from nnviz.analysis.pictures import Map
+from nnviz.analysis.pictures import Map, MapRequest, ProbeRequest
 from nnviz.analysis.plane import Plane, drawn, shown_points
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.view_state import MapState
 from nnviz.arrays import Array, Floats
 from nnviz.data.dataset import MAX_POINTS, Dataset, Split
 from nnviz.data.source import FEW_CLASSES
@@ -33,26 +33,32 @@ FIELD_DEPTH = 0.62  # paler than a tile, so that the points stand out
 
 
 class MapCanvas(Canvas):
+    """Draws the map, and says what the network answers at the pointer."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
-        self.snapshot: Snapshot | None = None
+        self.frame: Frame | None = None  # the last one that had a map
+        self.map: Map | None = None
         self._picture, self._overlay = QPixmap(), Overlay(self)
         self._pointing, self._names = ClassPointer(self, self._region_at), RegionNames(theme, controller)
         self.name_places: dict[int, Floats] = {}
         self.setCursor(Qt.CursorShape.CrossCursor)
 
-    def wants(self, visible: bool) -> dict[str, Any]:
-        return {"map_pixels": self.pixels if visible else None}
+    def map_request(self, without: Neuron | None = None, of_images: bool = True) -> MapRequest:
+        state, filming = self.controller.views[MapState], self.controller.filming
+        return MapRequest(self.pixels, state.focus, state.hard, state.mistakes, state.axes, without, filming, of_images)
 
-    def display(self, snapshot: Snapshot) -> None:
-        old, self.snapshot = self.snapshot, snapshot if snapshot.map else self.snapshot
-        if snapshot.map and not (old and old.map is snapshot.map and old.lit_class == snapshot.lit_class):
-            pixels = self._pixels(snapshot.run.problem, snapshot.map, snapshot.lit_class)
+    def display(self, frame: Frame) -> None:
+        old, shown = self.frame, frame[MapRequest]
+        if shown:
+            self.frame, self.map = frame, shown
+        if shown and not (old and old[MapRequest] is shown and old.lit_class == frame.lit_class):
+            pixels = self._pixels(frame.run.problem, shown, frame.lit_class)
             self._picture = QPixmap() if pixels is None else colours.as_pixmap(pixels)
-            classes, within = snapshot.run.problem.data.classes, clear_of_axes(self.theme, self.area)
-            self.name_places = self._names.on_map(classes, snapshot.map.field, self.area, within)
+            classes, within = frame.run.problem.data.classes, clear_of_axes(self.theme, self.area)
+            self.name_places = self._names.on_map(classes, shown.field, self.area, within)
         if self._pointing.lets_go():
-            self.controller.look(lit_class=None)
+            self.controller.set_view(lit_class=None)
         self.update()
 
     def _pixels(self, problem: Problem, shown: Map, lit: int | None) -> Array | None:
@@ -73,9 +79,9 @@ class MapCanvas(Canvas):
         return problem.data.is_line and not problem.data.classes and not shown.focus
 
     def paint(self, painter: QPainter) -> None:
-        if not (snapshot := self.snapshot) or not (shown := snapshot.map):
+        if not (frame := self.frame) or not (shown := self.map):
             return
-        problem = snapshot.run.problem
+        problem, state = frame.run.problem, frame.views[MapState]
         if self._picture.isNull():
             painter.fillRect(self.rect(), QColor(self.theme.page))
         else:
@@ -84,18 +90,18 @@ class MapCanvas(Canvas):
             self._draw_hatching(painter, shown.field, len(problem.data.classes))
         # A neuron's curve has a scale of its own, on which the points have no place.
         with_points = not (shown.focus and problem.data.is_line)
-        still = (problem, shown.plane, snapshot.options.test_points, with_points, snapshot.lit_class)
+        still = (problem, shown.plane, state.test_points, with_points, frame.lit_class)
         self._overlay.paint(painter, still, partial(self._draw_overlay, *still))
         if self._is_curve(problem, shown) and not isinstance(shown.field, Regions):
             self._draw_curve(painter, shown.plane, shown.field[0])
         if shown.wrong and with_points:
-            self._draw_mistakes(painter, problem.data, shown, snapshot.options.test_points, snapshot.lit_class)
+            self._draw_mistakes(painter, problem.data, shown, state.test_points, frame.lit_class)
         if self.name_places:
             ratio = self.devicePixelRatioF()
-            draw_names(painter, self.theme, ratio, problem.data.classes, self.name_places, snapshot.lit_class)
+            draw_names(painter, self.theme, ratio, problem.data.classes, self.name_places, frame.lit_class)
         self._draw_key(painter, problem, shown)
-        if snapshot.probe and snapshot.options.probe:
-            self._draw_probe(painter, problem, shown.plane, snapshot.options.probe, snapshot.probe[-1])
+        if (layers := frame[ProbeRequest]) and state.probe:
+            self._draw_probe(painter, problem, shown.plane, state.probe, layers[-1])
 
     def _draw_hatching(self, painter: QPainter, regions: Regions, classes: int) -> None:
         """Each class's region has dashes at an angle of its own, for those who cannot tell its colour.
@@ -121,17 +127,17 @@ class MapCanvas(Canvas):
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
         assert event
-        if self.snapshot and self.snapshot.map:
+        if self.map:
             at = event.position()
-            place = self.snapshot.map.plane.at_pixel(at.x(), at.y(), self.width(), self.height())
-            self.controller.look(probe=place, lit_class=self._pointing.move(at))
+            place = self.map.plane.at_pixel(at.x(), at.y(), self.width(), self.height())
+            self.controller.set_view(probe=place, lit_class=self._pointing.move(at))
 
     def _region_at(self, at: QPointF) -> int:
-        field = self.snapshot.map.field if self.snapshot and self.snapshot.map else None
+        field = self.map.field if self.map else None
         return cell_at(field.winner, self.area, at) if isinstance(field, Regions) else NO_CLASS
 
     def leaveEvent(self, event: QEvent | None) -> None:
-        self.controller.look(probe=None, lit_class=self._pointing.move(None))
+        self.controller.set_view(probe=None, lit_class=self._pointing.move(None))
 
     def _pixels_of(self, data: Dataset, split: Split, plane: Plane) -> Floats:
         return plane.to_pixels(plane.places(split, shown_points(split, data)), self.width(), self.height())

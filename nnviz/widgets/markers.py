@@ -13,7 +13,7 @@ from nnviz.training.problem import Problem
 from nnviz.widgets.colours import levels, signed_table, size_table
 from nnviz.widgets.painting import Stamps, pen
 from nnviz.widgets.theme import DIMMED, Theme
-from nnviz.widgets.view import Surface
+from nnviz.widgets.view import OpaqueWidget
 
 # Corners, the angle of the first from straight up, the outer radius, and for a star the inner one.
 SHAPES = (
@@ -98,7 +98,7 @@ def warning_stamp(theme: Theme, radius: float, ratio: float) -> Stamps:
     return Stamps(1, 2.3 * radius, ratio, draw)
 
 
-def point_radius(canvas: Surface, count: int, side: float = 0) -> float:
+def point_radius(canvas: OpaqueWidget, count: int, side: float = 0) -> float:
     """Marks shrink as they grow many, and as the picture grows small."""
     crowd = min(max(5.0 * math.pow(300 / max(count, 40 * (count != 4)), 0.2), 2.4), 12)
     return round(crowd * math.sqrt(canvas.theme.scale * (side or min(canvas.width(), canvas.height())) / 550), 1) or 0.1
@@ -117,7 +117,7 @@ def stamp_classes(painter: QPainter, stamps: Stamps, pixels: Floats, classes: Ar
 
 def draw_points(
     painter: QPainter,
-    canvas: Surface,
+    canvas: OpaqueWidget,
     problem: Problem,
     pixels: Floats,
     targets: Array,

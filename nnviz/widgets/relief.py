@@ -10,6 +10,7 @@ from PyQt6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from nnviz.analysis.figures import figure, ticks
 from nnviz.analysis.plane import Plane
 from nnviz.analysis.relief import FLOOR, LIGHTS, TONES, Relief
+from nnviz.analysis.view_state import SharedState
 from nnviz.arrays import Array, Floats
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.painting import CENTRE, RIGHT, draw_text, pen
@@ -73,7 +74,7 @@ class ReliefCanvas(Canvas):
         draw_text(painter, max(x - px(44), 0), top - px(24), relief.terrain.name)
 
     def _move(self, turn: float = 0.0, tilt: float = 0.0, zoom: float = 1.0) -> None:
-        self.controller.look(camera=self.controller.options.camera.moved(turn, tilt, zoom))
+        self.controller.set_view(camera=self.controller.views[SharedState].camera.moved(turn, tilt, zoom))
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         assert event

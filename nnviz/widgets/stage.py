@@ -8,7 +8,7 @@ from PyQt6.QtGui import QIcon, QImage, QRegion
 from PyQt6.QtWidgets import QCheckBox, QMainWindow, QPushButton, QSlider, QWidget
 
 from nnviz.analysis.document import Document, PlaybackTarget
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import MOMENTARY, POINTED, ViewStates
 from nnviz.app.state import OpenLesson, State
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import column, frame
@@ -32,7 +32,7 @@ class Motif:
 @dataclass(frozen=True)
 class Shot:
     document: Document
-    options: Options
+    views: ViewStates
     motif: Motif
     theme: Theme
     size: Size
@@ -45,16 +45,15 @@ class Stage(QObject):
     def __init__(self, shot: Shot, filming: bool = False) -> None:
         super().__init__()
         self.size, motif = shot.size, shot.motif
-        self.controller = controller = Controller(
-            State(shot.document, replace(shot.options.for_other_views(), filming=filming), open_lesson=shot.open_lesson)
-        )
+        state = State(shot.document, shot.views.forgetting(POINTED, MOMENTARY), open_lesson=shot.open_lesson)
+        self.controller = controller = Controller(state, filming)
         controller.notify(controller.notice if controller.run.status == "diverged" else None)
         fit = min(self.size[0] / motif.designed[0], self.size[1] / motif.designed[1])
         theme = replace(shot.theme, scale=max(1.0, fit), figure=True)
         self.widget, self.heading = motif.make(theme, controller), Caption(theme, heading=True, on_page=True)
         if not isinstance(self.widget, QMainWindow):
             self.widget = frame("page", column(self.heading, self.widget, gap=theme.px(6), margins=(theme.px(10),)))
-            self.heading.setVisible(shot.options.page not in ("backprop", "table", "lessons"))
+            self.heading.setVisible(shot.views.page not in ("backprop", "table", "lessons"))
             self.widget.setStyleSheet(theme.stylesheet())
             self.widget.setFont(theme.font())
         enlarged = max(1.0, motif.least[0] / self.size[0], motif.least[1] / self.size[1])
@@ -70,11 +69,8 @@ class Stage(QObject):
 
     def _tell(self) -> None:
         if self.controller.idle:
-            playable, unit = (
-                self.controller.document.playable(self.controller.playback_target),
-                "Step" if self.controller.playback_target == PlaybackTarget.RACE else "Epoch",
-            )
-            self.heading.show_text(f"{unit} {int(playable.position):,}")
+            unit = "Step" if self.controller.playback_target == PlaybackTarget.RACE else "Epoch"
+            self.heading.show_text(f"{unit} {int(self.controller.state.playable.position):,}")
             self._hide_controls()
             self.ready.emit()
 

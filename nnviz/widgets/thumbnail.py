@@ -13,7 +13,7 @@ from nnviz.widgets.class_names import RegionNames, draw_names
 from nnviz.widgets.map import FIELD_DEPTH
 from nnviz.widgets.network.tiles import layer_pixels
 from nnviz.widgets.theme import Theme
-from nnviz.widgets.view import Surface
+from nnviz.widgets.view import OpaqueWidget
 
 SMALLEST_WITH_POINTS = 56
 SMALLEST_WITH_NAMES = 180
@@ -36,7 +36,7 @@ def thumbnail_pixmap(theme: Theme, picture: Thumbnail) -> QPixmap:
     return colours.as_pixmap(colours.ramp(theme, theme.ink, 1.0).take(colours.levels(ink, 0, 1, colours.SHADES)))
 
 
-def name_regions(painter: QPainter, canvas: Surface, box: QRectF, picture: Thumbnail, names: RegionNames) -> None:
+def name_regions(painter: QPainter, canvas: OpaqueWidget, box: QRectF, picture: Thumbnail, names: RegionNames) -> None:
     """Of many classes, if the picture is large enough."""
     theme, classes = canvas.theme, picture.problem.data.classes
     if box.width() >= theme.px(SMALLEST_WITH_NAMES) and (places := names.on_map(classes, picture.field, box, box)):
@@ -46,7 +46,7 @@ def name_regions(painter: QPainter, canvas: Surface, box: QRectF, picture: Thumb
         painter.restore()
 
 
-def draw_over_thumbnail(painter: QPainter, canvas: Surface, box: QRectF, picture: Thumbnail) -> None:
+def draw_over_thumbnail(painter: QPainter, canvas: OpaqueWidget, box: QRectF, picture: Thumbnail) -> None:
     """Its training points, where there is room for them, and its edge."""
     theme, data, side = canvas.theme, picture.problem.data, box.width()
     if side >= theme.px(SMALLEST_WITH_POINTS):

@@ -1,14 +1,14 @@
-"""What all views share: a card, a surface to paint on, and text that changes every frame."""
+"""What all views share: a card, a widget to paint on, and text that changes every frame."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from PyQt6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation
-from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QShowEvent
+from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QShowEvent
 from PyQt6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy, QWidget
 
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame, Request, Requests
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import column, frame
 from nnviz.widgets.painting import draw_text, is_vector, smooth
@@ -16,27 +16,43 @@ from nnviz.widgets.theme import LARGE, SMALL, TEXT, TITLE, Theme, tabular
 
 
 class View(QFrame):
-    """Displays each snapshot while it is visible, and costs nothing while it is not."""
+    """A widget that displays each frame while it is visible, and costs nothing while it is not."""
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__()
         self.theme, self.controller = theme, controller
         controller.shown.connect(self._shown)
+        controller.asking.connect(self._ask)
 
-    def display(self, snapshot: Snapshot) -> None:
+    def requests(self) -> Requests:
+        """The numbers that it needs, apart from those that its canvases ask for."""
+        return ()
+
+    def _ask(self, requests: list[Request[Any]]) -> None:
+        if self.isVisible():
+            requests += self.requests()
+
+    def display(self, frame: Frame) -> None:
         raise NotImplementedError
 
-    def _shown(self, snapshot: Snapshot) -> None:
+    def _shown(self, frame: Frame) -> None:
         if self.isVisible():
-            self.display(snapshot)
+            self.display(frame)
+
+    def hideEvent(self, event: QHideEvent | None) -> None:
+        self.controller.ask_again()
 
     def showEvent(self, event: QShowEvent | None) -> None:
-        if self.controller.snapshot:
-            self.display(self.controller.snapshot)
+        self.controller.ask_again()
+        if self.controller.frame:
+            self.display(self.controller.frame)
 
 
 class Card(View):
-    NAME = ""  # under which it can be exported by itself
+    """One of the panels of a page. With an ID, it can fill the window and be exported by itself."""
+
+    ID = ""  # Files and lessons spell it so, and it must never change.
+    TITLE = ""  # This is what people read.
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
@@ -64,8 +80,8 @@ def stacked(theme: Theme, upper: QLayout, notice: QWidget, lower: QWidget, share
     return layout
 
 
-class Surface(QWidget):
-    """Paints every pixel of itself, so that Qt need not paint the card behind it first."""
+class OpaqueWidget(QWidget):
+    """A widget that paints every pixel of itself, so that Qt need not paint the card behind it first."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -88,20 +104,30 @@ class Surface(QWidget):
         return QRectF(self.rect())
 
 
-class Canvas(Surface):
-    """A surface that takes the room it is given, and tells the controller how many pixels it needs."""
+class Canvas(OpaqueWidget):
+    """A widget that takes the room it is given, and asks for numbers to suit its size while it is visible."""
 
     RESHAPING = (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.DevicePixelRatioChange)
+    _is_on_view = False
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme)
         self.controller = controller
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMouseTracking(True)
+        controller.asking.connect(self._ask)
 
-    def wants(self, visible: bool) -> dict[str, Any]:
-        """The view options that say what this canvas needs."""
-        return {}
+    def requests(self) -> Requests:
+        """The numbers that it needs. They may depend on its size and on the view states, but not on the document."""
+        return ()
+
+    def _ask(self, requests: list[Request[Any]]) -> None:
+        if self._is_on_view:
+            requests += self.requests()
+
+    def reshape(self) -> None:
+        """Its size or its layout has changed, or it has come into view or gone."""
+        self.controller.ask_again()
 
     @property
     def pixels(self) -> tuple[int, int]:
@@ -113,7 +139,8 @@ class Canvas(Surface):
         if isinstance(event, QMouseEvent) and event.button() == Qt.MouseButton.RightButton:
             return True  # it is for the card's menu
         if event.type() in self.RESHAPING or event.type() == QEvent.Type.Hide:
-            self.controller.look(**self.wants(self.isVisible() and event.type() != QEvent.Type.Hide))
+            self._is_on_view = self.isVisible() and event.type() != QEvent.Type.Hide  # Minimizing hides it too.
+            self.reshape()
         return super().event(event)
 
 
@@ -130,7 +157,7 @@ class PointedCanvas(Canvas):
         self.mouseMoveEvent(None)
 
 
-class Caption(Surface):
+class Caption(OpaqueWidget):
     """One line of text. Unlike a label, changing it disturbs no layout, and it shortens to fit."""
 
     def __init__(self, theme: Theme, heading: bool = False, size: int = TEXT, on_page: bool = False) -> None:
@@ -162,7 +189,7 @@ def fitting(font: QFont, width: float, *versions: str) -> str:
     return metrics.elidedText(versions[-1], Qt.TextElideMode.ElideRight, width) if text is None else text
 
 
-class Readout(Surface):
+class Readout(OpaqueWidget):
     """A large number under its name. It is at least as wide as `sample`."""
 
     def __init__(self, theme: Theme, sample: str) -> None:

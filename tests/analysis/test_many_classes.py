@@ -5,13 +5,13 @@ import pytest
 
 import nnviz
 from nnviz.analysis.backprop.walk import Walk
-from nnviz.analysis.inspection import confusion
 from nnviz.analysis.naming import NO_CLASS, apart, cloud_centres, region_cells
-from nnviz.analysis.plane import plane_of
-from nnviz.analysis.relief import Camera, classes_of, render, terrain_of
+from nnviz.analysis.relief import Camera, classes_of, render
 from nnviz.errors import InputError
+from nnviz.pages.train.compute.metrics import ConfusionRequest
+from nnviz.pages.train.compute.pictures import TerrainRequest
 from nnviz.storage.archive.writer import write_run
-from nnviz.training.metrics import never
+from tests.frames import answer
 from tests.pages.backprop.test_backprop import pages
 from tests.runs import start
 
@@ -39,14 +39,14 @@ def test_a_run_of_100_classes_is_saved_and_counted_whole(tmp_path):
     run = nnviz.load(tmp_path / "many.nnviz")
     data, expected = run.problem.data, np.zeros((100, 100), int)
     np.add.at(expected, (data.test.targets, run.predict_proba(data.test.points).argmax(axis=1)), 1)
-    np.testing.assert_array_equal(confusion(run.problem, run.latest.parameters, never), expected)
+    np.testing.assert_array_equal(answer(run, ConfusionRequest()), expected)
     assert run.history["test_accuracy"][-1] == pytest.approx(np.trace(expected) / expected.sum())
 
 
 @pytest.mark.parametrize("only", [0, 17, 18, 99])
 def test_the_surface_has_the_colour_of_any_class(only):
     run = start({"data.classes": 100})
-    terrain = terrain_of(run.problem, run.loss_function, run.latest.parameters, plane_of(run.problem.data), only, 400)
+    terrain = answer(run, TerrainRequest(only), fine=False)
     assert np.unique(classes_of(render(terrain, Camera(), (60, 60)).codes)).tolist() == [NO_CLASS, only]
 
 

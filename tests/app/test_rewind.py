@@ -7,10 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nnviz.analysis.curves import batch_losses
 from nnviz.analysis.document import Document
-from nnviz.analysis.options import Options
-from nnviz.analysis.snapshot import take_snapshot
+from nnviz.analysis.view_state import ViewStates
 from nnviz.app import undo
 from nnviz.app.edits import SetParameter
 from nnviz.app.frames import FrameJob
@@ -19,9 +17,12 @@ from nnviz.app.rules import applied
 from nnviz.app.runs import Redo, Undo
 from nnviz.app.state import State
 from nnviz.errors import InputError
+from nnviz.pages.train.compute.metrics import BatchLossesRequest
+from nnviz.pages.train.compute.spreads import SpreadsRequest
 from nnviz.training.cursor import RunCursor
 from nnviz.training.metrics import never
 from tests.actions import Train, change
+from tests.frames import answer, frame_of
 from tests.runs import assert_identical, retuned, start
 from tests.training.test_run import SETTINGS
 
@@ -63,7 +64,8 @@ def test_playing_and_stepping_in_the_past_follow_its_changes_and_then_train_on()
 def test_batch_losses_long_forgotten_are_replayed():
     past = rewound(start().trained(300), 30).now
     assert not past.batch_losses.size
-    np.testing.assert_allclose(batch_losses(past, True, never), batch_losses(start().trained(30), False, never))
+    request = BatchLossesRequest()
+    np.testing.assert_allclose(answer(past, request), answer(start().trained(30), request, fine=False))
 
 
 def test_a_change_in_the_past_forks_and_keeps_the_original():
@@ -84,11 +86,10 @@ def test_a_change_in_the_past_forks_and_keeps_the_original():
 
 
 def test_a_forks_views_forget_what_only_its_parent_did():
-    options, parent = Options(weight_spread=True), start().trained(30)
+    request, parent = SpreadsRequest(), start().trained(30)
     fork = retuned(rewound(parent, 10).now, learning_rate=0.3).trained(20)
     after, alone = (
-        take_snapshot(Document.of(fork), options, True, shown).spreads.moments
-        for shown in (take_snapshot(Document.of(parent), options, True), None)
+        frame_of(fork, request, before=shown)[SpreadsRequest].moments for shown in (frame_of(parent, request), None)
     )
     np.testing.assert_array_equal(after[25], alone[25])
 
@@ -135,5 +136,5 @@ def test_a_weight_of_an_earlier_network_is_not_set_in_a_later_one():
 
 def test_a_rewind_is_completed_while_another_page_plays():
     cursor = RunCursor.of(start().trained(50)).sought(21)
-    document = FrameJob(0, State(Document((cursor,)), Options(page="landscape")), epochs=1).run(never).document
+    document = FrameJob(0, State(Document((cursor,)), ViewStates(page="landscape")), epochs=1).run(never).document
     assert (document.race.position, document.cursor.goal, document.cursor.now.epoch) == (1, None, 21)

@@ -43,7 +43,7 @@ def measure_in_this_process(what):
 
     def step_through(controller):
         complete = []
-        controller.drawn.connect(lambda: complete.append(controller.snapshot.options == controller.options))
+        controller.drawn.connect(lambda: complete.append(controller.frame.views == controller.views))
         for name, lesson in course().items():
             for number in range(len(lesson.steps)):
                 complete.clear()

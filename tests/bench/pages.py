@@ -91,7 +91,7 @@ def measure_in_this_process(settings, varied, seeds, options, epochs):
 
     def begin():
         window = next(widget for widget in app.topLevelWidgets() if isinstance(widget, Window))
-        window.controller.look(**{name: value for name, value in options.items() if name != "page"})
+        window.controller.set_view(**{name: value for name, value in options.items() if name != "page"})
         window.body.show_page(options["page"])
         QTest.qWait(500)
         if epochs:

@@ -14,6 +14,8 @@ from itertools import pairwise
 import psutil
 
 from nnviz.analysis.document import Document
+from nnviz.pages.backprop.compute.requests import WorkingRequest
+from nnviz.pages.train.compute.pictures import TilesRequest
 from tests.screen import virtual_screen
 from tests.settling import settle
 
@@ -68,7 +70,7 @@ def measure_in_this_process(settings, button, speed=float("inf")):
         window.close()
 
     def drawn(window):
-        if window.controller.snapshot.tiles:
+        if window.controller.frame[TilesRequest]:
             frames.append((time.time(), window.controller.run.position))
             responses.append(1000 * (time.perf_counter() - window.controller._started))
 
@@ -78,11 +80,11 @@ def measure_in_this_process(settings, button, speed=float("inf")):
     def step(window):
         controller = window.controller
         settle(controller)
-        stages = len(controller.snapshot.worked.stages) - 1
+        stages = len(controller.frame[WorkingRequest].stages) - 1
         for key in [Qt.Key.Key_Right] * stages + [Qt.Key.Key_Left] * stages:
-            before, pressed = controller.snapshot.worked.number, time.perf_counter()
+            before, pressed = controller.frame[WorkingRequest].number, time.perf_counter()
             QTest.keyClick(window, key)
-            while controller.snapshot.worked.number == before:
+            while controller.frame[WorkingRequest].number == before:
                 app.processEvents()
             responses.append(1000 * (time.perf_counter() - pressed))
             QTest.qWait(100)

@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from nnviz.analysis.document import Document
-from nnviz.analysis.handwriting import image_of
-from nnviz.analysis.options import Options
+from nnviz.analysis.pictures import MapRequest, ProbeRequest
 from nnviz.analysis.plane import plane_of
-from nnviz.analysis.snapshot import take_snapshot
 from nnviz.errors import InputError
+from nnviz.pages.train.compute.handwriting import image_of
+from nnviz.pages.train.compute.images import VerdictsRequest
 from nnviz.training.adjusting import adjusted
 from nnviz.training.config import Config
 from nnviz.training.run import Run
+from tests.frames import answer, frame_of
 
 TURN = np.linspace(0, 2 * np.pi, 40)
 RING = np.column_stack([np.sin(TURN), -np.cos(TURN)])
@@ -84,7 +84,7 @@ def test_an_image_takes_no_inputs_but_its_pixels(features):
 def test_the_worst_mistakes_are_the_real_ones():
     run = started("digits").trained(3)
     test = run.problem.data.test
-    verdicts = take_snapshot(Document.of(run), Options(images="mistakes", image_count=5), True).verdicts
+    verdicts = answer(run, VerdictsRequest(5, worst=True))
     likely, wrong = (
         run.predict_proba(test.points)[np.arange(len(test)), test.targets],
         run.predict(test.points) != test.targets,
@@ -97,13 +97,13 @@ def test_the_worst_mistakes_are_the_real_ones():
 
 def test_two_features_are_shown_with_the_others_at_their_mean():
     run = started("iris").trained(20)
-    shown = take_snapshot(Document.of(run), Options(axes=(3, 0), probe=(1.7, 6.1), map_pixels=(20, 20)), True)
+    shown = frame_of(run, ProbeRequest((1.7, 6.1), axes=(3, 0)), MapRequest((20, 20), axes=(3, 0)))
     point = run.problem.data.train.points.mean(axis=0)
     point[[3, 0]] = 1.7, 6.1
-    np.testing.assert_allclose(shown.probe[-1], run.predict_proba([point])[0])
-    assert shown.map.plane.names == ("petal width", "sepal length")
-    assert shown.map.plane.lens.held == "sepal width and petal length at their mean"
-    assert 1 - shown.map.wrong[0].mean() == pytest.approx(run.metrics().train_accuracy)
+    np.testing.assert_allclose(shown[ProbeRequest][-1], run.predict_proba([point])[0])
+    assert shown[MapRequest].plane.names == ("petal width", "sepal length")
+    assert shown[MapRequest].plane.lens.held == "sepal width and petal length at their mean"
+    assert 1 - shown[MapRequest].wrong[0].mean() == pytest.approx(run.metrics().train_accuracy)
 
 
 def test_the_projection_is_that_of_the_principal_components():

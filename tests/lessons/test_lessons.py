@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from nnviz.analysis.document import Document, PlaybackTarget
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import ViewStates
 from nnviz.app.opening import pasted
 from nnviz.app.rules import applied
 from nnviz.app.state import State
@@ -44,7 +44,7 @@ def test_a_lesson_is_short_backs_each_ending_with_a_claim_and_reads_back(name):
     alone = parse_lesson(lesson_text(self_contained(lesson)))
     for old, new in zip(lesson.steps, alone.steps, strict=True):
         assert staging.config_of(alone, new) == staging.config_of(lesson, old)
-        assert staging.looks_of(alone, new) == staging.looks_of(lesson, old)
+        assert staging.view_of(alone, new) == staging.view_of(lesson, old)
 
 
 def test_a_false_claim_or_a_lucky_one_fails_the_check(tmp_path):
@@ -131,18 +131,18 @@ def drawn_on():
 )
 def test_a_captured_step_repeats_the_run_from_its_one_file(make):
     document = make()
-    lesson, warning = with_captured(Lesson("Mine"), document, Options(edges="gradients"))
+    lesson, warning = with_captured(Lesson("Mine"), document, ViewStates(edges="gradients"))
     back = parse_lesson(lesson_text(lesson))
     repeated = staging.finished(back, back.steps[0]).cursor.now
     np.testing.assert_array_equal(repeated.latest.parameters, document.cursor.now.latest.parameters)
-    assert (warning, staging.looks_of(back, back.steps[0])["edges"]) == ("", "gradients")
+    assert (warning, staging.view_of(back, back.steps[0])["edges"]) == ("", "gradients")
 
 
 def test_a_comparison_and_a_race_are_captured_too():
     document = applied(State(Document.of(start())), Vary("network.hidden"), SetPlan({"epochs": 4, "seeds": 2})).document
     document = Document(document.cursors, 0, document.comparison.completed(), Race.on("saddle").run_for(20))
     lesson = with_captured(
-        with_captured(Lesson("Mine"), document, Options("compare"))[0], document, Options("landscape")
+        with_captured(Lesson("Mine"), document, ViewStates(page="compare"))[0], document, ViewStates(page="landscape")
     )[0]
     back = parse_lesson(lesson_text(lesson))
     compared, raced = (staging.finished(back, step) for step in back.steps)

@@ -11,7 +11,7 @@ from PyQt6.QtWidgets import QApplication, QMenu, QPushButton, QTextBrowser
 
 import nnviz
 from nnviz.analysis.document import Document
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import ViewStates
 from nnviz.lessons.reading import course
 from nnviz.pages.lessons.handout import Handout
 from nnviz.shell.export.sheet import ExportSheet
@@ -52,7 +52,7 @@ def test_save_asks_once_and_the_title_shows_what_is_unsaved(open_window, tmp_pat
 def test_a_workspace_opens_on_its_page_and_every_page_shows_it(user):
     user.pick("File", "Open…")
     user.answer(FORMATS / "1.nnviz")
-    assert (user.controller.options.page, user.run.epoch) == ("compare", 4)
+    assert (user.controller.views.page, user.run.epoch) == ("compare", 4)
     for page in ("Train", "Backprop", "Landscape"):
         user.click(page)
         assert not user.window.grab().isNull()
@@ -198,7 +198,7 @@ def test_a_fault_in_painting_fails_the_export_and_leaves_no_file(qtbot, fonts, t
         if name == "handout.pdf":
             work = Handout(course()["perceptron"], True, {"train": motif}, path)
         else:
-            work = Shoot(Shot(Document.of(start().trained(3)), Options(), motif, LIGHT, (200, 200)), path)
+            work = Shoot(Shot(Document.of(start().trained(3)), ViewStates(), motif, LIGHT, (200, 200)), path)
         with qtbot.waitSignal(work.finished, timeout=30_000) as finished:
             pass
     assert "could not be drawn" in finished.args[0]

@@ -16,7 +16,7 @@ from PyQt6.QtTest import QTest
 from nnviz.app.playback import Pause, StepEpoch
 from nnviz.shell.app import application, run_window
 from nnviz.shell.launch import Start
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import ViewStates
 from nnviz.shell.window import Window
 from nnviz.analysis.document import Document
 from tests.runs import start
@@ -36,7 +36,7 @@ def test_closing_in_the_middle_of_a_long_epoch_exits_cleanly():
     done = run_script("""
 later(600, lambda window: (print(window.controller.run.epoch, window.controller.playing), window.close()))
 run = start({"network.hidden": [512] * 3, "data.points": 20_000, "training.batch_size": 1})
-run_window(Start(Document.of(run), Options(), True, float("inf"), "light", (1280, 720)))
+run_window(Start(Document.of(run), ViewStates(), True, float("inf"), "light", (1280, 720)))
 """)
     assert (done.returncode, done.stdout) == (0, "0 True\n")
     assert "Traceback" not in done.stderr
@@ -74,7 +74,7 @@ def check(window):
     window.close()
 later(0, lambda window: 1 / 0)
 later(100, check)
-run_window(Start(Document.of(start()), Options(), False, 30, "light", (1280, 720)))
+run_window(Start(Document.of(start()), ViewStates(), False, 30, "light", (1280, 720)))
 """
     done = run_script(script, XDG_DATA_HOME=str(tmp_path))
     assert done.returncode == 0
@@ -95,7 +95,7 @@ def look(window):
     print([seen.count(mix(LIGHT.card, colour, LIGHT.region)) > 40 for colour in LIGHT.classes[:4]])
     window.close()
 later(1000, look)
-run_window(Start(Document.of(start().trained(600)), Options(), False, 30, "light", None))
+run_window(Start(Document.of(start().trained(600)), ViewStates(), False, 30, "light", None))
 """
     with virtual_screen() as display:
         done = run_script(script, DISPLAY=display, QT_QPA_PLATFORM="xcb", QT_SCALE_FACTOR=scale)
@@ -119,7 +119,7 @@ def look(window):
     print(window.controller.run.epoch > 20, (np.abs(seen() - piecemeal) > 60).sum())
     window.close()
 later(1500, look)
-run_window(Start(Document.of(start()), Options(), True, 500, "light", (1920, 1080)))
+run_window(Start(Document.of(start()), ViewStates(), True, 500, "light", (1920, 1080)))
 """
     with virtual_screen() as display:
         done = run_script(script, DISPLAY=display, QT_QPA_PLATFORM="xcb")

@@ -40,7 +40,7 @@ from nnviz.shell.export.sheet import ExportSheet
 from nnviz.training.metrics import computing, measure, never
 from nnviz.widgets.controls.inputs import Entry
 from nnviz.widgets.importing import open_file
-from nnviz.widgets.view import Surface
+from nnviz.widgets.view import OpaqueWidget
 from nnviz.widgets.worker import Worker
 from tests.data.test_tables import PLAIN
 from tests.workspaces import FORMATS
@@ -126,7 +126,7 @@ class Monkey:
 
     def play_or_pause(self):
         def space_turns_playing_on_or_off(before, after):
-            if before.options.page not in WITHOUT_RUN and not (before.open_lesson or is_refused(after)):
+            if before.views.page not in WITHOUT_RUN and not (before.open_lesson or is_refused(after)):
                 assert (after.playback is Playback.PLAYING) != (before.playback is Playback.PLAYING)
 
         self.use_keys(["Space"], space_turns_playing_on_or_off)
@@ -180,7 +180,7 @@ class Monkey:
 
     def drag(self):
         """On the timeline, the map, the diagram or any other picture."""
-        if surfaces := self.usable(self.window, Surface):
+        if surfaces := self.usable(self.window, OpaqueWidget):
             surface = self.chance.choice([each for each in surfaces if each.hasMouseTracking()] or surfaces)
             for event, *button in [
                 (self.qtbot.mousePress, LEFT),
@@ -250,7 +250,7 @@ class Monkey:
         controller, window, last = self.controller, self.window, []
         controller.dispatch(Witness(last.append), Pause(), EndGesture())
         deadline = time.monotonic() + 60
-        while not (controller.caught_up and controller.snapshot.document is controller.document) or (
+        while not (controller.caught_up and controller.frame.document is controller.document) or (
             controller.document.cursor.goal is not None
         ):
             assert time.monotonic() < deadline
@@ -261,8 +261,8 @@ class Monkey:
                 self.checked[verify.__name__] += 1
         self.intentions.clear()
         playing = bool(last) and last[0].playback is Playback.PLAYING
-        snapshot = controller.snapshot
-        run, whole = snapshot.run, snapshot.document.cursor.whole
+        frame = controller.frame
+        run, whole = frame.run, frame.document.cursor.whole
         start = next(
             (kept for kept in whole.checkpoints if kept.step >= run.latest.step - LONGEST_REPLAY), whole.checkpoints[-1]
         )
@@ -270,10 +270,7 @@ class Monkey:
         replayed = whole.replay(start, run.epoch + 1, run.latest.step)[0]
         # A loaded run may come from another machine, where sums are rounded otherwise.
         np.testing.assert_allclose(run.latest.parameters, replayed.parameters, rtol=1e-6, atol=1e-9)
-        if (
-            window.body.transport.isVisible()
-            and snapshot.document.playback_target(snapshot.options) == PlaybackTarget.RUN
-        ):
+        if window.body.transport.isVisible() and frame.views.playback_target(frame.document) == PlaybackTarget.RUN:
             assert window.body.transport.epoch.number == f"{run.epoch:,}"
         if (card := window.body.pages.train.regions).isVisible() and card.second.name == "test loss":
             with computing():

@@ -14,7 +14,7 @@ from nnviz.app.opening import opening
 from nnviz.app.state import Tone
 from nnviz.app.teaching import EnterStep
 from nnviz.lessons.reading import course
-from nnviz.lessons.schema import Lesson, Step
+from nnviz.lessons.schema import Lesson, LessonStep
 from nnviz.storage.archive import asides
 from nnviz.storage.archive.writer import write_run
 from nnviz.widgets.importing import open_file
@@ -287,7 +287,7 @@ def test_a_run_that_a_comparison_has_overtaken_is_still_kept(tracked):
 
 
 def test_training_on_past_a_steps_end_is_the_learners_work(tracked):
-    lesson, user = Lesson("Two", steps=[Step("One", trained=3), Step("Two", trained=3)]), tracked()
+    lesson, user = Lesson("Two", steps=[LessonStep("One", trained=3), LessonStep("Two", trained=3)]), tracked()
     for number, epochs in ((0, 0), (1, 2), (0, 0)):
         user.controller.dispatch(EnterStep(lesson, number))
         user.wait()

@@ -26,7 +26,7 @@ def test_every_view_shows_the_past_as_it_showed_it_then(open_window):
     assert [mark.position for mark in user.window.body.transport.timeline.marks] == [20, 57]
     x, y = user.window.body.pages.train.plots.cards["Loss"].plot.curves[0].getData()
     assert (x[-1], y[-1]) == (37, then.history["train_loss"][-1])
-    past, live = user.controller.snapshot, open_window(then).controller.snapshot
+    past, live = user.controller.frame, open_window(then).controller.frame
     np.testing.assert_array_equal(past.map.field.strength, live.map.field.strength)
     np.testing.assert_array_equal(past.tiles[1], live.tiles[1])
     assert past.metrics == live.metrics

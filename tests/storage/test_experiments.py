@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import nnviz
 from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.figures import figure
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import ViewStates
 from nnviz.app.observing import is_on_path
 from nnviz.app.opening import opening, pasted
 from nnviz.app.rules import applied
@@ -88,7 +88,7 @@ def test_an_experiment_repeats_whatever_was_done_to_its_run(values, story):
 @given(SETTINGS, STORIES, st.sampled_from(["train", "backprop"]))
 def test_a_captured_step_repeats_its_run(values, story, page):
     run = lived(values, story)
-    lesson = parse_lesson(lesson_text(with_captured(Lesson("Mine"), Document.of(run), Options(page))[0]))
+    lesson = parse_lesson(lesson_text(with_captured(Lesson("Mine"), Document.of(run), ViewStates(page=page))[0]))
     assert_repeats(staging.finished(lesson, lesson.steps[0]).cursor.now, run)
 
 
@@ -104,7 +104,7 @@ def test_the_commands_repeat_an_experiment_and_a_step_with_their_changes(tmp_pat
     run = retuned(start().trained(20), optimizer="sgd").trained(10)
     write_run(run, tmp_path / "run.nnviz")
     command("export", tmp_path / "run.nnviz", "-o", tmp_path / "run.toml")
-    (tmp_path / "lesson.toml").write_text(lesson_text(with_captured(Lesson("Mine"), Document.of(run), Options())[0]))
+    (tmp_path / "lesson.toml").write_text(lesson_text(with_captured(Lesson("Mine"), Document.of(run), ViewStates())[0]))
     for arguments in (["run.toml"], ["run.toml", "--epochs", 30], ["lesson.toml"]):
         result = strict_json(command("train", tmp_path / arguments[0], *arguments[1:], "--json").stdout)
         assert (result["epoch"], result["train_loss"]) == (30, run.metrics().train_loss)
@@ -133,7 +133,7 @@ def test_a_run_that_played_on_past_its_stopping_loss_is_repeated_whole():
 
 def test_a_step_with_changes_stays_the_lessons_own_until_the_learner_changes_something():
     run = retuned(start().trained(3), optimizer="sgd").trained(3)
-    lesson, _ = with_captured(Lesson("Mine"), Document.of(run), Options())
+    lesson, _ = with_captured(Lesson("Mine"), Document.of(run), ViewStates())
     played = applied(State(Document.of(start())), EnterStep(lesson), Train(6))
     assert (is_on_path(played), is_on_path(applied(played, change(training__l2=0.1)))) == (True, False)
 
@@ -194,6 +194,6 @@ def test_a_mistake_is_named_before_training(text, said):
 
 def test_a_step_that_ends_partway_gives_the_figures_of_that_very_moment():
     run = start().trained(2).trained(steps=3)
-    lesson, _ = with_captured(Lesson("Mine"), Document.of(run), Options())
+    lesson, _ = with_captured(Lesson("Mine"), Document.of(run), ViewStates())
     ended = staging.finished(lesson, lesson.steps[0])
     assert filled("{test_loss}", ended, PlaybackTarget.RUN) == figure(run.metrics().test_loss)

@@ -8,7 +8,7 @@ import pytest
 
 import nnviz
 from nnviz.analysis.document import Document
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import ViewStates
 from nnviz.app.opening import opening, save
 from nnviz.app.rules import applied
 from nnviz.app.state import State
@@ -16,7 +16,7 @@ from nnviz.errors import InputError
 from nnviz.lessons import staging
 from nnviz.lessons.capturing import self_contained, with_captured
 from nnviz.lessons.reading import lesson_text, parse_lesson
-from nnviz.lessons.schema import Lesson, Step
+from nnviz.lessons.schema import Lesson, LessonStep
 from nnviz.pages.compare.actions import Vary
 from nnviz.storage.archive.writer import write_run
 from nnviz.storage.exports.catalogue import EXPORTS
@@ -60,12 +60,14 @@ def table(request, tmp_path):
 def test_no_file_holds_a_column_a_row_or_a_sheet_that_was_left_out(table, tmp_path):
     (out := tmp_path / "out").mkdir()
     workspace = applied(State(Document.of(opening(str(table)).run().trained(2))), Vary("training.l2"))
-    save(workspace.document, Options(), out / "a.nnviz")
+    save(workspace.document, ViewStates(), out / "a.nnviz")
     for document in (workspace.document, opening(str(out / "a.nnviz")).saved):
         for name, kind in EXPORTS.items():
             kind.write(document, out / f"{name}{kind.suffix}")
         for page in ("train", "compare"):
-            (out / f"{page}.toml").write_text(lesson_text(with_captured(Lesson("Mine"), document, Options(page))[0]))
+            (out / f"{page}.toml").write_text(
+                lesson_text(with_captured(Lesson("Mine"), document, ViewStates(page=page))[0])
+            )
         for path in out.iterdir():
             whole = everything_in(path)
             secrets = (b"SECRET", b"7039,", np.float64(77777.5).tobytes(), bytes(tmp_path))
@@ -102,9 +104,9 @@ def test_saving_says_what_goes_in_and_a_table_that_no_run_uses_does_not(tmp_path
 
 
 def test_a_comparison_of_labels_is_saved_without_the_table(table, tmp_path):
-    step = Step("Labels", table="t", vary={"data.label": ["outcome", "ward"]}, epochs=2)
+    step = LessonStep("Labels", table="t", vary={"data.label": ["outcome", "ward"]}, epochs=2)
     document = staging.finished(Lesson("Mine", steps=[step], tables={"t": TEXT}), step)
-    save(document, Options(), path := tmp_path / "a.nnviz")
+    save(document, ViewStates(), path := tmp_path / "a.nnviz")
     back = opening(str(path)).saved.comparison
     assert [run.problem.data.samples.target_name for run in back.runs] == ["outcome", "ward"]
     assert b"SECRET 1" not in everything_in(path)
@@ -112,7 +114,7 @@ def test_a_comparison_of_labels_is_saved_without_the_table(table, tmp_path):
 
 def test_a_copy_of_a_lesson_with_a_whole_table_keeps_only_what_its_steps_use():
     old = Lesson(
-        "Old", steps=[Step("One", table="t", epochs=3, settings={"data.label": "outcome"})], tables={"t": TEXT}
+        "Old", steps=[LessonStep("One", table="t", epochs=3, settings={"data.label": "outcome"})], tables={"t": TEXT}
     )
     new = parse_lesson(text := lesson_text(self_contained(old)))
     assert "SECRET" not in text
@@ -160,5 +162,5 @@ def test_a_table_whose_name_is_not_unicode_is_saved(tmp_path):
 
 def test_a_table_that_is_given_up_is_not_in_a_later_save(table, tmp_path):
     workspace = applied(State(Document.of(opening(str(table)).run().trained(2))), change(data="moons"))
-    save(workspace.document, Options(), path := tmp_path / "a.nnviz")
+    save(workspace.document, ViewStates(), path := tmp_path / "a.nnviz")
     assert b"ward" not in everything_in(path)

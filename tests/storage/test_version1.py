@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import ViewStates
 from nnviz.app.edits import RestartRun
 from nnviz.app.opening import opening, save
 from nnviz.lessons import staging
@@ -26,7 +26,7 @@ def loss_of(run):
 
 def test_runs_on_tables_train_on_as_they_would_have_also_once_saved_again(tmp_path):
     document = opening(str(FILES / "tables.nnviz")).saved
-    save(document, Options(), tmp_path / "again.nnviz")
+    save(document, ViewStates(), tmp_path / "again.nnviz")
     for cursor in (*document.cursors, *opening(str(tmp_path / "again.nnviz")).saved.cursors):
         assert LOSSES[cursor.name] == loss_of(cursor.whole.trained(2))
 

@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import nnviz
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import ViewStates
 from nnviz.app.opening import opening, save
 from nnviz.errors import InputError
 from nnviz.storage.archive import schema
@@ -44,10 +44,10 @@ def test_training_on_after_loading_equals_an_unbroken_run(tmp_path, settings, st
 
 def test_a_workspace_holds_every_run_and_what_is_on_view(tmp_path):
     document = rich_document()
-    save(document, Options(page="compare", log_loss=True), tmp_path / "all.nnviz")
+    save(document, ViewStates(page="compare", log_loss=True), tmp_path / "all.nnviz")
     found = opening(str(tmp_path / "all.nnviz"))
     back = found.saved
-    assert (found.looks["page"], found.looks["log_loss"], back.current) == ("compare", True, 2)
+    assert (found.view["page"], found.view["log_loss"], back.current) == ("compare", True, 2)
     for new, old in zip(back.cursors, document.cursors, strict=True):
         assert (new.name, new.parent, new.position, bool(new.faint)) == (
             old.name,
@@ -73,7 +73,7 @@ def test_every_format_version_opens_whole(version):
         (cursor.name, cursor.whole.epoch, cursor.now.epoch, len(cursor.whole.changes)) for cursor in document.cursors
     ]
     assert runs == [("Run 1", 12, 6, 4), ("Run 2", 10, 10, 2), ("Table", 9, 4, 0)]
-    assert (len(document.comparison.runs), document.race.position, found.looks["edges"]) == (9, 30, "gradients")
+    assert (len(document.comparison.runs), document.race.position, found.view["edges"]) == (9, 30, "gradients")
     assert document.cursor.now.config.data.reading().samples.classes == ("blue", "grün", "red fox")
     for run in (document.cursors[1].whole, document.cursors[2].whole, *document.comparison.varied):
         replayed = rewound(run, run.epoch - 1).now.trained(1)

@@ -21,8 +21,7 @@ from collections import Counter
 from pathlib import Path
 
 from nnviz.analysis.document import Document
-from nnviz.analysis.options import Options
-from nnviz.analysis.snapshot import take_snapshot
+from nnviz.analysis.view_state import ViewStates
 from nnviz.app.opening import opening, pasted
 from nnviz.assets import resources
 from nnviz.errors import InputError
@@ -32,6 +31,7 @@ from nnviz.lessons.reading import lesson_text
 from nnviz.lessons.schema import Lesson
 from tests.data import test_formats as formats
 from tests.data.test_tables import FORMS, HEADER, ROWS, save_workbook
+from tests.frames import every_request, frame_of
 from tests.storage.test_workspace_files import places
 from tests.workspaces import FORMATS
 
@@ -102,7 +102,6 @@ LINK = (
     "https://playground.tensorflow.org/#activation=tanh&batchSize=10&dataset=circle&learningRate=0.03&regularization=L1"
     "&regularizationRate=0.1&noise=5&networkShape=4,2&seed=0.1&percTrainData=50&x=true&y=true&problem=classification"
 )
-EVERYTHING = {"tile_pixels": 8, "map_pixels": (9, 9), "grid_pixels": 9, "land_pixels": (20, 20), "weight_spread": True}
 
 
 def garbled(chance, text):
@@ -145,13 +144,12 @@ def rezipped(chance, data):
 def use(found):
     if lesson := found.lesson:
         for step in lesson.steps:
-            take_snapshot(
-                staging.untrained(lesson, step), Options(**staging.looks_of(lesson, step), **EVERYTHING), False
-            )
+            requests = every_request(ViewStates(**staging.view_of(lesson, step)))
+            frame_of(staging.untrained(lesson, step), *requests, fine=False)
         return
     document = found.document()
-    for page in {"train", found.looks.get("page", "train"), "landscape"}:
-        take_snapshot(document, Options(**{**found.looks, "page": page}, **EVERYTHING), False)
+    for page in {"train", found.view.get("page", "train"), "landscape"}:
+        frame_of(document, *every_request(ViewStates(**{**found.view, "page": page})), fine=False)
     for cursor in document.cursors:
         if not cursor.whole.problem.empty:
             cursor.whole.trained(2, 4).at(min(cursor.whole.epoch, 3))
@@ -188,7 +186,7 @@ def inputs(chance, folder):
         return found.adjusted({"data.encoding": chance.choice([*ENCODINGS, "auto", chance.choice(SCRAPS)])})
 
     lessons = [path.read_text("utf-8") for path in sorted((resources() / "lessons").iterdir())[:-1]]
-    captured, _ = with_captured(Lesson("Mine"), Document.of(pasted(REPEAT).run().trained(2)), Options())
+    captured, _ = with_captured(Lesson("Mine"), Document.of(pasted(REPEAT).run().trained(2)), ViewStates())
     lessons += [lesson_text(captured)] * 6
     saved = [path.read_bytes() for path in sorted(FORMATS.rglob("*.nnviz"))]
     return {

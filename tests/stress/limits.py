@@ -9,6 +9,7 @@ import tempfile
 import time
 from itertools import pairwise
 
+from nnviz.analysis.view_state import ViewStates
 from nnviz.app.edits import ChangeSettings
 from nnviz.app.playback import Play
 from nnviz.app.state import State
@@ -50,7 +51,6 @@ def main():
     from PyQt6.QtCore import QEventLoop, Qt, QTimer
     from PyQt6.QtTest import QTest
 
-    from nnviz.analysis.options import Options
     from nnviz.app.opening import Opening
     from nnviz.shell.app import application, collecting_on_this_thread
     from nnviz.shell.window import Window
@@ -77,7 +77,7 @@ def main():
 
     def attempt(page, edge, past):
         controller, ticks, timer = (
-            Controller(State(Opening().document(), Options(page, landscape="weights"), speed=float("inf"))),
+            Controller(State(Opening().document(), ViewStates(page=page, landscape="weights"), speed=float("inf"))),
             [],
             QTimer(),
         )

@@ -1,30 +1,33 @@
 """Compared runs are the runs alone, whatever shares their stack, and their summaries are plain arithmetic."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nnviz.analysis.compare.board import board_of
 from nnviz.analysis.compare.goal import Goal
-from nnviz.analysis.compare.rivals import literal, rivals
 from nnviz.analysis.document import Document
-from nnviz.analysis.options import Options
+from nnviz.analysis.names import literal
 from nnviz.app.rules import applied
 from nnviz.app.state import State
 from nnviz.errors import InputError
 from nnviz.pages.compare.actions import Vary
+from nnviz.pages.compare.compute.board import BoardRequest
+from nnviz.pages.compare.compute.rivals import rivals
+from nnviz.pages.compare.compute.tiles import GridRequest
+from nnviz.pages.compare.state import CompareState
 from nnviz.settings import assign
 from nnviz.settings.typed import parse_values
 from nnviz.training.comparison import Comparison, Pin
 from nnviz.training.config import Config
-from nnviz.training.metrics import never
 from nnviz.training.plan import Axis, Plan
 from nnviz.training.run import train_for
 from nnviz.training.stack import stack_key
 from tests.docs import every_setting
+from tests.frames import answer
 from tests.runs import retuned, start
 from tests.training.test_run import SETTINGS
 
@@ -45,8 +48,12 @@ def comparison_of(base, *varied, seeds=1, epochs=30):
     return Comparison.of(Plan(assign(Config(), base), tuple(map(Axis.parse, varied)), seeds, epochs))
 
 
-def board(comparison, **options):
-    return board_of(comparison, Options(**options), True, None, never)
+def compared(comparison):
+    return replace(Document.of(comparison.runs[0]), comparison=comparison)
+
+
+def board(comparison, **choices):
+    return answer(compared(comparison), BoardRequest(CompareState(**choices)))
 
 
 def assert_same_as_alone(run, epochs):
@@ -109,10 +116,10 @@ def test_steps_count_batches_through_changes_and_seconds_grow_with_them():
 def test_a_pin_is_shown_at_the_clocks_epoch_and_catches_up_with_it():
     ahead, behind = start({"seed": 1}).trained(50), start({"network.activation": "relu"}).trained(3)
     comparison = comparison_of({}, epochs=20).completed().with_pins((Pin("A", ahead), Pin("B", behind)))
-    shown = board(comparison, grid_pixels=16)
+    shown, (tiles, _) = board(comparison), answer(compared(comparison), GridRequest(16))
     assert [each.entry.name for each in shown.standings[1:]] == ["A · seed 1 · tanh", "B · seed 0 · ReLU"]
     assert shown.standings[1].median("train_loss") == ahead.history["train_loss"][20]
-    np.testing.assert_array_equal(shown.tiles[1].moment.parameters, ahead.at(20).parameters)
+    np.testing.assert_array_equal(tiles[1].moment.parameters, ahead.at(20).parameters)
     while comparison.position < 60:
         comparison = comparison.advanced(60 - comparison.position, math.inf)
     np.testing.assert_array_equal(comparison.runs[2].latest.parameters, behind.trained(57).latest.parameters)

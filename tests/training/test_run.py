@@ -8,16 +8,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nnviz.analysis.curves import line
-from nnviz.analysis.document import Document
-from nnviz.analysis.options import Options
-from nnviz.analysis.snapshot import take_snapshot
+from nnviz.analysis.frame import DiagnosisRequest
+from nnviz.analysis.pictures import MapRequest
 from nnviz.app.edits import PERCEPTRON
 from nnviz.errors import InputError
 from nnviz.nn.optimizers import Optimizer
+from nnviz.pages.train.compute.metrics import MetricsRequest
+from nnviz.pages.train.compute.pictures import TilesRequest, WiringRequest
 from nnviz.training.epochs import next_step
 from nnviz.training.history import MAX_EPOCHS, Columns, History
 from nnviz.training.metrics import measure
 from nnviz.training.progress import CHECKPOINT_BYTES, MAX_CHECKPOINTS
+from tests.frames import frame_of
 from tests.runs import DIVERGING, assert_identical, retuned, start
 
 SETTINGS = st.fixed_dictionaries(
@@ -41,8 +43,14 @@ def test_pacing_and_viewing_change_nothing(settings, pieces):
     run = start(settings)
     for unit, amount in pieces:
         run = run.trained(**{unit: 0 if unit == "deadline" else amount})
-        take_snapshot(
-            Document.of(run), Options(tile_pixels=8, map_pixels=(9, 9), edges="updates", mistakes=True), fine=False
+        frame_of(
+            run,
+            TilesRequest(8),
+            MapRequest((9, 9), mistakes=True),
+            WiringRequest("updates"),
+            MetricsRequest(),
+            DiagnosisRequest(),
+            fine=False,
         )
     assert_identical(run.trained(80 - run.epoch), start(settings).trained(80))
 

@@ -6,9 +6,12 @@ from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor
 
 import nnviz
+from nnviz.analysis.pictures import MapRequest
 from nnviz.app.playback import Play
 from nnviz.pages.compare.actions import Vary
 from nnviz.pages.compare.grid import GridCanvas
+from nnviz.pages.landscape.compute.requests import LandscapeRequest
+from nnviz.pages.train.compute.pictures import TerrainRequest
 from nnviz.widgets.class_names import ClassKey, RegionNames
 from nnviz.widgets.theme import THEMES
 from tests.cli.test_cli import nnviz as command
@@ -21,7 +24,7 @@ def blobs(classes):
 
 
 def answer_at(user, canvas, pixel):
-    place = user.controller.snapshot.map.plane.at_pixel(*pixel, canvas.width(), canvas.height())
+    place = user.controller.frame[MapRequest].plane.at_pixel(*pixel, canvas.width(), canvas.height())
     return user.run.predict([place])[0]
 
 
@@ -57,7 +60,7 @@ def test_while_training_a_name_that_keeps_jumping_is_not_shown(open_window):
 def test_ten_classes_are_neither_named_on_the_map_nor_dimmed(open_window):
     user = open_window(blobs(10))
     user.point(canvas := user.find("Decision regions"), (60, 60))
-    assert (canvas.name_places, user.controller.snapshot.lit_class) == ({}, None)
+    assert (canvas.name_places, user.controller.frame.lit_class) == ({}, None)
     assert not user.window.findChild(ClassKey).isVisible()
 
 
@@ -67,19 +70,19 @@ def test_pointing_at_a_region_lights_its_class_and_dims_the_others(open_window):
     own, other = (70, 70), (canvas.width() - 40, canvas.height() - 70)
     before = colourfulness(canvas, other)
     user.point(canvas, own)
-    assert names[user.controller.snapshot.lit_class] == answer_at(user, canvas, own)
+    assert names[user.controller.frame.lit_class] == answer_at(user, canvas, own)
     assert colourfulness(canvas, other) < before / 2
     user.point(user.window, (5, 5))
-    assert (user.controller.snapshot.lit_class, colourfulness(canvas, other)) == (None, before)
+    assert (user.controller.frame.lit_class, colourfulness(canvas, other)) == (None, before)
 
 
 def test_a_class_stops_being_lit_when_its_region_leaves_a_still_pointer(open_window):
     user = open_window(blobs(26))
     user.point(canvas := user.find("Decision regions"), (70, 70))
-    pointed = user.run.problem.data.classes[user.controller.snapshot.lit_class]
+    pointed = user.run.problem.data.classes[user.controller.frame.lit_class]
     user.press(Qt.Key.Key_Home)
     assert answer_at(user, canvas, (70, 70)) != pointed
-    assert user.controller.snapshot.lit_class is None
+    assert user.controller.frame.lit_class is None
 
 
 def test_a_point_is_named_by_its_own_class_whatever_region_it_lies_in(open_window):
@@ -87,22 +90,22 @@ def test_a_point_is_named_by_its_own_class_whatever_region_it_lies_in(open_windo
     canvas, train, plane = (
         user.find("Decision regions"),
         user.run.problem.data.train,
-        user.controller.snapshot.map.plane,
+        user.controller.frame[MapRequest].plane,
     )
     user.point(canvas, plane.to_pixels(train.points[-1], canvas.width(), canvas.height()))
-    assert user.controller.snapshot.lit_class == train.targets[-1]
+    assert user.controller.frame.lit_class == train.targets[-1]
 
 
 @pytest.mark.parametrize("classes", [12, 100])
 def test_an_output_and_a_confusion_cell_light_their_class(open_window, classes):
     user = open_window(start({"data.classes": classes}))
     page = user.window.body.pages.train
-    user.controller.look(plots=("Confusion",))
+    user.controller.set_view(plots=("Confusion",))
     user.point(page.diagram, page.diagram.drawing.geometry.layers[-1].centres[classes - 2])
-    assert user.controller.snapshot.lit_class == classes - 2
+    assert user.controller.frame.lit_class == classes - 2
     canvas = page.plots.cards["Confusion"].canvas
     user.point(canvas, (canvas.box.left() + 20, canvas.box.top() + canvas.box.height() * 7.5 / classes))
-    assert user.controller.snapshot.lit_class == 7
+    assert user.controller.frame.lit_class == 7
 
 
 def test_the_surface_names_and_lights_its_regions(open_window):
@@ -111,9 +114,9 @@ def test_the_surface_names_and_lights_its_regions(open_window):
     canvas = user.find("3D surface")
     number, pixel = max(canvas.name_places.items(), key=lambda item: item[1][1])
     user.point(canvas, pixel)
-    assert user.controller.snapshot.lit_class == number
+    assert user.controller.frame.lit_class == number
     pick(user, "Class", "Class Z")
-    assert (user.controller.snapshot.terrain.name, canvas.name_places) == ("P(Z)", {})
+    assert (user.controller.frame[TerrainRequest].name, canvas.name_places) == ("P(Z)", {})
 
 
 def test_the_pen_draws_a_class_that_is_chosen_by_name(open_window):
@@ -139,12 +142,12 @@ def test_the_preview_names_a_point_in_place_of_a_long_legend(open_window):
 
 def test_a_comparison_and_a_landscape_show_100_classes(open_window):
     user = open_window(start({"data.classes": 100, "data.points": 200}))
-    user.controller.look(page="landscape", landscape="weights")
+    user.controller.set_view(page="landscape", landscape="weights")
     user.wait()
-    assert user.controller.snapshot.land
+    assert user.controller.frame[LandscapeRequest]
     user.window.grab()
     user.controller.dispatch(Vary("training.optimizer"))
-    user.controller.look(page="compare")
+    user.controller.set_view(page="compare")
     user.wait()
     grid = next(each for each in user.window.findChildren(GridCanvas) if each.isVisible())
     user.point(grid, (grid.boxes[0].center().x(), grid.boxes[0].center().y()))

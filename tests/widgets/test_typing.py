@@ -144,7 +144,7 @@ def test_a_typed_weight_is_set_before_the_click(user):
 
 def test_the_values_of_a_comparison_count_before_the_page_is_left(user):
     user.click("Compare Learning rate")
-    user.qtbot.waitUntil(lambda: user.controller.options.page == "compare")
+    user.qtbot.waitUntil(lambda: user.controller.views.page == "compare")
     user.controller.dispatch(Pause())
     user.wait()
     write(user, user.find("Setting's values"), "0.2, 0.4")

@@ -1,1 +1,1 @@
-"""The numbers behind the Compare page."""
+"""How compared runs stand. The Compare page, the reports and the exports share this."""

@@ -7,8 +7,9 @@ from nnviz.analysis.backprop.walk import Walk, Worked, stages_of
 from nnviz.analysis.edges import Parameter, Target
 from nnviz.app.action import Action, Composite, Context
 from nnviz.app.edits import RunEdit
-from nnviz.app.playback import Look, Pause, StepBatch
+from nnviz.app.playback import Pause, SetView, StepBatch
 from nnviz.app.state import State
+from nnviz.pages.backprop.state import BackpropState
 from nnviz.settings import assign
 from nnviz.training.config import Config
 from nnviz.training.metrics import Interrupt
@@ -53,8 +54,8 @@ class ApplyStep(Composite):
     """Makes the step that is worked out on the page a real step of the run."""
 
     def parts(self, state: State) -> Iterable[Action]:
-        walk = state.options.walk
-        return Pause(), StepBatch() if walk.batch else StepOnPoint(walk.row), Look({"walk": replace(walk, stage=0)})
+        walk = state.views[BackpropState].walk
+        return Pause(), StepBatch() if walk.batch else StepOnPoint(walk.row), SetView({"walk": replace(walk, stage=0)})
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class ShiftStage(Action):
     continuous = True
 
     def apply(self, state: State, context: Context) -> State:
-        walk = state.options.walk
+        walk = state.views[BackpropState].walk
         last = len(stages_of(state.run, walk.batch)) - 1
         return state.viewing(walk=replace(walk, stage=min(max(min(walk.stage, last) + self.by, 0), last)))
 

@@ -1,7 +1,5 @@
 """The Backprop page's diagram: one point's values in the neurons, and on their way along the edges."""
 
-from typing import Any
-
 import numpy as np
 from PyQt6.QtCore import QPointF, QRectF
 from PyQt6.QtGui import QColor, QFontMetricsF, QPainter
@@ -9,15 +7,17 @@ from PyQt6.QtGui import QColor, QFontMetricsF, QPainter
 from nnviz.analysis.backprop.flow import Travel, layer_contents, travel
 from nnviz.analysis.edges import Parameter, Target, layer_name
 from nnviz.analysis.figures import figure
+from nnviz.analysis.frame import Frame, Requests
 from nnviz.analysis.pictures import Wiring
-from nnviz.analysis.snapshot import Snapshot
 from nnviz.arrays import Ints
 from nnviz.pages.backprop.actions import choose
+from nnviz.pages.backprop.compute.requests import StageWiringRequest, WorkingRequest
+from nnviz.pages.backprop.state import BackpropState
 from nnviz.widgets import colours, markers
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.network.canvas import DiagramCanvas
 from nnviz.widgets.network.drawing import Drawing
-from nnviz.widgets.network.pointing import describe
+from nnviz.widgets.network.pointing import describe_parameter
 from nnviz.widgets.painting import CENTRE, draw_callout, draw_text, fill_round
 from nnviz.widgets.theme import SMALL, Theme, tabular
 from nnviz.widgets.view import Caption, fitting
@@ -36,33 +36,34 @@ class FlowDiagram(DiagramCanvas):
         self.progress = 1.0  # of the values along the edges
         self._travel: Travel | None = None
 
-    def wants(self, visible: bool) -> dict[str, Any]:
-        self.lay_out()
-        return {"walking": visible}
+    def requests(self) -> Requests:
+        working = WorkingRequest(self.controller.views[BackpropState].walk)
+        return [working, StageWiringRequest(working)]
 
-    def display(self, snapshot: Snapshot) -> None:
-        if snapshot.worked and snapshot.wiring:
-            if not (self.snapshot and self.snapshot.worked is snapshot.worked):
-                self._travel = travel(snapshot.worked, snapshot.wiring.edges, snapshot.options.walk.neuron)
-            super().display(snapshot)
+    def display(self, frame: Frame) -> None:
+        if (worked := frame[WorkingRequest]) and (wiring := frame[StageWiringRequest]):
+            if not (self.frame and self.frame[WorkingRequest] is worked):
+                self._travel = travel(worked, wiring.edges, frame.views[BackpropState].walk.neuron)
+            self.show_wiring(frame, wiring)
 
     def reachable_edges(self, wiring: Wiring) -> Ints:
         return np.append(wiring.edges, self._travel.edges) if self._travel else wiring.edges
 
     def pointed(self) -> None:
-        self.controller.look(lit=(self.target,) if self.target else (), lit_class=self.pointed_class)
+        self.controller.set_view(lit=(self.target,) if self.target else (), lit_class=self.pointed_class)
 
     def activate(self) -> None:
         if self.target:
-            self.controller.look(walk=choose(self.controller.run, self.controller.options.walk, self.target))
+            walk = self.controller.views[BackpropState].walk
+            self.controller.set_view(walk=choose(self.controller.run, walk, self.target))
 
-    def paint_network(self, painter: QPainter, drawing: Drawing, snapshot: Snapshot, wiring: Wiring) -> None:
-        assert snapshot.worked
-        worked, moving, network = snapshot.worked, self._travel, drawing.problem.network
+    def paint_network(self, painter: QPainter, drawing: Drawing, frame: Frame, wiring: Wiring) -> None:
+        worked, moving, network = frame[WorkingRequest], self._travel, drawing.problem.network
+        assert worked
         drawing.edges(painter, wiring.edges, wiring.values, self.limit, faded=wiring.shown == "weights")
         if moving:
             drawing.edges(painter, moving.edges, wiring.values, self.limit)
-        lit: list[Target] = [target for target in snapshot.options.lit if target.fits(network)]
+        lit: list[Target] = [target for target in frame.views[BackpropState].lit if target.fits(network)]
         if worked.stage.of_parameter:
             lit.append(worked.parameter)
         elif moving and moving.neuron:
@@ -78,11 +79,12 @@ class FlowDiagram(DiagramCanvas):
             )
             drawing.cells(painter, layer, values, reach or 1.0)
         drawing.biases(painter, wiring.values, self.limit)
-        drawing.labels(painter, snapshot.lit_class)
+        drawing.labels(painter, frame.lit_class)
         if moving:
             self._draw_travel(painter, drawing, moving)
         if isinstance(self.target, Parameter):
-            draw_callout(painter, self.theme, self.anchor, describe(snapshot, self.target), self.area)
+            lines = describe_parameter(frame.run.problem, wiring, self.target)
+            draw_callout(painter, self.theme, self.anchor, lines, self.area)
         elif (number := self.pointed_class) is not None:
             lines, (letter, outputs) = [f"Output {drawing.problem.data.classes[number]}"], layer_contents(worked)[-1]
             if outputs is not None:
@@ -124,17 +126,15 @@ class ColumnNames(Caption):
         self._diagram = diagram
 
     def paint(self, painter: QPainter) -> None:
-        snapshot, drawing = self._diagram.snapshot, self._diagram.drawing
-        if not (snapshot and snapshot.worked and drawing):
+        frame, drawing = self._diagram.frame, self._diagram.drawing
+        if not (frame and (worked := frame[WorkingRequest]) and drawing):
             return
         layers = drawing.geometry.layers
         room = layers[1].middle - layers[0].middle - self.theme.px(8)
         painter.setFont(self.theme.font(SMALL))
-        for number, (content, _) in enumerate(layer_contents(snapshot.worked)):
-            name, active = (
-                layer_name(drawing.problem.network, number).capitalize(),
-                number == snapshot.worked.stage.layer and not snapshot.worked.stage.of_parameter,
-            )
+        for number, (content, _) in enumerate(layer_contents(worked)):
+            name = layer_name(drawing.problem.network, number).capitalize()
+            active = number == worked.stage.layer and not worked.stage.of_parameter
             painter.setPen(QColor(self.theme.ink if active and content else self.theme.muted))
             width = min(room, 2 * layers[number].middle, 2 * (self.width() - layers[number].middle))
             text = fitting(painter.font(), width, f"{name} · {content}" if content else name, content)

@@ -4,17 +4,19 @@ from dataclasses import replace
 from functools import partial
 
 from PyQt6.QtCore import QTimer
-from PyQt6.QtGui import QHideEvent, QShowEvent
+from PyQt6.QtGui import QHideEvent
 from PyQt6.QtWidgets import QPushButton, QSizePolicy
 
 from nnviz.analysis.backprop.walk import Stage, Walk, stages_of
-from nnviz.analysis.snapshot import Snapshot
-from nnviz.app.playback import Look, Pause
+from nnviz.analysis.frame import Frame, Requests
+from nnviz.app.playback import Pause, SetView
 from nnviz.pages.backprop import shortcuts
 from nnviz.pages.backprop.actions import StartWorkedExample, next_point
+from nnviz.pages.backprop.compute.requests import WorkingRequest
 from nnviz.pages.backprop.flow import ColumnNames, FlowDiagram
 from nnviz.pages.backprop.picker import PointPicker
 from nnviz.pages.backprop.sheet import Headline, WorkingArea
+from nnviz.pages.backprop.state import BackpropState
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, button, chip, explained, icon_button, label, row, segments
 from nnviz.widgets.controls.notice import NoticeBar
@@ -30,7 +32,7 @@ SCOPES = {
 
 
 class FlowCard(Card):
-    NAME = "Diagram"
+    ID, TITLE = "Diagram", "Diagram"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
@@ -47,10 +49,10 @@ class FlowCard(Card):
 
     def _start_example(self) -> None:
         # It follows the point whose inputs are both 1, so that no term is 0.
-        self.controller.dispatch(Pause(), StartWorkedExample(), Look({"walk": Walk(row=3)}))
+        self.controller.dispatch(Pause(), StartWorkedExample(), SetView({"walk": Walk(row=3)}))
 
-    def display(self, snapshot: Snapshot) -> None:
-        run = snapshot.run
+    def display(self, frame: Frame) -> None:
+        run = frame.run
         self.caption.show_text(
             f"after {run.latest.step:,} step{'s' * (run.latest.step != 1)}, in epoch {run.epoch + 1:,}", ""
         )
@@ -58,7 +60,7 @@ class FlowCard(Card):
             self.caption.show_text("needs a point. Draw some on the Train page.", "needs a point")
         for part in (self.diagram, self.names):
             part.setVisible(not run.problem.empty)
-        self.diagram.display(snapshot)
+        self.diagram.display(frame)
         self.names.update()
 
 
@@ -70,7 +72,9 @@ class PickerCard(Card):
         self.scope = segments(
             SCOPES,
             "batch",
-            lambda scope: controller.look(walk=replace(controller.options.walk, batch=scope == "batch")),
+            lambda scope: controller.set_view(
+                walk=replace(controller.views[BackpropState].walk, batch=scope == "batch")
+            ),
         )
         arrows = (
             icon_button(picture, theme.ink, theme.px(28), action.title, action.tip, partial(action.perform, controller))
@@ -78,15 +82,15 @@ class PickerCard(Card):
         )
         self.fill(row(*arrows, theme.px(4), self.title, STRETCH, self.scope), self.map, main=self.map)
 
-    def display(self, snapshot: Snapshot) -> None:
-        if snapshot.worked:
-            self.title.setText(f"Point {snapshot.worked.point.row + 1}")
-            self.scope.findChildren(QPushButton)[not snapshot.options.walk.batch].setChecked(True)
-            self.map.display(snapshot)
+    def display(self, frame: Frame) -> None:
+        if worked := frame[WorkingRequest]:
+            self.title.setText(f"Point {worked.point.row + 1}")
+            self.scope.findChildren(QPushButton)[not frame.views[BackpropState].walk.batch].setChecked(True)
+            self.map.display(frame)
 
 
 class WorkingCard(Card):
-    NAME = "Working"
+    ID, TITLE = "Working", "Working"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
@@ -121,7 +125,7 @@ class WorkingCard(Card):
 
     @property
     def _at_end(self) -> bool:
-        walk = self.controller.options.walk
+        walk = self.controller.views[BackpropState].walk
         return walk.stage >= len(stages_of(self.controller.run, walk.batch)) - 1
 
     def _tick(self) -> None:
@@ -129,26 +133,25 @@ class WorkingCard(Card):
             shortcuts.NEXT_STAGE.perform(self.controller)
         elif self.repeat.isChecked() and not self.controller.run.halt:
             shortcuts.APPLY.perform(self.controller)
-            snapshot, walk = self.controller.snapshot, self.controller.options.walk
-            if snapshot and snapshot.worked and not walk.batch:
-                self.controller.look(walk=next_point(snapshot.worked, walk, 1))
+            frame, walk = self.controller.frame, self.controller.views[BackpropState].walk
+            if frame and (worked := frame[WorkingRequest]) and not walk.batch:
+                self.controller.set_view(walk=next_point(worked, walk, 1))
         else:
             self.autoplay.click()
 
     def _go_to(self, stage: int) -> None:
-        self.controller.look(walk=replace(self.controller.options.walk, stage=stage))
+        self.controller.set_view(walk=replace(self.controller.views[BackpropState].walk, stage=stage))
 
-    def showEvent(self, event: QShowEvent | None) -> None:
-        self.controller.look(walking=True)  # it may be on view without the diagram
-        super().showEvent(event)
+    def requests(self) -> Requests:
+        return [WorkingRequest(self.controller.views[BackpropState].walk)]
 
     def hideEvent(self, event: QHideEvent | None) -> None:
-        self.controller.look(walking=False)
+        super().hideEvent(event)
         self.autoplay.setChecked(False)
         self._pace()
 
-    def display(self, snapshot: Snapshot) -> None:
-        if not (worked := snapshot.worked):
+    def display(self, frame: Frame) -> None:
+        if not (worked := frame[WorkingRequest]):
             return
         if worked.stages != self._stages:
             self._lay_strip(worked.stages)
@@ -157,7 +160,7 @@ class WorkingCard(Card):
         count = f"{worked.number + 1} of {len(worked.stages)}"
         self.title.show_text(f"{count} · {worked.title}", f"{count} · {worked.stage.title}")
         self.headline.display(worked.sheet)
-        self.area.display(worked.sheet, snapshot.options.lit)
+        self.area.display(worked.sheet, frame.views[BackpropState].lit)
 
     def _lay_strip(self, stages: list[Stage]) -> None:
         for dash in self.dashes:
@@ -198,10 +201,10 @@ class BackpropPage(View):
         self.diagram.update()
         self.picker.map.update()
 
-    def display(self, snapshot: Snapshot) -> None:
+    def display(self, frame: Frame) -> None:
         for card in (self.picker, self.working):
-            card.setVisible(not snapshot.run.problem.empty)
-        if snapshot.worked and (stage := snapshot.options.walk) != self._stage:
+            card.setVisible(not frame.run.problem.empty)
+        if frame[WorkingRequest] and (stage := frame.views[BackpropState].walk) != self._stage:
             self.animation.stop()
             if self._stage is not None:
                 self.animation.start()

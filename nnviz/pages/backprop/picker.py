@@ -5,10 +5,13 @@ from PyQt6.QtCore import QLineF, QPointF, Qt
 from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPolygonF
 
 from nnviz.analysis.backprop.flow import perceptron_line
+from nnviz.analysis.frame import Requests
 from nnviz.analysis.plane import Plane, drawn
 from nnviz.arrays import Floats
 from nnviz.data.dataset import MAX_POINTS
 from nnviz.pages.backprop.actions import follow
+from nnviz.pages.backprop.compute.requests import WorkingRequest
+from nnviz.pages.backprop.state import BackpropState
 from nnviz.widgets import markers
 from nnviz.widgets.map import MapCanvas
 from nnviz.widgets.painting import CENTRE, draw_text, pen
@@ -18,11 +21,14 @@ from nnviz.widgets.theme import TITLE
 class PointPicker(MapCanvas):
     progress = 1.0  # of the line's move
 
+    def requests(self) -> Requests:
+        return [self.map_request(), WorkingRequest(self.controller.views[BackpropState].walk)]
+
     def paint(self, painter: QPainter) -> None:
         super().paint(painter)
-        if not (self.snapshot and self.snapshot.map and (worked := self.snapshot.worked)):
+        if not (self.frame and self.map and (worked := self.frame[WorkingRequest])):
             return
-        data, plane, trace = self.snapshot.run.problem.data, self.snapshot.map.plane, worked.point.trace
+        data, plane, trace = self.frame.run.problem.data, self.map.plane, worked.point.trace
         if (old := perceptron_line(trace.run, trace.before.parameters)) is not None:
             new = perceptron_line(trace.run, trace.learner.parameters)
             assert new is not None
@@ -81,15 +87,14 @@ class PointPicker(MapCanvas):
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
         """Here the pointer picks a point, and probes nothing."""
         assert event
-        self.controller.look(lit_class=self._pointing.move(event.position()))
+        self.controller.set_view(lit_class=self._pointing.move(event.position()))
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         assert event
-        if self.snapshot and self.snapshot.map and (worked := self.snapshot.worked):
-            data, at = self.snapshot.run.problem.data, (event.position().x(), event.position().y())
+        if self.frame and self.map and (worked := self.frame[WorkingRequest]):
+            data, at = self.frame.run.problem.data, (event.position().x(), event.position().y())
             rows = np.append(worked.point.trace.rows, np.arange(len(data.train))[drawn(data.train)])
-            plane = self.snapshot.map.plane
+            plane = self.map.plane
             pixels = plane.to_pixels(plane.places(data.train, rows), self.width(), self.height())
-            self.controller.look(
-                walk=follow(worked, self.controller.options.walk, int(rows[np.hypot(*(pixels - at).T).argmin()]))
-            )
+            row = int(rows[np.hypot(*(pixels - at).T).argmin()])
+            self.controller.set_view(walk=follow(worked, self.controller.views[BackpropState].walk, row))

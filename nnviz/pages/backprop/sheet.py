@@ -9,16 +9,17 @@ from PyQt6.QtWidgets import QFrame, QScrollArea, QSizePolicy
 from nnviz.analysis.backprop.notation import Sheet
 from nnviz.analysis.edges import Parameter, Target
 from nnviz.pages.backprop.actions import choose
+from nnviz.pages.backprop.state import BackpropState
 from nnviz.pages.backprop.typeset import Page, Word
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.painting import draw_text, fill_round
 from nnviz.widgets.theme import TITLE, Theme, mix
-from nnviz.widgets.view import Surface, fitting
+from nnviz.widgets.view import OpaqueWidget, fitting
 
 SIZES = (32, 29, 26, 24, 22, 20, 18, 17, 16)  # the largest that fits is used
 
 
-class Headline(Surface):
+class Headline(OpaqueWidget):
     """The formula in symbols with its arrays' shapes, and one sentence."""
 
     def __init__(self, theme: Theme) -> None:
@@ -59,7 +60,7 @@ class Headline(Surface):
         draw_text(painter, 4, theme.px(65), fitting(painter.font(), self.width() - 4, self.sheet.sentence))
 
 
-class Working(Surface):
+class Working(OpaqueWidget):
     """Pointing at a term lights its place in the diagram, and clicking it follows that weight or neuron."""
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
@@ -90,15 +91,16 @@ class Working(Surface):
         )
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
-        self._controller.look(lit=self._places(event))
+        self._controller.set_view(lit=self._places(event))
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         places = self._places(event)
         if len(places) == 1 and isinstance(places[0], Parameter):
-            self._controller.look(walk=choose(self._controller.run, self._controller.options.walk, places[0]), lit=())
+            walk = self._controller.views[BackpropState].walk
+            self._controller.set_view(walk=choose(self._controller.run, walk, places[0]), lit=())
 
     def leaveEvent(self, event: QEvent | None) -> None:
-        self._controller.look(lit=())
+        self._controller.set_view(lit=())
 
 
 class WorkingArea(QScrollArea):

@@ -3,13 +3,15 @@
 from functools import partial
 
 from nnviz.pages.backprop.actions import ApplyStep, ShiftStage, next_point
+from nnviz.pages.backprop.compute.requests import WorkingRequest
+from nnviz.pages.backprop.state import BackpropState
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.shortcut import Shortcut, dispatching
 
 
 def _shift_point(by: int, controller: Controller) -> None:
-    if controller.snapshot and (worked := controller.snapshot.worked):
-        controller.look(walk=next_point(worked, controller.options.walk, by))
+    if controller.frame and (worked := controller.frame[WorkingRequest]):
+        controller.set_view(walk=next_point(worked, controller.views[BackpropState].walk, by))
 
 
 _Here = partial(Shortcut, page="backprop")

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from nnviz.analysis.compare.entries import lineup_of
-from nnviz.analysis.compare.rivals import rivals
 from nnviz.analysis.document import PlaybackTarget
 from nnviz.analysis.names import settings_by_key
 from nnviz.app.action import Action, Composite, Context
@@ -14,6 +13,7 @@ from nnviz.app.playback import Pause, Play, ShowPage
 from nnviz.app.runs import with_opened
 from nnviz.app.state import Playback, State
 from nnviz.errors import InputError
+from nnviz.pages.compare.compute.rivals import rivals
 from nnviz.training.comparison import Comparison, Pin
 from nnviz.training.cursor import RunCursor
 from nnviz.training.metrics import Interrupt
@@ -114,7 +114,7 @@ class PlayOrPause(Composite):
     def parts(self, state: State) -> Iterable[Action]:
         if state.playback is Playback.PLAYING:
             return [Pause()]
-        is_empty = state.options.page == "compare" and not state.document.comparison
+        is_empty = state.views.page == "compare" and not state.document.comparison
         return [CompareSetting("training.optimizer") if is_empty else Play()]
 
 

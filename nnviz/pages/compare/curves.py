@@ -5,17 +5,19 @@ from functools import partial
 import numpy as np
 
 from nnviz.analysis import curves
-from nnviz.analysis.compare.bands import Band
-from nnviz.analysis.compare.board import Board
 from nnviz.analysis.compare.standings import measure_text
 from nnviz.analysis.figures import figure
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame
+from nnviz.analysis.view_state import SharedState
+from nnviz.pages.compare.card import BoardCard
+from nnviz.pages.compare.compute.bands import Band
+from nnviz.pages.compare.compute.board import Board, BoardRequest
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import column, explained, frame, row
-from nnviz.widgets.controls.looks import option_chip, option_segments
+from nnviz.widgets.controls.view_controls import option_chip, option_segments
 from nnviz.widgets.plots.plot import Plot, Scale, Stroke
 from nnviz.widgets.theme import Theme
-from nnviz.widgets.view import Caption, Card
+from nnviz.widgets.view import Caption
 
 SPLITS = {
     "train": ("Train", "Shows results on the training points."),
@@ -29,8 +31,8 @@ UNITS = {
 MOST_LISTED = 8
 
 
-class CurvesCard(Card):
-    NAME = "Curves"
+class CurvesCard(BoardCard):
+    ID, TITLE = "Curves", "Curves"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
@@ -66,12 +68,12 @@ class CurvesCard(Card):
             for band, entry in zip(bands, board.lineup.entries, strict=True)
         ]
 
-    def display(self, snapshot: Snapshot) -> None:
-        if not (board := snapshot.board):
+    def display(self, frame: Frame) -> None:
+        if not (board := frame[BoardRequest]):
             return
         if not self.board or self.board.lineup is not board.lineup:
             self._scale = Scale()
-        self.board, losses, log = board, self._strokes(board, board.curves.loss), snapshot.options.log_loss
+        self.board, losses, log = board, self._strokes(board, board.curves.loss), frame.views[SharedState].log_loss
         self._scale = self._scale.covering(curves.tamed([stroke.line for stroke in losses], 300 if log else 3), log)
         span, unit = (0.0, board.curves.limit), board.clock.unit + "s" * (board.clock.unit == "second")
         self.plots["loss"].draw(losses, span, self._scale, unit=unit)

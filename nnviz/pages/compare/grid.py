@@ -4,20 +4,21 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPixmap
 
-from nnviz.analysis.compare.board import Board
 from nnviz.analysis.compare.entries import Lineup
 from nnviz.analysis.compare.standings import has_diverged, measure_text, row_at
 from nnviz.analysis.fields import Regions
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame, Requests
 from nnviz.analysis.thumbnails import Thumbnail
 from nnviz.data.source import FEW_CLASSES
 from nnviz.pages.compare.actions import OpenComparedRun
+from nnviz.pages.compare.card import BoardCard
+from nnviz.pages.compare.compute.board import Board, BoardRequest
+from nnviz.pages.compare.compute.tiles import GridRequest, Tile, Tiles
 from nnviz.widgets import markers
 from nnviz.widgets.class_names import ClassKey, RegionNames
 from nnviz.widgets.class_pointer import cell_at
@@ -26,7 +27,7 @@ from nnviz.widgets.controls.basics import label, row
 from nnviz.widgets.painting import CENTRE, Overlay, draw_callout, draw_text, fill_round, pen
 from nnviz.widgets.theme import SMALL, Theme
 from nnviz.widgets.thumbnail import draw_over_thumbnail, name_regions, thumbnail_pixmap
-from nnviz.widgets.view import Caption, Card, PointedCanvas, fitting
+from nnviz.widgets.view import Caption, PointedCanvas, fitting
 
 
 def open_on_train_page(controller: Controller, run: int) -> None:
@@ -45,7 +46,7 @@ def arrangement(theme: Theme, lineup: Lineup, width: int, height: int) -> Arrang
     """The one with the largest tiles. One that keeps names, or has a column per second value, may be a bit smaller."""
     px, count, seeds = theme.px, len(lineup.entries), max(len(entry.runs) for entry in lineup.entries)
     natural = max((entry.cell[1] + 1 for entry in lineup.entries if len(entry.cell) > 1), default=0)
-    options = []
+    choices = []
     for heading, gap in ((px(24), px(10)), (0, px(3))):
         for across in range(1, seeds + 1):
             for columns in range(1, count + 1):
@@ -56,8 +57,8 @@ def arrangement(theme: Theme, lineup: Lineup, width: int, height: int) -> Arrang
                 named = heading and side * across >= px(64) and side >= px(24)
                 if named or not heading:
                     merit = side * (2.0 if named else 1.0) * (1.3 if columns == natural else 1.0)
-                    options.append((merit, Arrangement(max(side - 2, 2), across, columns, heading)))
-    return max(options, key=lambda option: option[0])[1]
+                    choices.append((merit, Arrangement(max(side - 2, 2), across, columns, heading)))
+    return max(choices, key=lambda choice: choice[0])[1]
 
 
 class GridCanvas(PointedCanvas):
@@ -66,6 +67,7 @@ class GridCanvas(PointedCanvas):
         self.setAccessibleName("Compared regions")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.board: Board | None = None
+        self.tiles: list[Tile | None] = []
         self.boxes: list[QRectF] = []  # one per run
         self._headings: list[QRectF] = []
         self._pictures: dict[Thumbnail, QPixmap] = {}
@@ -73,10 +75,13 @@ class GridCanvas(PointedCanvas):
         self._names = defaultdict[int, RegionNames](partial(RegionNames, theme, controller))  # for each run
         self._laid_out: object = None
 
-    def wants(self, visible: bool) -> dict[str, Any]:
+    def reshape(self) -> None:
         self._lay_out()
+        super().reshape()
+
+    def requests(self) -> Requests:
         side = self.boxes[0].width() if self.boxes else 64
-        return {"grid_pixels": max(round(side * self.devicePixelRatioF()), 8) if visible else 0}
+        return [GridRequest(max(round(side * self.devicePixelRatioF()), 8))]
 
     def _lay_out(self) -> None:
         if not self.board or self._laid_out == (state := (self.board.lineup, self.size())):
@@ -100,10 +105,11 @@ class GridCanvas(PointedCanvas):
                 for k in range(len(entry.runs))
             ]
 
-    def display(self, board: Board) -> None:
-        old, self.board = self.board, board
-        self.controller.look(**self.wants(self.isVisible()))
-        pictures = [tile.picture if tile else None for tile in board.tiles]
+    def display(self, board: Board, grid: Tiles | None) -> None:
+        old, self.board, self.tiles = self.board, board, grid[0] if grid else []
+        if not old or old.lineup != board.lineup:
+            self.reshape()
+        pictures = [tile.picture if tile else None for tile in self.tiles]
         fresh = [box for box, each in zip(self.boxes, pictures, strict=False) if each and each not in self._pictures]
         self._pictures = {
             each: self._pictures.get(each) or thumbnail_pixmap(self.theme, each) for each in pictures if each
@@ -122,13 +128,13 @@ class GridCanvas(PointedCanvas):
         if not (board := self.board):
             return
         theme, px = self.theme, self.theme.px
-        for box, tile in zip(self.boxes, board.tiles, strict=False):
+        for box, tile in zip(self.boxes, self.tiles, strict=False):
             if tile:
                 picture = self._pictures[tile.picture]
                 painter.drawPixmap(box, picture, QRectF(picture.rect()))
-        data = [tile and tile.picture.problem.data for tile in board.tiles]
+        data = [tile and tile.picture.problem.data for tile in self.tiles]
         self._overlay.paint(painter, (self._laid_out, data), partial(self._draw_overlay, board))
-        for number, (box, tile) in enumerate(zip(self.boxes, board.tiles, strict=False)):
+        for number, (box, tile) in enumerate(zip(self.boxes, self.tiles, strict=False)):
             if tile:
                 name_regions(painter, self, box, tile.picture, self._names[number])
         for number in self._diverged(board):
@@ -153,7 +159,7 @@ class GridCanvas(PointedCanvas):
 
     def _draw_overlay(self, board: Board, painter: QPainter) -> None:
         theme, px = self.theme, self.theme.px
-        for box, tile in zip(self.boxes, board.tiles, strict=False):
+        for box, tile in zip(self.boxes, self.tiles, strict=False):
             if tile:
                 draw_over_thumbnail(painter, self, box, tile.picture)
         painter.setFont(theme.font(SMALL))
@@ -177,7 +183,7 @@ class GridCanvas(PointedCanvas):
         lines = [f"{board.lineup.entry_of(number).name} · seed {run.config.seed}"]
         if has_diverged(run, epoch):
             return [*lines, f"diverged in epoch {run.epoch + 1:,}"]
-        tile, classes = board.tiles[number] if number < len(board.tiles) else None, run.problem.data.classes
+        tile, classes = self.tiles[number] if number < len(self.tiles) else None, run.problem.data.classes
         if len(classes) > FEW_CLASSES and self.pointer and tile and isinstance(field := tile.picture.field, Regions):
             lines.append(f"region of class {classes[cell_at(field.winner, self.boxes[number], self.pointer)]}")
         for measure in [f"{board.split}_loss"] + [f"{board.split}_accuracy"] * ("accuracy" in run.problem.task.metrics):
@@ -194,8 +200,8 @@ class GridCanvas(PointedCanvas):
             open_on_train_page(self.controller, number)
 
 
-class GridCard(Card):
-    NAME = "Regions"
+class GridCard(BoardCard):
+    ID, TITLE = "Regions", "Regions"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
@@ -204,10 +210,10 @@ class GridCard(Card):
         self.key = ClassKey(theme)
         self.fill(row(self.title, hint, gap=theme.px(10)), self.canvas, self.key, main=self.canvas)
 
-    def display(self, snapshot: Snapshot) -> None:
-        if snapshot.board:
-            sliced = any(len(run.problem.data.samples.columns) > 2 for run in snapshot.board.comparison.runs)
-            self.title.setText(("Decision regions" if snapshot.board.has_classes else "Fits") + ", projected" * sliced)
-            classes = {run.problem.data.classes for run in snapshot.board.comparison.runs}
+    def display(self, frame: Frame) -> None:
+        if board := frame[BoardRequest]:
+            sliced = any(len(run.problem.data.samples.columns) > 2 for run in board.comparison.runs)
+            self.title.setText(("Decision regions" if board.has_classes else "Fits") + ", projected" * sliced)
+            classes = {run.problem.data.classes for run in board.comparison.runs}
             self.key.show_names(classes.pop() if len(classes) == 1 else ())
-            self.canvas.display(snapshot.board)
+            self.canvas.display(board, frame[GridRequest])

@@ -4,8 +4,9 @@ from functools import partial
 
 from PyQt6.QtWidgets import QGridLayout
 
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame
 from nnviz.pages.compare.actions import CompareSetting
+from nnviz.pages.compare.card import BoardCard
 from nnviz.pages.compare.curves import CurvesCard
 from nnviz.pages.compare.grid import GridCard
 from nnviz.pages.compare.plan import PlanCard
@@ -16,7 +17,7 @@ from nnviz.widgets.controls.basics import STRETCH, button, column, frame, label,
 from nnviz.widgets.controls.notice import NoticeBar
 from nnviz.widgets.painting import Align
 from nnviz.widgets.theme import Theme
-from nnviz.widgets.view import Card, View, stacked
+from nnviz.widgets.view import View, stacked
 
 OFFERS = {
     "training.optimizer": "Optimizers",
@@ -28,8 +29,8 @@ OFFERS = {
 }
 
 
-class Invitation(Card):
-    """In place of a comparison, until there is one."""
+class Invitation(BoardCard):
+    """In place of a comparison, until there is one. It asks for the board, so that the first frame has it."""
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
@@ -51,7 +52,7 @@ class Invitation(Card):
             column(STRETCH, heading, note, theme.px(8), row(STRETCH, offers, STRETCH), STRETCH, gap=theme.px(12))
         )
 
-    def display(self, snapshot: Snapshot) -> None:
+    def display(self, frame: Frame) -> None:
         pass
 
 
@@ -86,5 +87,5 @@ class ComparePage(View):
         self.plan.setVisible(not (guided or self.theme.figure))
         self.table.setVisible(not guided or bool(open_lesson and open_lesson.step.watch == "standings"))
 
-    def display(self, snapshot: Snapshot) -> None:
-        self._arrange(bool(snapshot.document.comparison))
+    def display(self, frame: Frame) -> None:
+        self._arrange(bool(frame.document.comparison))

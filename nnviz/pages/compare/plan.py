@@ -6,12 +6,12 @@ from typing import Any
 
 from PyQt6.QtWidgets import QGridLayout, QMenu, QSizePolicy, QWidget
 
-from nnviz.analysis.compare.rivals import candidates, literal
 from nnviz.analysis.document import PlaybackTarget
-from nnviz.analysis.names import cursor_names, settings_by_key
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame
+from nnviz.analysis.names import cursor_names, literal, settings_by_key
 from nnviz.app.playback import Play
 from nnviz.pages.compare.actions import ClearComparison, PinRuns, SetPlan, SetValues, StopVarying, Unpin, Vary
+from nnviz.pages.compare.compute.rivals import candidates
 from nnviz.settings.typed import parse_values
 from nnviz.training.config import Config
 from nnviz.training.plan import Axis
@@ -147,5 +147,5 @@ class PlanCard(Card):
         progress = done or f"{comparison.reached / comparison.length:.0%} trained"
         self.status.show_text(f"{count} run{'s' * (count != 1)}, {progress}", progress, "")
 
-    def display(self, snapshot: Snapshot) -> None:
+    def display(self, frame: Frame) -> None:
         self._show_status()

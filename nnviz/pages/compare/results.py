@@ -6,19 +6,20 @@ import numpy as np
 from PyQt6.QtCore import QRectF
 from PyQt6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter
 
-from nnviz.analysis.compare.board import Board
 from nnviz.analysis.compare.standings import Standing, measure_text
 from nnviz.analysis.figures import round_up
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame
+from nnviz.pages.compare.card import BoardCard
+from nnviz.pages.compare.compute.board import Board, BoardRequest
 from nnviz.pages.compare.grid import open_on_train_page
-from nnviz.pages.compare.pulse import Pulse
+from nnviz.pages.compare.state import CompareState
 from nnviz.widgets import markers
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import row
-from nnviz.widgets.controls.looks import option_segments
+from nnviz.widgets.controls.view_controls import option_segments
 from nnviz.widgets.painting import CENTRE, RIGHT, draw_callout, draw_text, fill_round
 from nnviz.widgets.theme import SMALL, Theme, mix
-from nnviz.widgets.view import Caption, Card, PointedCanvas, fitting
+from nnviz.widgets.view import Caption, PointedCanvas, fitting
 
 FORMS = {
     True: ("Heat map", "One cell for each pair of values."),
@@ -141,23 +142,22 @@ class ResultsCanvas(PointedCanvas):
                 open_on_train_page(self.controller, standing.entry.runs[0])
 
 
-class ResultsCard(Card):
-    NAME = "Results"
+class ResultsCard(BoardCard):
+    ID, TITLE = "Results", "Results"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.title, self.canvas = Caption(theme, heading=True), ResultsCanvas(theme, controller)
-        self.pulse = Pulse(controller)
         self.forms = option_segments(controller, "heat_map", FORMS)
         header = row(self.title, self.forms)
         header.addStrut(self.forms.sizeHint().height())
         self.fill(header, self.canvas, main=self.canvas)
 
-    def display(self, snapshot: Snapshot) -> None:
-        if (board := snapshot.board) and self.pulse.beats(snapshot, board):
+    def display(self, frame: Frame) -> None:
+        if (board := frame[BoardRequest]) and self.is_due(frame, board):
             name, paired = board.score.replace("_", " "), len(board.lineup.titles) == 2
             final = f"Final {name}" if board.comparison.finished else name.capitalize()
             self.title.show_text(final, name.capitalize(), name.split()[1].capitalize(), "")
             self.forms.setVisible(paired)
-            self.canvas.board, self.canvas.heat_map = board, paired and snapshot.options.heat_map
+            self.canvas.board, self.canvas.heat_map = board, paired and frame.views[CompareState].heat_map
             self.canvas.update()

@@ -2,13 +2,14 @@
 
 import math
 
-from nnviz.analysis.compare.board import Board
 from nnviz.analysis.compare.goal import Goal
 from nnviz.analysis.compare.standings import Standing, measure_text
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame
 from nnviz.app.state import Notice, Tone
+from nnviz.pages.compare.card import BoardCard
+from nnviz.pages.compare.compute.board import Board, BoardRequest
 from nnviz.pages.compare.grid import open_on_train_page
-from nnviz.pages.compare.pulse import Pulse
+from nnviz.pages.compare.state import CompareState
 from nnviz.training.history import COMMON_METRICS
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, explained, label, row
@@ -17,7 +18,6 @@ from nnviz.widgets.controls.inputs import Entry, Picker
 from nnviz.widgets.painting import Align
 from nnviz.widgets.table import LiveTable
 from nnviz.widgets.theme import Theme
-from nnviz.widgets.view import Card
 
 TIPS = (
     "Click a row to open its run, and a heading to sort by it.",
@@ -45,14 +45,13 @@ def _texts(standing: Standing, split: str) -> list[str]:
     ]
 
 
-class TableCard(Card):
-    NAME = "Standings"
+class TableCard(BoardCard):
+    ID, TITLE = "Standings", "Standings"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.board: Board | None = None
         self._rows: list[Standing] = []
-        self.pulse = Pulse(controller)
         self.measure = Picker("Goal", "What a run is judged by.", self._choose_measure)
         self.measure.setFixedWidth(theme.px(160))
         self.value = explained(
@@ -74,7 +73,9 @@ class TableCard(Card):
     def _choose_measure(self, measure: str) -> None:
         old = self.board.goal if self.board else None
         usual = Goal(measure, 0.95 if measure.endswith("accuracy") else 0.1)
-        self.controller.look(goal=Goal(measure, old.value) if old and old.is_accuracy == usual.is_accuracy else usual)
+        self.controller.set_view(
+            goal=Goal(measure, old.value) if old and old.is_accuracy == usual.is_accuracy else usual
+        )
 
     def _choose_value(self, text: str) -> None:
         if not self.board:
@@ -86,23 +87,25 @@ class TableCard(Card):
             self.value.show_text(goal.value_text)
             return
         percentage = goal.is_accuracy and ("%" in text or value > 1)
-        self.controller.look(goal=Goal(goal.measure, value / 100 if percentage else value))
+        self.controller.set_view(goal=Goal(goal.measure, value / 100 if percentage else value))
 
     def _sort(self, column: int) -> None:
         """The best come first, and on a second click last. The first column gives the plan's own order."""
         order = (column, column in (2, 3))
-        self.controller.look(order=(column, not order[1]) if self.controller.options.order == order else order)
+        self.controller.set_view(
+            order=(column, not order[1]) if self.controller.views[CompareState].order == order else order
+        )
 
     def _open(self, line: int) -> None:
         if self.isVisible():
             self.table.clearSelection()
             open_on_train_page(self.controller, self._rows[line].entry.runs[0])
 
-    def display(self, snapshot: Snapshot) -> None:
-        if not (board := snapshot.board) or not self.pulse.beats(snapshot, board):
+    def display(self, frame: Frame) -> None:
+        if not (board := frame[BoardRequest]) or not self.is_due(frame, board):
             return
         self.board = board
-        column, descending = snapshot.options.order or (0, False)
+        column, descending = frame.views[CompareState].order or (0, False)
 
         def rank(standing: Standing) -> float:
             number = [standing.entry.runs[0], *_numbers(standing, board.split)][column]
@@ -110,7 +113,7 @@ class TableCard(Card):
 
         self._rows = sorted(board.standings, key=rank)
         titles = [" · ".join(board.lineup.titles) or "Run", "Loss", "Accuracy", "Solved", "Epochs"]
-        if snapshot.options.order:
+        if frame.views[CompareState].order:
             titles[column] += "↓" if descending else "↑"
         self.table.show_header(titles, TIPS)
         self.table.without = () if board.has_classes else (2,)

@@ -2,17 +2,20 @@
 
 from dataclasses import replace
 from functools import cache
-from typing import Any
 
 import numpy as np
 from PyQt6.QtCore import QEvent, QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPixmap, QWheelEvent
 
-from nnviz.analysis.landscape.contours import BANDS, INKS
-from nnviz.analysis.landscape.land import Ground, Land, Path
+from nnviz.analysis.frame import Requests
+from nnviz.analysis.view_state import SharedState
 from nnviz.app.playback import Play
 from nnviz.arrays import Array, Floats
 from nnviz.pages.landscape.actions import StartAt
+from nnviz.pages.landscape.compute.contours import BANDS, INKS
+from nnviz.pages.landscape.compute.loss_landscape import HeightMap, LossLandscape, Path, Viewpoint
+from nnviz.pages.landscape.compute.requests import LandscapeRequest
+from nnviz.pages.landscape.state import LandscapeState
 from nnviz.widgets import colours
 from nnviz.widgets.axes import draw_axes, draw_edge
 from nnviz.widgets.controller import Controller
@@ -44,29 +47,31 @@ def _relief_table(theme: Theme) -> Array:
     )
 
 
-class LandCanvas(ReliefCanvas):
+class LandscapeCanvas(ReliefCanvas):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.setAccessibleName("Landscape")
-        self.land: Land | None = None
+        self.landscape: LossLandscape | None = None
         self._backdrop, self._trails = QPixmap(), QPixmap()
         self._backdrop_of: object = None
         self._traced: list[Path] = []  # what the trails' layer holds
         self._pressed: QPointF | None = None
 
-    def wants(self, visible: bool) -> dict[str, Any]:
-        return {"land_pixels": self.pixels if visible else None}
+    def requests(self) -> Requests:
+        views = self.controller.views
+        viewpoint = Viewpoint(self.pixels, views[SharedState].camera if self._turnable else None)
+        return [LandscapeRequest(views[LandscapeState], viewpoint)]
 
-    def display(self, land: Land) -> None:
-        self.land = land
+    def display(self, landscape: LossLandscape) -> None:
+        self.landscape = landscape
         self.setCursor(Qt.CursorShape.OpenHandCursor if self._turnable else Qt.CursorShape.CrossCursor)
         self.update()
 
     @property
     def _turnable(self) -> bool:
-        return self.controller.options.land_in_3d
+        return self.controller.views[LandscapeState].land_in_3d
 
-    def to_pixels(self, ground: Ground, places: Floats) -> Floats:
+    def to_pixels(self, ground: HeightMap, places: Floats) -> Floats:
         """In relief, what lies off the plane has no place, and gets NaN."""
         if not (relief := ground.relief):
             return ground.plane.to_pixels(places, self.width(), self.height())
@@ -74,7 +79,7 @@ class LandCanvas(ReliefCanvas):
         pixels = self.project(relief, relief.terrain.on_surface(unit))
         return np.where((np.abs(unit) <= 1).all(axis=1, keepdims=True), pixels, np.nan)
 
-    def place_at(self, ground: Ground, pointer: QPointF) -> tuple[float, float] | None:
+    def place_at(self, ground: HeightMap, pointer: QPointF) -> tuple[float, float] | None:
         if not (relief := ground.relief):
             return ground.plane.at_pixel(pointer.x(), pointer.y(), self.width(), self.height())
         unit = np.dstack(np.meshgrid(*[np.linspace(-1, 1, PICKING_CELLS)] * 2)).reshape(-1, 2)
@@ -84,67 +89,67 @@ class LandCanvas(ReliefCanvas):
         return (x, y) if misses.min() < self.theme.px(14) else None
 
     def paint(self, painter: QPainter) -> None:
-        if not (land := self.land) or not (ground := land.ground):
+        if not (landscape := self.landscape) or not (ground := landscape.ground):
             painter.setFont(self.theme.font())
             painter.setPen(QColor(self.theme.muted))
             draw_text(painter, self.width() / 2, self.height() / 2, "Working out the losses…", CENTRE)
             return
         if is_vector(painter):
-            self._draw_backdrop(painter, land, ground)
-            self._draw_trails(painter, land, ground, grown=False)
+            self._draw_backdrop(painter, landscape, ground)
+            self._draw_trails(painter, landscape, ground, grown=False)
         else:
-            self._extend_trails(land, ground)
+            self._extend_trails(landscape, ground)
             painter.drawPixmap(0, 0, self._trails)
-        for path in land.paths:
+        for path in landscape.paths:
             self._draw_end(painter, ground, path)
-        if (probe := self.controller.options.land_probe) and land.study:
+        if (probe := self.controller.views[LandscapeState].spot) and landscape.study:
             self._draw_dot(painter, self.to_pixels(ground, np.array([probe]))[0], 5, self.theme.card, self.theme.ink)
 
-    def _draw_backdrop(self, painter: QPainter, land: Land, ground: Ground) -> None:
+    def _draw_backdrop(self, painter: QPainter, landscape: LossLandscape, ground: HeightMap) -> None:
         theme = self.theme
         codes, table = (ground.relief.codes, _relief_table) if ground.relief else (ground.contours, _contour_table)
         assert codes is not None
         picture = colours.as_pixmap(table(theme).take(codes))
         painter.drawPixmap(self.area, picture, QRectF(picture.rect()))
         if ground.relief:
-            self.draw_relief_axes(painter, ground.relief, ground.plane, land.axes, ground.levels.height)
+            self.draw_relief_axes(painter, ground.relief, ground.plane, landscape.axes, ground.levels.height)
         else:
-            draw_axes(painter, theme, self.area, ground.plane, land.axes)
+            draw_axes(painter, theme, self.area, ground.plane, landscape.axes)
             draw_edge(painter, theme, self.area, theme.px(8))
         painter.setPen(pen(theme.ink, 2 * theme.scale))
         reach = theme.px(6)
-        for x, y in self.to_pixels(ground, np.reshape(land.minima, (-1, 2))).tolist():
+        for x, y in self.to_pixels(ground, np.reshape(landscape.minima, (-1, 2))).tolist():
             for side in (reach, -reach):
                 painter.drawLine(QPointF(x - reach, y - side), QPointF(x + reach, y + side))
 
-    def _extend_trails(self, land: Land, ground: Ground) -> None:
+    def _extend_trails(self, landscape: LossLandscape, ground: HeightMap) -> None:
         """Onto a copy of the backdrop. Where paths have only grown, only their new parts are drawn."""
-        grown = len(land.paths) == len(self._traced) and all(
+        grown = len(landscape.paths) == len(self._traced) and all(
             old.colour == new.colour and np.array_equal(old.places, new.places[: len(old.places)])
-            for old, new in zip(self._traced, land.paths, strict=True)
+            for old, new in zip(self._traced, landscape.paths, strict=True)
         )
-        if self._backdrop_of != (state := (ground, land.axes, self.size(), self.devicePixelRatioF())):
+        if self._backdrop_of != (state := (ground, landscape.axes, self.size(), self.devicePixelRatioF())):
             self._backdrop_of, self._backdrop, grown = state, blank(self.size(), self.devicePixelRatioF()), False
             self._backdrop.fill(QColor(self.theme.card))
             with QPainter(self._backdrop) as painter:
                 smooth(painter)
-                self._draw_backdrop(painter, land, ground)
+                self._draw_backdrop(painter, landscape, ground)
         if not grown:
             self._trails = self._backdrop.copy()
         with QPainter(self._trails) as painter:
             smooth(painter)
-            self._draw_trails(painter, land, ground, grown)
-        self._traced = land.paths
+            self._draw_trails(painter, landscape, ground, grown)
+        self._traced = landscape.paths
 
-    def _draw_trails(self, painter: QPainter, land: Land, ground: Ground, grown: bool) -> None:
-        for number, path in enumerate(land.paths):
+    def _draw_trails(self, painter: QPainter, landscape: LossLandscape, ground: HeightMap, grown: bool) -> None:
+        for number, path in enumerate(landscape.paths):
             pixels = self.to_pixels(ground, path.places[len(self._traced[number].places) - 1 if grown else 0 :])
             stroke = pen(self.theme.run_colour(path.colour, path.shade), 2.6 * self.theme.scale)
             # Swings from one side of the picture to beyond the other would paint it over.
             outside = np.abs(2 * pixels / (self.width(), self.height()) - 1).max(axis=1) > 1
             pixels[1:-1][outside[:-2] & outside[1:-1]] = np.nan
             draw_curve(painter, _thinned(pixels), stroke)
-        for path in land.paths:
+        for path in landscape.paths:
             self._draw_dot(painter, self.to_pixels(ground, path.places[:1])[0], 6, self.theme.card, self.theme.ink)
 
     def _draw_dot(self, painter: QPainter, at: Floats, radius: float, fill: str, rim: str) -> None:
@@ -153,9 +158,11 @@ class LandCanvas(ReliefCanvas):
             painter.setBrush(QColor(fill))
             painter.drawEllipse(QPointF(*at.tolist()), self.theme.px(radius), self.theme.px(radius))
 
-    def _draw_end(self, painter: QPainter, ground: Ground, path: Path) -> None:
+    def _draw_end(self, painter: QPainter, ground: HeightMap, path: Path) -> None:
         colour, (at,) = self.theme.run_colour(path.colour, path.shade), self.to_pixels(ground, path.places[-1:])
-        for uphill, solid in ((path.momentum, False), (path.gradient, True)) * self.controller.options.arrows:
+        for uphill, solid in ((path.momentum, False), (path.gradient, True)) * self.controller.views[
+            LandscapeState
+        ].arrows:
             if uphill is not None and (size := np.hypot(*uphill)) > 1e-9:
                 ahead = path.places[-1:] - uphill / size * 0.03 * ground.plane.reach[1]
                 self._draw_arrow(painter, at, self.to_pixels(ground, ahead)[0] - at, colour, solid)
@@ -184,17 +191,17 @@ class LandCanvas(ReliefCanvas):
             self._pressed = None
         if event.buttons() and self._turnable:
             super().mouseMoveEvent(event)
-        elif self.land and self.land.study and self.land.ground:
-            self.controller.look(land_probe=self.place_at(self.land.ground, event.position()))
+        elif self.landscape and self.landscape.study and self.landscape.ground:
+            self.controller.set_view(spot=self.place_at(self.landscape.ground, event.position()))
 
     def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
-        land, clicked, self._pressed = self.land, self._pressed, None
-        ground = land.ground if land and not land.study else None
+        landscape, clicked, self._pressed = self.landscape, self._pressed, None
+        ground = landscape.ground if landscape and not landscape.study else None
         if event and clicked and ground and (place := self.place_at(ground, event.position())):
             self.controller.dispatch(StartAt(*(round(value, 2) for value in place)), Play())
 
     def leaveEvent(self, event: QEvent | None) -> None:
-        self.controller.look(land_probe=None)
+        self.controller.set_view(spot=None)
 
     def wheelEvent(self, event: QWheelEvent | None) -> None:
         if self._turnable:

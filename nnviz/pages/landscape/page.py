@@ -2,7 +2,6 @@
 
 import math
 from functools import partial
-from typing import Any
 
 from PyQt6.QtCore import QRectF
 from PyQt6.QtGui import QPainter
@@ -10,25 +9,27 @@ from PyQt6.QtWidgets import QSizePolicy
 
 from nnviz.analysis import curves
 from nnviz.analysis.figures import figure, loss_text, percent
-from nnviz.analysis.landscape.land import Land, Spot
-from nnviz.analysis.landscape.network import chosen_weights, weight_choices
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame, Requests
 from nnviz.nn.surfaces import SURFACES
 from nnviz.pages.landscape.actions import ChooseSurface
-from nnviz.pages.landscape.canvas import LandCanvas, height_table
+from nnviz.pages.landscape.canvas import LandscapeCanvas, height_table
+from nnviz.pages.landscape.compute.loss_landscape import LossLandscape
+from nnviz.pages.landscape.compute.network import chosen_weights, weight_choices
+from nnviz.pages.landscape.compute.requests import LandscapeRequest, Spot, SpotRequest
+from nnviz.pages.landscape.state import LandscapeState
 from nnviz.widgets import colours
 from nnviz.widgets.class_names import ClassKey, RegionNames
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, check_box, column, explained, frame, label, row
 from nnviz.widgets.controls.inputs import Picker
-from nnviz.widgets.controls.looks import following, option_segments
 from nnviz.widgets.controls.notice import NoticeBar
+from nnviz.widgets.controls.view_controls import following, option_segments
 from nnviz.widgets.plots.card import Legend, Series
 from nnviz.widgets.plots.plot import Plot, Scale, Stroke
 from nnviz.widgets.table import LiveTable
 from nnviz.widgets.theme import Theme
 from nnviz.widgets.thumbnail import draw_over_thumbnail, name_regions, thumbnail_pixmap
-from nnviz.widgets.view import Canvas, Caption, Card, Readout, Surface, View
+from nnviz.widgets.view import Canvas, Caption, Card, OpaqueWidget, Readout, View
 
 SOURCES = {
     "surface": ("Test surface", "Optimizers race down a loss of just two weights. Click to move the start."),
@@ -38,7 +39,7 @@ SOURCES = {
 FORMS = {False: ("Contours", "Seen from above."), True: ("3D", "Drag to turn it, and scroll to zoom.")}
 
 
-class HeightScale(Surface):
+class HeightScale(OpaqueWidget):
     ends: tuple[float, float] | None = None
 
     def paint(self, painter: QPainter) -> None:
@@ -49,17 +50,17 @@ class HeightScale(Surface):
             )
 
 
-class LandCard(Card):
-    NAME = "Landscape"
+class LandscapeCard(Card):
+    ID, TITLE = "Landscape", "Landscape"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
-        options, look, px = controller.options, controller.look, theme.px
-        self.canvas, self.note = LandCanvas(theme, controller), Caption(theme)
+        set_view, px = controller.set_view, theme.px
+        self.canvas, self.note = LandscapeCanvas(theme, controller), Caption(theme)
         self.scale = explained(HeightScale(theme), "Scale", "The colours and the heights are logarithmic in the loss.")
         self.scale.setFixedSize(px(250), px(26))
         sentence = "Solid: straight downhill, against the gradient. Dotted: where the momentum carries it."
-        self.arrows = check_box("Gradient and momentum", sentence, options.arrows, lambda on: look(arrows=on), "option")
+        self.arrows = check_box("Gradient and momentum", sentence, False, lambda on: set_view(arrows=on), "option")
         following(self.arrows, controller, "arrows")
         self.weights = [
             Picker(name, "The parameter along this axis.", partial(self._choose, axis))
@@ -71,7 +72,7 @@ class LandCard(Card):
         for picker in self.weights:
             picker.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         sources = option_segments(
-            controller, "landscape", SOURCES, lambda source: look(landscape=source, land_probe=None)
+            controller, "landscape", SOURCES, lambda source: set_view(landscape=source, spot=None)
         )
         forms = option_segments(controller, "land_in_3d", FORMS)
         self.surface = Picker("Surface", "The loss to descend.", lambda name: controller.dispatch(ChooseSurface(name)))
@@ -88,33 +89,35 @@ class LandCard(Card):
         )
 
     def _choose(self, axis: int, index: int) -> None:
-        pair = list(chosen_weights(self.controller.run, self.controller.options))
+        pair = list(chosen_weights(self.controller.run, self.controller.views[LandscapeState]))
         pair[1 - axis] = pair[axis] if pair[1 - axis] == index else pair[1 - axis]
         pair[axis] = index
-        self.controller.look(land_weights=tuple(pair))
+        self.controller.set_view(land_weights=tuple(pair))
 
-    def display(self, snapshot: Snapshot) -> None:
-        source = snapshot.options.landscape
-        self.pickers.setVisible(source == "weights")
+    def display(self, frame: Frame) -> None:
+        state = frame.views[LandscapeState]
+        self.pickers.setVisible(state.landscape == "weights")
         for widget in (self.surface, self.arrows):
-            widget.setVisible(source == "surface")
-        self.surface.offer([(surface.title, name) for name, surface in SURFACES.items()], snapshot.document.race.name)
-        if source == "weights":
-            for picker, index in zip(self.weights, chosen_weights(snapshot.run, snapshot.options), strict=True):
-                picker.offer(weight_choices(snapshot.run.problem), index)
-        if not (land := snapshot.land):
+            widget.setVisible(state.landscape == "surface")
+        self.surface.offer([(surface.title, name) for name, surface in SURFACES.items()], frame.document.race.name)
+        if state.landscape == "weights":
+            for picker, index in zip(self.weights, chosen_weights(frame.run, state), strict=True):
+                picker.offer(weight_choices(frame.run.problem), index)
+        if not (landscape := frame[LandscapeRequest]):
             return
-        self.note.show_text(*land.notes)
-        filling = land.study and snapshot.fine and land.unfinished
-        self.progress.show_text(f"Filling in… {land.study.survey.progress:.0%}" if land.study and filling else "")
-        if land.ground and self.scale.ends != (ends := (land.ground.levels.low, land.ground.levels.high)):
+        self.note.show_text(*landscape.notes)
+        filling = landscape.study.survey if landscape.study and frame.fine and frame.unfinished else None
+        self.progress.show_text(f"Filling in… {filling.progress:.0%}" if filling else "")
+        if landscape.ground and self.scale.ends != (
+            ends := (landscape.ground.levels.low, landscape.ground.levels.high)
+        ):
             self.scale.ends = ends
             self.scale.update()
-        self.canvas.display(land)
+        self.canvas.display(landscape)
 
 
 class RacersCard(Card):
-    NAME = "Racers"
+    ID, TITLE = "Racers", "Racers"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
@@ -124,18 +127,18 @@ class RacersCard(Card):
         self.table.show_header(["", "x", "y", "loss"], ["Where each optimizer is, and the loss there."] * 4)
         self.fill(label("Where they are", "title"), self.table, main=self.table)
 
-    def display(self, snapshot: Snapshot) -> None:
-        if not (land := snapshot.land) or land.study:
+    def display(self, frame: Frame) -> None:
+        if not (landscape := frame[LandscapeRequest]) or landscape.study:
             return
-        surface, rows = snapshot.document.race.surface, []
-        for path in land.paths:
+        surface, rows = frame.document.race.surface, []
+        for path in landscape.paths:
             x, y = path.places[-1].tolist()
             numbers = [
                 *(figure(v, 3) if abs(v) >= 10 else f"{round(v, 6) + 0.0:.6f}".replace("-", "−") for v in (x, y))
             ]
             numbers.append(figure(float(surface.height(x, y)), 3, zeros=True))
             rows.append([path.name, *(["", "", "diverged"] if path.diverged else numbers)])
-        self.table.show_rows(rows, [self.theme.run_colour(path.colour) for path in land.paths])
+        self.table.show_rows(rows, [self.theme.run_colour(path.colour) for path in landscape.paths])
 
 
 class SpotCanvas(Canvas):
@@ -144,8 +147,8 @@ class SpotCanvas(Canvas):
         self.spot: Spot | None = None
         self._names = RegionNames(theme, controller)
 
-    def wants(self, visible: bool) -> dict[str, Any]:
-        return {"spot_pixels": min(self.pixels) if visible else 0}
+    def requests(self) -> Requests:
+        return [SpotRequest(self.controller.views[LandscapeState].spot, min(self.pixels))]
 
     def paint(self, painter: QPainter) -> None:
         if self.spot:
@@ -170,14 +173,13 @@ class SpotCard(Card):
         self.key = ClassKey(theme)
         self.fill(self.title, self.canvas, self.key, row(self.loss, self.captured), main=self.canvas)
 
-    def display(self, snapshot: Snapshot) -> None:
-        if (land := snapshot.land) and (spot := land.pointed):
-            end = f"Where the path of {land.best} ends"
-            self.title.show_text(
-                *(["The network at the pointer"] if snapshot.options.land_probe else [end, "At the path's end"])
-            )
+    def display(self, frame: Frame) -> None:
+        if (landscape := frame[LandscapeRequest]) and landscape.best and (spot := frame[SpotRequest]):
+            end = f"Where the path of {landscape.best.name} ends"
+            is_pointing = frame.views[LandscapeState].spot is not None
+            self.title.show_text(*(["The network at the pointer"] if is_pointing else [end, "At the path's end"]))
             self.loss.show_number(loss_text(spot.loss), "train loss there")
-            self.captured.show_number(percent(land.captured), "plane captures")
+            self.captured.show_number(percent(landscape.captured), "plane captures")
             if spot is not self.canvas.spot:
                 self.canvas.spot = spot
                 self.key.show_names(spot.picture.problem.data.classes)
@@ -185,43 +187,43 @@ class SpotCard(Card):
 
 
 class DescentCard(Card):
-    NAME = "Loss"
+    ID, TITLE = "Loss", "Loss"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
-        self.land: Land | None = None
+        self.landscape: LossLandscape | None = None
         self.title, self.legend, self.plot = label("", "title"), Legend(theme), Plot(theme, self.describe)
         self.plot.setAccessibleName("Plot of the descent")
         self._scale = Scale()
         self.fill(self.title, self.legend, self.plot, main=self.plot)
 
-    def display(self, snapshot: Snapshot) -> None:
-        if not (land := snapshot.land):
+    def display(self, frame: Frame) -> None:
+        if not (landscape := frame[LandscapeRequest]):
             return
-        self.land, toy = land, not land.study
+        self.landscape, toy = landscape, not landscape.study
         self.title.setText(
-            "Train loss" if not toy else "Loss above the lowest" if snapshot.document.race.surface.lowest else "Loss"
+            "Train loss" if not toy else "Loss above the lowest" if frame.document.race.surface.lowest else "Loss"
         )
-        strokes = [Stroke(path.losses, self.theme.run_colour(path.colour, path.shade)) for path in land.paths]
-        series = [Series(path.name, stroke.colour) for path, stroke in zip(land.paths, strokes, strict=True)]
+        strokes = [Stroke(path.losses, self.theme.run_colour(path.colour, path.shade)) for path in landscape.paths]
+        series = [Series(path.name, stroke.colour) for path, stroke in zip(landscape.paths, strokes, strict=True)]
         self.legend.setVisible(not toy and len(series) > 1)
         if series != self.legend.series:
             self.legend.series = series
             self.legend.update()
         self._scale = self._scale.covering(curves.tamed([stroke.line for stroke in strokes], 300), log=True)
-        self.plot.draw(strokes, (0.0, land.limit), self._scale, unit="step" if toy else "epoch")
+        self.plot.draw(strokes, (0.0, landscape.limit), self._scale, unit="step" if toy else "epoch")
 
     def describe(self, position: float) -> tuple[float, list[str]] | None:
-        if not self.land or not self.land.paths:
+        if not self.landscape or not self.landscape.paths:
             return None
-        longest = max((path.losses[0] for path in self.land.paths), key=len)
+        longest = max((path.losses[0] for path in self.landscape.paths), key=len)
         position = float(longest[curves.nearest(longest, position)])
         values = [
             (path.name, y[curves.nearest(x, position)] if position <= x[-1] else math.nan)
-            for path in self.land.paths[:9]
+            for path in self.landscape.paths[:9]
             for x, y in [path.losses]
         ]
-        heading = f"{'Epoch' if self.land.study else 'Step'} {position:,.0f}"
+        heading = f"{'Epoch' if self.landscape.study else 'Step'} {position:,.0f}"
         return position, [heading, *(f"{name}  {figure(value, 5)}" for name, value in values)]
 
 
@@ -230,24 +232,24 @@ class LandscapePage(View):
         super().__init__(theme, controller)
         self.setObjectName("page")
         gap = theme.px(14)
-        self.notice, self.land = NoticeBar(theme, controller, diagnosing=False), LandCard(theme, controller)
+        self.notice, self.landscape = NoticeBar(theme, controller, diagnosing=False), LandscapeCard(theme, controller)
         self.racers, self.spot = RacersCard(theme, controller), SpotCard(theme, controller)
         self.descent = DescentCard(theme, controller)
         beside = column(self.racers, self.spot, self.descent, gap=gap)
         for place, share in enumerate((45, 75, 55)):
             beside.setStretch(place, share)
-        self.land.setMinimumWidth(theme.px(530))
-        cards = row(self.land, beside, gap=gap)
+        self.landscape.setMinimumWidth(theme.px(530))
+        cards = row(self.landscape, beside, gap=gap)
         cards.setStretch(0, 60)
         cards.setStretch(1, 40)
         layout = column(cards, self.notice, gap=theme.px(8), margins=(gap,))
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self._arrange(controller.options.landscape)
+        self._arrange(controller.views[LandscapeState].landscape)
 
     def _arrange(self, source: str) -> None:
         self.racers.setVisible(source == "surface")
         self.spot.setVisible(source != "surface")
 
-    def display(self, snapshot: Snapshot) -> None:
-        self._arrange(snapshot.options.landscape)
+    def display(self, frame: Frame) -> None:
+        self._arrange(frame.views[LandscapeState].landscape)

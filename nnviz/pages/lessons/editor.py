@@ -15,7 +15,7 @@ from nnviz.errors import InputError
 from nnviz.files import file_name, write_bytes
 from nnviz.lessons.capturing import data_line, self_contained, with_captured
 from nnviz.lessons.reading import lesson_text, parse_lesson
-from nnviz.lessons.schema import Lesson, Step
+from nnviz.lessons.schema import Lesson, LessonStep
 from nnviz.pages.lessons.draft import DraftFile, written_in
 from nnviz.storage.archive.asides import DRAFT, Aside, left_behind
 from nnviz.storage.experiment import MAX_BYTES
@@ -181,7 +181,7 @@ class LessonEditor(QDialog):
         self._tell(message, bool(self.lesson.steps and self._earlier))
 
     def _show_step(self, number: int) -> None:
-        step = self.lesson.steps[number] if 0 <= number < len(self.lesson.steps) else Step("")
+        step = self.lesson.steps[number] if 0 <= number < len(self.lesson.steps) else LessonStep("")
         self.heading.setText(step.title)
         self.question.setText(step.question)
         self.choices.setText("; ".join("*" * (n == step.answer) + each for n, each in enumerate(step.choices, 1)))
@@ -244,7 +244,7 @@ class LessonEditor(QDialog):
 
     def add_step(self) -> None:
         try:
-            lesson, warning = with_captured(self.lesson, self._controller.document, self._controller.options)
+            lesson, warning = with_captured(self.lesson, self._controller.document, self._controller.views)
         except InputError as error:
             self._tell(str(error))
             return

@@ -7,10 +7,10 @@ from functools import partial
 from PyQt6.QtCore import QObject, pyqtSignal
 
 from nnviz.analysis.document import Document
-from nnviz.analysis.options import Options
+from nnviz.analysis.view_state import ViewStates
 from nnviz.errors import Abandoned
 from nnviz.lessons import staging
-from nnviz.lessons.schema import Lesson, Step
+from nnviz.lessons.schema import Lesson, LessonStep
 from nnviz.widgets.chores import Chores
 from nnviz.widgets.faults import noting_faults
 from nnviz.widgets.stage import Motif, Shot, Size, Stage
@@ -22,7 +22,7 @@ NOT_DRAWN = "A picture could not be drawn."
 @dataclass(frozen=True)
 class Figure:
     lesson: Lesson
-    step: Step
+    step: LessonStep
     ended: bool  # or else as the step opens
     motif: Motif
     size: Size
@@ -60,8 +60,8 @@ class Figures(QObject):
         if failure or not self._document:
             self._next(failure)
             return
-        options = Options(**staging.looks_of(figure.lesson, figure.step))
-        self._stage = Stage(Shot(self._document, options, figure.motif, self._theme, figure.size))
+        views = ViewStates(**staging.view_of(figure.lesson, figure.step))
+        self._stage = Stage(Shot(self._document, views, figure.motif, self._theme, figure.size))
         self._stage.ready.connect(partial(self._use, figure))
         self._stage.controller.failed.connect(partial(self._next, NOT_DRAWN))
 

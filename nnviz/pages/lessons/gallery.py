@@ -12,14 +12,14 @@ from PyQt6.QtCore import QRectF, Qt
 from PyQt6.QtGui import QColor, QFont, QHideEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
 from PyQt6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QSizePolicy, QWidget
 
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame
 from nnviz.app.teaching import EnterStep, LeaveLesson
 from nnviz.lessons.reading import course
-from nnviz.lessons.schema import Lesson, Step
+from nnviz.lessons.schema import Lesson, LessonStep
 from nnviz.pages.backprop.page import FlowCard
 from nnviz.pages.compare.curves import CurvesCard
 from nnviz.pages.compare.grid import GridCard
-from nnviz.pages.landscape.page import LandCard
+from nnviz.pages.landscape.page import LandscapeCard
 from nnviz.pages.lessons import progress
 from nnviz.pages.lessons.figures import Figure, Figures
 from nnviz.pages.train.network.card import NetworkCard
@@ -40,11 +40,11 @@ from nnviz.widgets.view import Canvas, View, fitting
 NARROWEST, PICTURE, WORDS = 270, 170, 98  # a card's width, and the heights of its two parts
 
 
-def _motif(step: Step) -> Motif:
+def _motif(step: LessonStep) -> Motif:
     """The card that the step is about, in a size that makes its picture wide."""
     by_page = {
         "backprop": FlowCard,
-        "landscape": LandCard,
+        "landscape": LandscapeCard,
         "compare": CurvesCard if step.watch == "curves" else GridCard,
     }
     by_watch = {"network": NetworkCard, "gradient size": NetworkCard, "contributions": ContributionsCard}
@@ -176,5 +176,5 @@ class LessonsPage(View):
             for number, card in enumerate(self.cards):
                 self._grid.addWidget(card, *divmod(number, columns))
 
-    def display(self, snapshot: Snapshot) -> None:
+    def display(self, frame: Frame) -> None:
         self.leave.setVisible(bool(self.controller.state.open_lesson))

@@ -10,7 +10,7 @@ from PyQt6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter
 from nnviz.errors import InputError
 from nnviz.files import check_destination, write_bytes
 from nnviz.lessons import staging
-from nnviz.lessons.schema import Lesson, Step
+from nnviz.lessons.schema import Lesson, LessonStep
 from nnviz.lessons.terms import filled
 from nnviz.pages.backprop.page import WorkingCard
 from nnviz.pages.lessons.figures import Figure, Figures
@@ -89,7 +89,7 @@ class Handout(QObject):
             self._painter.restore()
             self._y += text_document.size().height() + 6
 
-    def _add(self, number: int, step: Step, ended: bool, stage: Stage) -> None:
+    def _add(self, number: int, step: LessonStep, ended: bool, stage: Stage) -> None:
         document, motif, right = (
             stage.controller.document,
             staging.playback_target_of(step),

@@ -6,8 +6,8 @@ from time import perf_counter
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QLabel, QLayout, QPushButton, QScrollArea, QSizePolicy
 
+from nnviz.analysis.frame import Frame
 from nnviz.analysis.names import settings_by_key
-from nnviz.analysis.snapshot import Snapshot
 from nnviz.app import teaching
 from nnviz.app.edits import ChangeSettings
 from nnviz.app.state import OpenLesson
@@ -184,7 +184,7 @@ class LessonPanel(View):
             self.forward.setObjectName(style)
             self.forward.setStyleSheet(" " * bool(style))  # which has Qt look its style up again
 
-    def display(self, snapshot: Snapshot) -> None:
+    def display(self, frame: Frame) -> None:
         if not (open_lesson := self.controller.state.open_lesson):
             return
         if self._step != (place := (open_lesson.lesson, open_lesson.number)):
@@ -196,9 +196,9 @@ class LessonPanel(View):
             open_lesson.chosen,
             open_lesson.reveal is None,
             open_lesson.on_path,
-            snapshot.options.page,
-            min(snapshot.run.epoch, 1),
-            snapshot.run.halt,
+            frame.views.page,
+            min(frame.run.epoch, 1),
+            frame.run.halt,
         )
         if state == self._state and self.controller.playing and perf_counter() < self._written + READABLE:
             return
@@ -208,7 +208,7 @@ class LessonPanel(View):
         self.outcome.setVisible(bool(open_lesson.reveal))
         if state != self._state:
             self._state = state
-            self._show_state(open_lesson, snapshot.options.page)
+            self._show_state(open_lesson, frame.views.page)
         self._make_room(bool(open_lesson.reveal), bool(step.text))
 
     def _show_state(self, open_lesson: OpenLesson, page: str) -> None:

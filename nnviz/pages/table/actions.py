@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from nnviz.analysis.view_state import PER_DATA, PER_RUN
 from nnviz.app.action import Action, Context
 from nnviz.app.edits import ChangeSettings
 from nnviz.app.importing import as_new_work, drafted
@@ -68,9 +69,7 @@ class UseTable(Action):
             raise InputError(draft.problem)
         old, changed = state.run.config.data, _ChangeData({"data": draft.source}).apply(state, context)
         if not (isinstance(old, Tabular) and old.workbook() is draft.source.workbook()):
-            changed = as_new_work(
-                changed.viewing(selected=None, silenced=False, axes=None, relief_class=None, goal=None)
-            )
+            changed = as_new_work(changed.forgetting(PER_RUN, PER_DATA))
         return changed.showing(draft=None)
 
 

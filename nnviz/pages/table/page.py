@@ -6,7 +6,7 @@ from typing import Any
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QPlainTextEdit
 
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame
 from nnviz.pages.table.actions import DiscardTable, ReviseTable, SetRole, UseTable
 from nnviz.pages.table.cells import CellTable
 from nnviz.pages.table.controls import LabelQuestion, ReadingControls
@@ -29,8 +29,8 @@ class ReadingCard(Card):
     def _change(self, values: Mapping[str, Any]) -> None:
         self.controller.dispatch(ReviseTable(values))
 
-    def display(self, snapshot: Snapshot) -> None:
-        if not (draft := snapshot.document.draft):
+    def display(self, frame: Frame) -> None:
+        if not (draft := frame.document.draft):
             return
         casting, grid = draft.casting, draft.casting.grid
         self.question.display(draft)
@@ -60,8 +60,8 @@ class FindingsCard(Card):
         self.use.setMinimumHeight(theme.px(38))
         self.fill(self.text, row(STRETCH, cancel, self.use, gap=theme.px(8)), main=self.text)
 
-    def display(self, snapshot: Snapshot) -> None:
-        if draft := snapshot.document.draft:
+    def display(self, frame: Frame) -> None:
+        if draft := frame.document.draft:
             if (text := "\n\n".join(draft.findings)) != self.text.toPlainText():
                 self.text.setPlainText(text)
                 self.text.setStyleSheet("" if draft.reading else f"background: {self.theme.notice}")
@@ -83,5 +83,5 @@ class PreviewPage(View):
                 box.setStretch(place, share)
         self.setLayout(layout)
 
-    def display(self, snapshot: Snapshot) -> None:
+    def display(self, frame: Frame) -> None:
         pass

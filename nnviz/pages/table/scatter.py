@@ -6,8 +6,8 @@ import numpy as np
 from PyQt6.QtCore import QEvent
 from PyQt6.QtGui import QMouseEvent, QPainter
 
+from nnviz.analysis.frame import Frame
 from nnviz.analysis.plane import framing
-from nnviz.analysis.snapshot import Snapshot
 from nnviz.arrays import Array, Floats
 from nnviz.data.source import FEW_CLASSES, Samples
 from nnviz.widgets import colours, markers
@@ -76,7 +76,7 @@ class ScatterCanvas(Canvas):
 
 
 class ScatterCard(Card):
-    NAME = "Scatter plot"
+    ID, TITLE = "Scatter plot", "Scatter plot"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
@@ -97,8 +97,8 @@ class ScatterCard(Card):
         self.canvas.axes = (self.canvas.axes[0], index) if axis else (index, self.canvas.axes[1])
         self.canvas.update()
 
-    def display(self, snapshot: Snapshot) -> None:
-        draft, canvas, theme = snapshot.document.draft, self.canvas, self.theme
+    def display(self, frame: Frame) -> None:
+        draft, canvas, theme = frame.document.draft, self.canvas, self.theme
         samples = draft.reading.samples if draft and draft.reading else None
         if samples is canvas.samples:
             return

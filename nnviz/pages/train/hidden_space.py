@@ -1,17 +1,17 @@
 """The points and the input plane's grid as a layer sees them, and the morph from the one to the other."""
 
-from typing import Any
-
 import numpy as np
 from PyQt6.QtCore import QEvent
 from PyQt6.QtGui import QColor, QMouseEvent, QPainter
 
 from nnviz.analysis.figures import calm_limit, figure, ticks
-from nnviz.analysis.hidden_space import ALONG, Space
+from nnviz.analysis.frame import Frame, Requests
 from nnviz.analysis.plane import Plane
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.view_state import MapState
 from nnviz.arrays import Floats
 from nnviz.data.source import FEW_CLASSES
+from nnviz.pages.train.compute.hidden_space import ALONG, Space, SpaceRequest
+from nnviz.pages.train.state import TrainState
 from nnviz.widgets import markers
 from nnviz.widgets.class_names import cloud_places, draw_names
 from nnviz.widgets.class_pointer import ClassPointer
@@ -30,23 +30,21 @@ class SpaceCanvas(Canvas):
         self._reach, self._pointing = 0.0, ClassPointer(self)
         self._lit: int | None = None
 
-    def wants(self, visible: bool) -> dict[str, Any]:
-        return {"hidden_space": visible}
+    def requests(self) -> Requests:
+        state, axes = self.controller.views[TrainState], self.controller.views[MapState].axes
+        return [SpaceRequest(state.space_layer, state.space_neurons, axes, state.switched_off)]
 
-    def display(self, snapshot: Snapshot) -> None:
-        if space := snapshot.space:
-            old, self.space, self._lit = self.space, space, snapshot.lit_class
-            same = old and (old.problem.origin, old.layer, old.neurons) == (
-                space.problem.origin,
-                space.layer,
-                space.neurons,
-            )
+    def display(self, frame: Frame) -> None:
+        if space := frame[SpaceRequest]:
+            old, self.space, self._lit = self.space, space, frame.lit_class
+            kind = (space.problem.origin, space.layer, space.neurons)
+            same = old and (old.problem.origin, old.layer, old.neurons) == kind
             needed = float(np.abs(space.after[: len(space.targets)]).max()) or 1.0
             self._reach = calm_limit(self._reach if same and needed > self._reach / 2 else 0.0, needed)
             if self._pointing.lets_go():
-                self.controller.look(lit_class=None)
+                self.controller.set_view(lit_class=None)
             self.update()
-        elif snapshot.run.problem.empty:
+        elif frame.run.problem.empty:
             self.space = None
             self.update()
 
@@ -76,16 +74,12 @@ class SpaceCanvas(Canvas):
         markers.draw_points(painter, self, space.problem, pixels, space.targets, radius, lit=self._lit)
         self._pointing.forget(names)
         self._pointing.watch(pixels, space.targets)
-        if (
-            len(names) > FEW_CLASSES
-            and self.morph == 1
-            and not (self.controller.playing or self.controller.options.filming)
-        ):
+        if len(names) > FEW_CLASSES and self.morph == 1 and not (self.controller.playing or self.controller.filming):
             places = cloud_places(theme, names, pixels, space.targets, self.area)
             draw_names(painter, theme, self.devicePixelRatioF(), names, places, self._lit)
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
-        self.controller.look(lit_class=self._pointing.move(event.position() if event else None))
+        self.controller.set_view(lit_class=self._pointing.move(event.position() if event else None))
 
     def leaveEvent(self, event: QEvent | None) -> None:
         self.mouseMoveEvent(None)

@@ -1,18 +1,18 @@
 """For images: a gallery of the network's answers, and a pad to write on."""
 
 import math
-from typing import Any
 
 import numpy as np
 from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 from nnviz.analysis.figures import percent
-from nnviz.analysis.images import judged
+from nnviz.analysis.frame import Frame, Requests
 from nnviz.analysis.outputs import class_probabilities, gives_probabilities
-from nnviz.analysis.snapshot import Snapshot
 from nnviz.arrays import Floats
 from nnviz.data.source import FEW_CLASSES
+from nnviz.pages.train.compute.images import SightRequest, VerdictsRequest, judged
+from nnviz.pages.train.state import TrainState
 from nnviz.training.problem import Problem
 from nnviz.widgets import colours
 from nnviz.widgets.controller import Controller
@@ -29,7 +29,7 @@ class GalleryCanvas(Canvas):
         super().__init__(theme, controller)
         self.setAccessibleName("Gallery")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.snapshot: Snapshot | None = None
+        self.frame: Frame | None = None
         self._drawn: object = None
 
     @property
@@ -37,34 +37,31 @@ class GalleryCanvas(Canvas):
         cell = self.theme.px(CELL)
         return max(self.width() // cell, 1), max(self.height() // cell, 1)
 
-    def wants(self, visible: bool) -> dict[str, Any]:
-        return {"image_count": math.prod(self._shape) * visible}
+    def requests(self) -> Requests:
+        state = self.controller.views[TrainState]
+        verdicts = VerdictsRequest(math.prod(self._shape), state.images == "mistakes", state.switched_off)
+        return [verdicts, SightRequest(state)]
 
     def cell(self, number: int) -> QRectF:
         columns, lines = self._shape
         width, height = self.width() / columns, self.height() / lines
         return QRectF(number % columns * width, number // columns * height, width, height)
 
-    def display(self, snapshot: Snapshot) -> None:
-        if not (verdicts := snapshot.verdicts):
+    def display(self, frame: Frame) -> None:
+        if not (verdicts := frame[VerdictsRequest]):
             return
-        self.snapshot, percents = snapshot, (100 * np.nan_to_num(verdicts.sureness)).round().tolist()
-        state = (
-            snapshot.run.problem.data,
-            verdicts.rows.tolist(),
-            verdicts.predictions.tolist(),
-            percents,
-            snapshot.sight and snapshot.sight.row,
-        )
+        self.frame, percents = frame, (100 * np.nan_to_num(verdicts.sureness)).round().tolist()
+        data, sight = frame.run.problem.data, frame[SightRequest]
+        state = (data, verdicts.rows.tolist(), verdicts.predictions.tolist(), percents, sight and sight.row)
         if state != self._drawn:
             self._drawn = state
             self.update()
 
     def paint(self, painter: QPainter) -> None:
-        if not (snapshot := self.snapshot) or not (verdicts := snapshot.verdicts):
+        if not (frame := self.frame) or not (verdicts := frame[VerdictsRequest]):
             return
-        theme, px, data = self.theme, self.theme.px, snapshot.run.problem.data
-        split = judged(data)
+        theme, px, data = self.theme, self.theme.px, frame.run.problem.data
+        split, sight = judged(data), frame[SightRequest]
         painter.setFont(tabular(theme.font(SMALL)))
         for number, (index, answer, sure) in enumerate(
             zip(verdicts.rows.tolist(), verdicts.predictions.tolist(), verdicts.sureness.tolist(), strict=True)
@@ -73,7 +70,7 @@ class GalleryCanvas(Canvas):
             side = int(min(cell.width(), cell.height() - px(CAPTION)) - px(4))
             box = QRectF(round(cell.center().x() - side / 2), round(cell.top() + px(3)), side, side)
             colours.draw_image(painter, box, colours.ink_pixels(theme, split.points[index]))
-            shown = snapshot.sight and snapshot.sight.row == index
+            shown = sight and sight.row == index
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.setPen(
                 pen(
@@ -84,7 +81,7 @@ class GalleryCanvas(Canvas):
             painter.drawRoundedRect(cell, px(7), px(7))
             painter.setPen(QColor(theme.muted if answer == truth else theme.ink))
             said = data.classes[answer]
-            right = f"{said}  {sure:.0%}" if gives_probabilities(snapshot.run.problem) else said
+            right = f"{said}  {sure:.0%}" if gives_probabilities(frame.run.problem) else said
             text = right if answer == truth else f"{said}, not {data.classes[truth]}"
             draw_text(
                 painter,
@@ -95,8 +92,8 @@ class GalleryCanvas(Canvas):
             )
 
     def _show(self, number: int) -> None:
-        if self.snapshot and (verdicts := self.snapshot.verdicts) and 0 <= number < len(verdicts.rows):
-            self.controller.look(image=int(verdicts.rows[number]))
+        if self.frame and (verdicts := self.frame[VerdictsRequest]) and 0 <= number < len(verdicts.rows):
+            self.controller.set_view(image=int(verdicts.rows[number]))
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
         assert event
@@ -111,8 +108,9 @@ class GalleryCanvas(Canvas):
             keys.Key_Up.value: -columns,
             keys.Key_Down.value: columns,
         }
-        if event.key() in steps and self.snapshot and self.snapshot.verdicts and self.snapshot.sight:
-            self._show(int(np.argmax(self.snapshot.verdicts.rows == self.snapshot.sight.row)) + steps[event.key()])
+        verdicts, sight = (self.frame[VerdictsRequest], self.frame[SightRequest]) if self.frame else (None, None)
+        if event.key() in steps and verdicts and sight:
+            self._show(int(np.argmax(verdicts.rows == sight.row)) + steps[event.key()])
         else:
             event.ignore()
 
@@ -123,14 +121,14 @@ class GalleryView(View):
         self.hint, self.canvas = Caption(theme), GalleryCanvas(theme, controller)
         self.setLayout(column(self.hint, self.canvas, gap=theme.px(2)))
 
-    def display(self, snapshot: Snapshot) -> None:
-        if verdicts := snapshot.verdicts:
-            data = snapshot.run.problem.data
+    def display(self, frame: Frame) -> None:
+        if verdicts := frame[VerdictsRequest]:
+            data = frame.run.problem.data
             text = f"Some {data.judged_on} images."
             if verdicts.wrong is not None:
                 text = f"Wrong: {verdicts.wrong:,} of {len(judged(data)):,}, the worst first."
             self.hint.show_text(f"{text} Point at one to see it in the network.", text)
-            self.canvas.display(snapshot)
+            self.canvas.display(frame)
 
 
 class PadCanvas(Canvas):
@@ -140,8 +138,11 @@ class PadCanvas(Canvas):
         super().__init__(theme, controller)
         self.setAccessibleName("Pad")
         self.setCursor(Qt.CursorShape.CrossCursor)
-        self.snapshot: Snapshot | None = None
+        self.frame: Frame | None = None
         self._writing = False
+
+    def requests(self) -> Requests:
+        return [SightRequest(self.controller.views[TrainState])]
 
     @property
     def pad(self) -> QRectF:
@@ -149,7 +150,7 @@ class PadCanvas(Canvas):
         return QRectF(1, (self.height() - side) / 2, side, side)
 
     def paint(self, painter: QPainter) -> None:
-        theme, px, pad, strokes = self.theme, self.theme.px, self.pad, self.controller.options.strokes
+        theme, px, pad, strokes = self.theme, self.theme.px, self.pad, self.controller.views[TrainState].strokes
         fill_round(painter, pad, px(10), theme.page)
         painter.setFont(theme.font())
         painter.setPen(QColor(theme.muted))
@@ -158,8 +159,8 @@ class PadCanvas(Canvas):
         for stroke in strokes:
             points = np.array([*stroke, np.add(stroke[-1], 1e-4)]) * pad.width() + (pad.left(), pad.top())
             draw_curve(painter, points, pen(theme.ink, pad.width() / 22), Qt.PenCapStyle.RoundCap)
-        if self.snapshot and (sight := self.snapshot.sight) and sight.row is None:
-            problem = self.snapshot.run.problem
+        if self.frame and (sight := self.frame[SightRequest]) and sight.row is None:
+            problem = self.frame.run.problem
             self._draw_answer(
                 painter, problem, np.nan_to_num(class_probabilities(problem, sight.layers[-1])) * bool(strokes)
             )
@@ -192,14 +193,15 @@ class PadCanvas(Canvas):
         assert event
         self._writing = event.button() == Qt.MouseButton.LeftButton and self.pad.contains(event.position())
         if self._writing:
-            self.controller.look(strokes=(*self.controller.options.strokes, (self._point(event.position()),)))
+            stroke = (self._point(event.position()),)
+            self.controller.set_view(strokes=(*self.controller.views[TrainState].strokes, stroke))
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
         assert event
-        if self._writing and event.buttons() and self.controller.options.strokes:
-            *done, last = self.controller.options.strokes
+        if self._writing and event.buttons() and (strokes := self.controller.views[TrainState].strokes):
+            *done, last = strokes
             if math.dist(point := self._point(event.position()), last[-1]) > 0.012:
-                self.controller.look(strokes=(*done, (*last, point)))
+                self.controller.set_view(strokes=(*done, (*last, point)))
 
 
 class PadView(View):
@@ -209,9 +211,9 @@ class PadView(View):
         hint.show_text(
             "The diagram shows it centred and scaled, as the network gets it.", "It is centred and scaled first.", ""
         )
-        wipe = button("Wipe", "Empties the pad. ", lambda: controller.look(strokes=()), "chip")
+        wipe = button("Wipe", "Empties the pad. ", lambda: controller.set_view(strokes=()), "chip")
         self.setLayout(column(row(wipe, hint, gap=theme.px(10)), self.canvas, gap=theme.px(6)))
 
-    def display(self, snapshot: Snapshot) -> None:
-        self.canvas.snapshot = snapshot
+    def display(self, frame: Frame) -> None:
+        self.canvas.frame = frame
         self.canvas.update()

@@ -2,11 +2,13 @@
 
 from PyQt6.QtWidgets import QSizePolicy
 
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame, Requests
+from nnviz.pages.train.compute.inspection import InspectionRequest
 from nnviz.pages.train.network.card import NetworkCard
 from nnviz.pages.train.plots.inspector import Inspector
 from nnviz.pages.train.plots.row import Plots
 from nnviz.pages.train.regions import RegionsCard
+from nnviz.pages.train.state import TrainState
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import frame, row
 from nnviz.widgets.controls.notice import NoticeBar
@@ -31,11 +33,11 @@ class TrainPage(View):
         self._layout = stacked(theme, upper, self.notice, self._under, share=27, least=220)
         self._cards: object = None
         self.setLayout(self._layout)
-        controller.looked.connect(self._arrange)
+        controller.view_changed.connect(self._arrange)
         self._arrange()
 
     def _arrange(self) -> None:
-        if self._cards == (cards := self.controller.options.cards):
+        if self._cards == (cards := self.controller.views[TrainState].cards):
             return
         self._cards, below = cards, self.notice.parentWidget()
         self.network.setVisible("network" in cards)
@@ -51,10 +53,13 @@ class TrainPage(View):
         self._layout.setStretch(0, 100 - share)
         self._layout.setStretch(1, share)
 
-    def display(self, snapshot: Snapshot) -> None:
-        if snapshot.inspection and not self.inspector:
+    def requests(self) -> Requests:
+        return [InspectionRequest(self.controller.views[TrainState].selected)]
+
+    def display(self, frame: Frame) -> None:
+        if frame[InspectionRequest] and not self.inspector:
             self.inspector = Inspector(self.theme, self.controller)
             self._lower.addWidget(self.inspector)
-        self.plots.setVisible(not snapshot.inspection)
+        self.plots.setVisible(not frame[InspectionRequest])
         if self.inspector:
-            self.inspector.setVisible(bool(snapshot.inspection))
+            self.inspector.setVisible(bool(frame[InspectionRequest]))

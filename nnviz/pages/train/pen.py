@@ -8,12 +8,15 @@ from PyQt6.QtCore import QEvent, QPointF, QSize, Qt, QTimer
 from PyQt6.QtGui import QColor, QHideEvent, QIcon, QMouseEvent, QPainter
 from PyQt6.QtWidgets import QPushButton, QWidget
 
+from nnviz.analysis.frame import Frame, Requests
+from nnviz.analysis.pictures import ProbeRequest
 from nnviz.analysis.plane import Plane
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.view_state import MapState
 from nnviz.app.playback import EndGesture
 from nnviz.arrays import Floats
 from nnviz.data.source import FEW_CLASSES
 from nnviz.pages.train.drawing import AddPoints, ClearDrawing, ErasePoints, MovePoint, Nib
+from nnviz.pages.train.state import TrainState
 from nnviz.widgets import markers
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, button, icon_button, row
@@ -64,29 +67,29 @@ class PenBar(QWidget):
         return each
 
     def _choose(self, pen: str = "", pen_class: int | None = None) -> None:
-        options = self._controller.options
+        views = self._controller.views
         if pen_class is None:
-            self._controller.look(pen=pen)
+            self._controller.set_view(pen=pen)
         else:
-            self._controller.look(pen_class=pen_class, pen="spray" if options.pen == "spray" else "point")
-        if self._controller.snapshot:
-            self.display(self._controller.snapshot)
+            self._controller.set_view(pen_class=pen_class, pen="spray" if views[MapState].pen == "spray" else "point")
+        if self._controller.frame:
+            self.display(self._controller.frame)
 
     def _clear(self) -> None:
         self._controller.dispatch(ClearDrawing(next(_strokes)))
 
-    def display(self, snapshot: Snapshot) -> None:
-        options, names = self._controller.options, snapshot.run.problem.data.classes
-        chosen, many = min(options.pen_class, len(names) - 1), len(names) > FEW_CLASSES
+    def display(self, frame: Frame) -> None:
+        views, names = self._controller.views, frame.run.problem.data.classes
+        chosen, many = min(views[TrainState].pen_class, len(names) - 1), len(names) > FEW_CLASSES
         for tool, each in self.tools.items():
-            each.setChecked(tool == options.pen)
+            each.setChecked(tool == views[MapState].pen)
         for number, each in enumerate(self.classes):
             each.setVisible(number < len(names) and not many)
             each.setChecked(number == chosen)
         self.named.setVisible(many)
         if many:
             self.named.offer([(f"Class {name}", number) for number, name in enumerate(names)], chosen)
-        self.clear.setEnabled(bool(snapshot.run.problem.config.data.sketch))
+        self.clear.setEnabled(bool(frame.run.problem.config.data.sketch))
 
 
 class DrawableMap(MapCanvas):
@@ -98,16 +101,19 @@ class DrawableMap(MapCanvas):
         self._sprayer = QTimer(self)
         self._sprayer.timeout.connect(self._spray)
 
+    def requests(self) -> Requests:
+        state, without = self.controller.views[MapState], self.controller.views[TrainState].switched_off
+        return [self.map_request(without, of_images=False), ProbeRequest(state.probe, state.axes, without)]
+
     @property
     def _tool(self) -> str:
-        drawable = self.snapshot and self.snapshot.map and self.snapshot.run.problem.data.drawable
-        return self.controller.options.pen if drawable else ""
+        drawable = self.frame and self.frame.run.problem.data.drawable
+        return self.controller.views[MapState].pen if drawable else ""
 
     @property
     def _plane(self) -> Plane:
-        assert self.snapshot
-        assert self.snapshot.map
-        return self.snapshot.map.plane
+        assert self.map
+        return self.map.plane
 
     def _place(self, at: QPointF) -> tuple[float, float]:
         x, y = min(max(at.x(), 0), self.width()), min(max(at.y(), 0), self.height())
@@ -121,7 +127,7 @@ class DrawableMap(MapCanvas):
         places = [self._place(at) for x, y in pixels.tolist() if self.area.contains(at := QPointF(x, y))]
         classes = len(self.controller.run.problem.data.classes)
         if places:
-            of_class = min(self.controller.options.pen_class, max(classes - 1, 0))
+            of_class = min(self.controller.views[TrainState].pen_class, max(classes - 1, 0))
             self.controller.dispatch(AddPoints(self._stroke, np.array(places), of_class))
 
     def _spray(self) -> None:
@@ -194,7 +200,7 @@ class DrawableMap(MapCanvas):
     def paint(self, painter: QPainter) -> None:
         super().paint(painter)
         theme = self.theme
-        if self.snapshot and self.snapshot.run.problem.empty:
+        if self.frame and self.frame.run.problem.empty:
             painter.setFont(theme.font())
             painter.setPen(QColor(theme.ink))
             draw_text(painter, self.width() / 2, self.height() / 2, "Draw points of two or more classes here.", CENTRE)

@@ -3,9 +3,11 @@
 from PyQt6.QtGui import QHideEvent
 
 from nnviz.analysis.edges import layer_name
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame
 from nnviz.data.source import FEW_CLASSES
+from nnviz.pages.train.compute.hidden_space import SpaceRequest
 from nnviz.pages.train.hidden_space import SpaceCanvas
+from nnviz.pages.train.state import TrainState
 from nnviz.pages.train.surface import SurfaceCanvas
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import column, explained, icon_button, row
@@ -20,26 +22,28 @@ class SurfaceView(View):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.canvas, self.hint = SurfaceCanvas(theme, controller), Caption(theme)
-        self.which = Picker("Class", "Whose output is the height.", lambda k: controller.look(relief_class=k))
+        self.which = Picker("Class", "Whose output is the height.", lambda k: controller.set_view(relief_class=k))
         self.hint.show_text("Drag to turn, and scroll to zoom.", "Drag to turn.")
         self.setLayout(column(row(self.which, self.hint, gap=theme.px(12)), self.canvas, gap=theme.px(4)))
 
-    def display(self, snapshot: Snapshot) -> None:
-        data = snapshot.run.problem.data
+    def display(self, frame: Frame) -> None:
+        data = frame.run.problem.data
         self.which.setVisible(bool(data.classes))
         self.which.setFixedWidth(self.theme.px(250 if len(data.classes) > FEW_CLASSES else 150))
         self.which.offer(
             [("All classes", None), *((f"Class {name}", k) for k, name in enumerate(data.classes))],
-            snapshot.options.relief_class,
+            frame.views[TrainState].relief_class,
         )
-        self.canvas.display(snapshot)
+        self.canvas.display(frame)
 
 
 class SpaceView(View):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.canvas = SpaceCanvas(theme, controller)
-        self.layer = Picker("Layer", "Whose values place the points.", lambda layer: controller.look(space_layer=layer))
+        self.layer = Picker(
+            "Layer", "Whose values place the points.", lambda layer: controller.set_view(space_layer=layer)
+        )
         sentence = "A neuron for each axis, or the plane in which the points spread most."
         self.across = Picker("Across", sentence, lambda index: self._choose(0, index))
         self.up = Picker("Up", sentence, lambda index: self._choose(1, index))
@@ -72,7 +76,7 @@ class SpaceView(View):
             self.canvas.space.neurons if self.canvas.space and self.canvas.space.neurons else (0, 0 if index else 1)
         )
         pair[axis] = index or 0
-        self.controller.look(space_neurons=None if index is None else tuple(pair))
+        self.controller.set_view(space_neurons=None if index is None else tuple(pair))
 
     def _dragged(self, stop: int) -> None:
         self.animation.stop()
@@ -86,8 +90,8 @@ class SpaceView(View):
         self.animation.stop()
         self._animated(1.0)
 
-    def display(self, snapshot: Snapshot) -> None:
-        if not (space := snapshot.space):
+    def display(self, frame: Frame) -> None:
+        if not (space := frame[SpaceRequest]):
             return
         network = space.problem.network
         width, layers = network.widths[space.layer], range(1, len(network.widths))
@@ -99,4 +103,4 @@ class SpaceView(View):
         self.across.offer([("Projection", None)] * (width > 2) + neurons, space.neurons[0] if space.neurons else None)
         self.up.setVisible(bool(space.neurons) and width > 1)
         self.up.offer(neurons, space.neurons[1] if space.neurons else None)
-        self.canvas.display(snapshot)
+        self.canvas.display(frame)

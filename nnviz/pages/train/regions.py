@@ -6,21 +6,23 @@ from functools import partial
 from PyQt6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from nnviz.analysis.figures import loss_text, percent
-from nnviz.analysis.options import Options
+from nnviz.analysis.frame import Frame, Requests
 from nnviz.analysis.outputs import gives_probabilities
 from nnviz.analysis.pictures import shows_mistakes
 from nnviz.analysis.plane import plane_of
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.view_state import MapState
 from nnviz.data.dataset import Dataset
+from nnviz.pages.train.compute.metrics import MetricsRequest, SilencedMetricsRequest
 from nnviz.pages.train.images import GalleryView, PadView
 from nnviz.pages.train.pen import DrawableMap, PenBar
 from nnviz.pages.train.pictures import SpaceView, SurfaceView
+from nnviz.pages.train.state import TrainState
 from nnviz.training.problem import Problem
 from nnviz.widgets.class_names import ClassKey
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, check_box, column, explained, icon_button, row
 from nnviz.widgets.controls.inputs import Picker
-from nnviz.widgets.controls.looks import option_segments
+from nnviz.widgets.controls.view_controls import option_segments
 from nnviz.widgets.theme import SMALL, Theme
 from nnviz.widgets.view import Caption, Card, Readout, View
 
@@ -49,10 +51,10 @@ SWITCHES = {
 }
 
 
-def _picture(data: Dataset, options: Options) -> str:
+def _picture(data: Dataset, state: TrainState) -> str:
     if not data.samples.picture:
-        return options.picture
-    return options.images if options.images in OTHERS else "gallery"
+        return state.picture
+    return state.images if state.images in OTHERS else "gallery"
 
 
 class AxesBar(QWidget):
@@ -70,18 +72,18 @@ class AxesBar(QWidget):
         self._state: object = None
 
     def _axes(self, data: Dataset) -> tuple[int, int] | None:
-        lens = plane_of(data, self._controller.options.axes).lens
+        lens = plane_of(data, self._controller.views[MapState].axes).lens
         return lens.columns if lens else None
 
     def _choose(self, axis: int, index: int | None) -> None:
         pair = list(self._axes(self._controller.run.problem.data) or (0, 0 if index else 1))
         if index is not None:
             pair[axis], pair[1 - axis] = index, pair[axis] if pair[1 - axis] == index else pair[1 - axis]
-        self._controller.look(axes=None if index is None else tuple(pair))
+        self._controller.set_view(axes=None if index is None else tuple(pair))
 
-    def display(self, snapshot: Snapshot) -> None:
-        data = snapshot.run.problem.data
-        if self._state == (state := (data, snapshot.options.axes)):
+    def display(self, frame: Frame) -> None:
+        data = frame.run.problem.data
+        if self._state == (state := (data, frame.views[MapState].axes)):
             return
         self._state, axes = state, self._axes(data)
         features: list[tuple[str, int | None]] = [(name, index) for index, name in enumerate(data.samples.columns)]
@@ -94,7 +96,7 @@ class AxesBar(QWidget):
 
 
 class RegionsCard(Card):
-    NAME = "Regions"
+    ID, TITLE = "Regions", "Regions"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
@@ -133,37 +135,38 @@ class RegionsCard(Card):
         self._arrange(controller.run.problem)
 
     def _switch(self, name: str) -> QCheckBox:
-        return check_box(*SWITCHES[name], False, lambda on: self.controller.look(**{name: on}), "option")
+        return check_box(*SWITCHES[name], False, lambda on: self.controller.set_view(**{name: on}), "option")
 
     def toggle_pen(self) -> None:
         if self.draw.isVisible():
-            self.controller.look(pen="" if self.controller.options.pen else "point", probe=None, lit_class=None)
+            pen = "" if self.controller.views[MapState].pen else "point"
+            self.controller.set_view(pen=pen, probe=None, lit_class=None)
 
     def _choose(self, option: str, picture: str) -> None:
-        self.controller.look(**{option: picture}, image=None)
+        self.controller.set_view(**{option: picture}, image=None)
         self._arrange(self.controller.run.problem)
         if isinstance(view := self.others.get(picture), SpaceView):
             view.animation.start()
 
     def _arrange(self, problem: Problem) -> None:
-        data, options, hidden = problem.data, self.controller.options, self.controller.document.cursor.hidden
-        picture, images = _picture(data, options), bool(data.samples.picture)
-        values = (options.test_points, shows_mistakes(data, options), options.hard)
-        if self._arranged == (state := (problem.origin, picture, options.pen, hidden, values)):
+        data, chosen, hidden = problem.data, self.controller.views[MapState], self.controller.document.cursor.hidden
+        picture, images = _picture(data, self.controller.views[TrainState]), bool(data.samples.picture)
+        values = (chosen.test_points, shows_mistakes(data, chosen.mistakes), chosen.hard)
+        if self._arranged == (state := (problem.origin, picture, chosen.pen, hidden, values)):
             return
         self._arranged = state
         if picture in OTHERS and picture not in self.others:
             self.others[picture] = OTHERS[picture](self.theme, self.controller)
             self._stage.addWidget(self.others[picture])
         drawable = data.drawable and picture == "map"
-        if drawable and options.pen and not self.pen_bar:
+        if drawable and chosen.pen and not self.pen_bar:
             self.pen_bar = PenBar(self.theme, self.controller)
             self._stage.insertWidget(0, self.pen_bar)
         if self.pen_bar:
-            self.pen_bar.setVisible(drawable and bool(options.pen))
+            self.pen_bar.setVisible(drawable and bool(chosen.pen))
         self.key.show_names(data.classes if picture in PICTURES else ())
         self.draw.setVisible(drawable)
-        self.draw.setChecked(bool(options.pen))
+        self.draw.setChecked(bool(chosen.pen))
         self.axes.setVisible(len(data.samples.columns) > 2 and not images)
         self.canvas.setVisible(picture == "map")
         for name, view in self.others.items():
@@ -184,23 +187,27 @@ class RegionsCard(Card):
         }
         self.title.show_text(titles.get(picture, fit), "Regions" * (picture == "map" and bool(data.classes)), "")
 
-    def display(self, snapshot: Snapshot) -> None:
-        self._arrange(snapshot.run.problem)
-        self._show_numbers(snapshot)
+    def requests(self) -> Requests:
+        return [MetricsRequest(), SilencedMetricsRequest(self.controller.views[TrainState].selected)]
+
+    def display(self, frame: Frame) -> None:
+        self._arrange(frame.run.problem)
+        self._show_numbers(frame)
         for bar in (self.axes, self.pen_bar):
             if bar and bar.isVisible():
-                bar.display(snapshot)
-        self.canvas.display(snapshot)
+                bar.display(frame)
+        self.canvas.display(frame)
 
-    def _show_numbers(self, snapshot: Snapshot) -> None:
-        data, silenced = snapshot.run.problem.data, snapshot.options.silenced and snapshot.metrics_without
-        metrics = silenced or snapshot.metrics
-        when = ", neuron off" if silenced else "" if metrics else f", epoch {snapshot.run.epoch:,}"
-        metrics = metrics or snapshot.run.recorded_metrics
+    def _show_numbers(self, frame: Frame) -> None:
+        data = frame.run.problem.data
+        silenced = frame[SilencedMetricsRequest] if frame.views[TrainState].silenced else None
+        metrics = silenced or frame[MetricsRequest]
+        when = ", neuron off" if silenced else "" if metrics else f", epoch {frame.run.epoch:,}"
+        metrics = metrics or frame.run.recorded_metrics
         split = data.judged_on
         when = when or ", scaled" * bool(data.encoding.target and data.samples.names)
         loss = (loss_text(metrics[f"{split}_loss"]), f"{split} loss{when}")
-        if "accuracy" in snapshot.run.problem.task.metrics:
+        if "accuracy" in frame.run.problem.task.metrics:
             self.first.show_number(percent(metrics[f"{split}_accuracy"]), f"{split} accuracy{when}")
         else:
             self.first.show_number(loss_text(metrics.train_loss), f"train loss{when}")

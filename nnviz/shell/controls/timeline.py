@@ -10,10 +10,10 @@ from nnviz.analysis.marks import Mark
 from nnviz.training.playable import Playable
 from nnviz.widgets.painting import RIGHT, draw_text, fill_round, pen
 from nnviz.widgets.theme import SMALL, Theme, mix
-from nnviz.widgets.view import Surface, fitting
+from nnviz.widgets.view import OpaqueWidget, fitting
 
 
-class Timeline(Surface):
+class Timeline(OpaqueWidget):
     def __init__(self, theme: Theme, seek: Callable[[float, bool], None]) -> None:
         super().__init__(theme)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)

@@ -7,8 +7,8 @@ from PyQt6.QtWidgets import QPushButton
 
 from nnviz.analysis.curves import epoch_limit
 from nnviz.analysis.document import PlaybackTarget
+from nnviz.analysis.frame import Frame
 from nnviz.analysis.marks import marks_of
-from nnviz.analysis.snapshot import Snapshot
 from nnviz.app.pace import SPEEDS
 from nnviz.app.playback import Seek, SetSpeed
 from nnviz.shell import shortcuts
@@ -91,8 +91,8 @@ class Transport(View):
             each.setEnabled(self._playback_target in playback_targets)
         self.speed.show_stop(nearest_stop(SPEEDS, speed))
 
-    def display(self, snapshot: Snapshot) -> None:
-        document, playback_target = snapshot.document, snapshot.document.playback_target(snapshot.options)
+    def display(self, frame: Frame) -> None:
+        document, playback_target = frame.document, frame.views.playback_target(frame.document)
         if playback_target != self._playback_target:
             self._playback_target = playback_target
             self._show_pace()

@@ -6,6 +6,7 @@ from functools import partial
 from PyQt6.QtCore import QObject, QPoint, Qt
 from PyQt6.QtWidgets import QMenu, QWidget
 
+from nnviz.analysis.view_state import SharedState
 from nnviz.shell.export.sheet import ExportSheet
 from nnviz.shell.export.shoot import Shoot
 from nnviz.widgets.controller import Controller
@@ -14,13 +15,13 @@ from nnviz.widgets.stage import Motif, Shot
 from nnviz.widgets.theme import Theme
 from nnviz.widgets.view import Card, View
 
-MOVING = ("Regions", "Landscape")  # what an animation is of at first
+MOVING = ("Regions", "Landscape")  # the IDs of the cards that an animation is of at first
 
 
 def _motif_of(card: Card) -> Motif:
     """As it is laid out now, with a margin."""
     width, height = (round(length / card.theme.scale) + 20 for length in (card.width(), card.height()))
-    return Motif(card.NAME, type(card), (width, height), (min(width, 480), min(height, 400)))
+    return Motif(card.TITLE, type(card), (width, height), (min(width, 480), min(height, 400)))
 
 
 class Exports(QObject):
@@ -38,9 +39,9 @@ class Exports(QObject):
         return self._window.findChildren(View)[-1].theme
 
     def ask(self, film: bool, card: Card | None = None) -> None:
-        cards = [each for each in self._cards() if each.NAME]
+        cards = [each for each in self._cards() if each.ID]
         first = next(
-            (n for n, each in enumerate(cards) if each is card or (film and not card and each.NAME in MOVING)),
+            (n for n, each in enumerate(cards) if each is card or (film and not card and each.ID in MOVING)),
             len(cards),
         )
         motifs = [*map(_motif_of, cards), *self._wholes()]
@@ -55,7 +56,7 @@ class Exports(QObject):
         controller, size = self._controller, (2 * motif.designed[0], 2 * motif.designed[1])
         if self._copying:
             self._copying.cancel()
-        self._copying = Shoot(Shot(controller.document, controller.options, motif, self._theme, size), None)
+        self._copying = Shoot(Shot(controller.document, controller.views, motif, self._theme, size), None)
         self._copying.finished.connect(self._copied)
 
     def _copied(self, failure: str) -> None:
@@ -66,12 +67,14 @@ class Exports(QObject):
             widget = widget.parentWidget()
         if not isinstance(widget, Card):
             return
-        card, menu = widget if widget.NAME else None, QMenu(self._window)
+        card, menu = widget if widget.ID else None, QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if card:
-            name = "" if self._controller.options.filled else card.NAME
+            name = "" if self._controller.views[SharedState].filled else card.ID
             add_choice(
-                menu, "Fill the window" if name else "Show the whole page", partial(self._controller.look, filled=name)
+                menu,
+                "Fill the window" if name else "Show the whole page",
+                partial(self._controller.set_view, filled=name),
             )
         add_choice(menu, "Copy as a picture", partial(self.copy, card))
         add_choice(menu, "Export a picture…", partial(self.ask, False, card))

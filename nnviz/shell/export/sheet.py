@@ -35,7 +35,7 @@ class ExportSheet(QDialog):
     ) -> None:
         super().__init__(parent)
         px = theme.px
-        self._controller, self._options, self._theme, self._film = controller, controller.options, theme.name, film
+        self._controller, self._views, self._theme, self._film = controller, controller.views, theme.name, film
         self._motifs, self._motif, self._suffix = motifs, motifs[first], (FILMS if film else STILLS)[0]
         self._shoot: Shoot | None = None
         self.setWindowTitle("Export an animation" if film else "Export a picture")
@@ -93,18 +93,9 @@ class ExportSheet(QDialog):
         def start() -> None:
             size, controller = size_of(self.size_entry.text()), self._controller
             # The views on offer are those of the page that it was opened on.
-            options = controller.options if controller.options.page == self._options.page else self._options
-            self._shoot = Shoot(
-                Shot(
-                    controller.document,
-                    options,
-                    self._motif,
-                    THEMES[self._theme],
-                    size,
-                    controller.state.open_lesson,
-                ),
-                path,
-            )
+            views = controller.views if controller.views.page == self._views.page else self._views
+            theme, open_lesson = THEMES[self._theme], controller.state.open_lesson
+            self._shoot = Shoot(Shot(controller.document, views, self._motif, theme, size, open_lesson), path)
             self._shoot.progressed.connect(self._progress)
             self._shoot.finished.connect(lambda failure: self._finish(path, failure))
             self._show_busy(True)

@@ -51,7 +51,7 @@ class Shoot(QObject):
         check_encoder(self._path)
         if shot.size[0] * shot.size[1] > MOST_FILM_PIXELS:
             raise InputError("An animation can be as large as 3840×2160. Choose a smaller size.")
-        playback_target = shot.document.playback_target(shot.options)
+        playback_target = shot.views.playback_target(shot.document)
         if not (last := int(shot.document.playable(playback_target).reached)):
             raise InputError("There is nothing to animate yet. Train for some epochs first.")
         return [last, *film_epochs(last, frames)]

@@ -55,13 +55,13 @@ class NoticeBar(QFrame):
         if task and self._ticks >= ANNOUNCE_TICKS[bool(task.title)] and not controller.model.queue[0].continuous:
             text = f"{task.title}… {controller.progress:.0%}" if task.title else "Working on it…"
             return Notice(text, Tone.PASSING, "Cancel", controller.cancel)
-        notice, snapshot = controller.notice, controller.snapshot
+        notice, frame = controller.notice, controller.frame
         if notice and notice.tone in (Tone.WARNING, Tone.REFUSAL):
             return notice
         if not self._diagnosing or controller.state.open_lesson:  # a lesson tells it in its own time
             return None
-        if snapshot and snapshot.diagnosis:
-            return diagnosis_notice(snapshot.diagnosis)
+        if frame and frame.diagnosis:
+            return diagnosis_notice(frame.diagnosis)
         return notice if notice and notice.tone is Tone.ROUTINE else None
 
     def refresh(self) -> None:

@@ -7,8 +7,8 @@ from PyQt6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from nnviz.analysis.edges import Target
 from nnviz.analysis.fields import Neuron
 from nnviz.analysis.figures import calm_limit
+from nnviz.analysis.frame import Frame
 from nnviz.analysis.pictures import Wiring
-from nnviz.analysis.snapshot import Snapshot
 from nnviz.arrays import Ints
 from nnviz.widgets import colours
 from nnviz.widgets.controller import Controller
@@ -29,13 +29,14 @@ class DiagramCanvas(Canvas):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.snapshot: Snapshot | None = None
+        self.frame: Frame | None = None
+        self.wiring: Wiring | None = None
         self.drawing: Drawing | None = None
         self.target: Target | None = None  # pointed at
         self.anchor = QPointF()
         self.limit = 0.0
 
-    def paint_network(self, painter: QPainter, drawing: Drawing, snapshot: Snapshot, wiring: Wiring) -> None:
+    def paint_network(self, painter: QPainter, drawing: Drawing, frame: Frame, wiring: Wiring) -> None:
         raise NotImplementedError
 
     def pointed(self) -> None:
@@ -63,34 +64,36 @@ class DiagramCanvas(Canvas):
         return None
 
     def lay_out(self) -> Drawing:
-        problem = (self.snapshot.run if self.snapshot else self.controller.run).problem.origin
+        problem = (self.frame.run if self.frame else self.controller.run).problem.origin
         size, ratio = self.size() - QSize(0, self.theme.px(FOOTER + 4)), self.devicePixelRatioF()
         if not self.drawing or (self.drawing.problem, self.drawing.size, self.drawing.ratio) != (problem, size, ratio):
             self.drawing = Drawing(self.theme, problem, size, ratio, self.WIDE_CELLS)
             self.laid_out.emit(self.drawing)
         return self.drawing
 
-    def display(self, snapshot: Snapshot) -> None:
-        if not (wiring := snapshot.wiring):
-            return
-        old, self.snapshot = self.snapshot, snapshot
-        if not old or old.run.problem.origin is not snapshot.run.problem.origin:
+    def reshape(self) -> None:
+        self.lay_out()
+        super().reshape()
+
+    def show_wiring(self, frame: Frame, wiring: Wiring) -> None:
+        old, old_wiring, self.frame, self.wiring = self.frame, self.wiring, frame, wiring
+        if not old or old.run.problem.origin is not frame.run.problem.origin:
             self.limit = 0.0
-            self.controller.look(**self.wants(True))
+            self.reshape()
             self.point_at(None)
-        elif old.wiring and old.wiring.shown != wiring.shown:
+        elif old_wiring and old_wiring.shown != wiring.shown:
             self.limit = 0.0
         largest = float(np.nan_to_num(np.abs(wiring.values[wiring.edges]).max()))
         self.limit = calm_limit(self.limit, max(largest, 1.0) if wiring.shown == "weights" else largest or 1.0)
         self.update()
 
     def paint(self, painter: QPainter) -> None:
-        if self.snapshot and self.snapshot.wiring and self.drawing:
-            self._draw_footer(painter, self.snapshot, self.snapshot.wiring)
-            self.paint_network(painter, self.drawing, self.snapshot, self.snapshot.wiring)
+        if self.frame and self.wiring and self.drawing:
+            self._draw_footer(painter, self.frame, self.wiring)
+            self.paint_network(painter, self.drawing, self.frame, self.wiring)
 
-    def _draw_footer(self, painter: QPainter, snapshot: Snapshot, wiring: Wiring) -> None:
-        theme, network = self.theme, snapshot.run.problem.network
+    def _draw_footer(self, painter: QPainter, frame: Frame, wiring: Wiring) -> None:
+        theme, network = self.theme, frame.run.problem.network
         y, bar = self.height() - theme.px(FOOTER) / 2, min(theme.px(150), self.width() / 7)
         table, ends = colours.size_table(theme), (-self.limit, self.limit)
         start = colours.draw_scale(painter, theme, self.width(), y, NAMES[wiring.shown], table, ends, bar)
@@ -98,7 +101,7 @@ class DiagramCanvas(Canvas):
         if drawn < total:
             strongest = f"Strongest {drawn} of {total:,} edges"
             notes = (f"{strongest}. Click a neuron for its own.", strongest, f"Top {drawn} edges")
-        if snapshot.sight:
+        if frame.run.problem.data.samples.picture and not self.WIDE_CELLS:
             pictured = f"First layer: each neuron's {NAMES[wiring.shown]}s, on its own scale."
             notes = (f"{pictured} {notes[-2]}." if drawn < total else pictured, pictured, *notes[-1:])
         painter.setFont(theme.font(SMALL))
@@ -116,8 +119,8 @@ class DiagramCanvas(Canvas):
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
         assert event
-        if self.snapshot and self.snapshot.wiring and self.drawing and not self.frozen:
-            at, edges = event.position(), self.reachable_edges(self.snapshot.wiring)
+        if self.wiring and self.drawing and not self.frozen:
+            at, edges = event.position(), self.reachable_edges(self.wiring)
             self.point_at(self.drawing.geometry.target_at(np.array([at.x(), at.y()]), edges, self.theme.px(5)), at)
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
@@ -131,7 +134,7 @@ class DiagramCanvas(Canvas):
             self.point_at(None)
 
     def focusInEvent(self, event: QFocusEvent | None) -> None:
-        if self.snapshot:
+        if self.frame:
             self.point_at(self.target or Neuron(1, 0))
 
     def focusOutEvent(self, event: QFocusEvent | None) -> None:
@@ -139,11 +142,11 @@ class DiagramCanvas(Canvas):
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         assert event
-        if not self.snapshot:
+        if not self.frame:
             return
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.activate()
-        elif moved := moved_by_key(self.snapshot.run.problem.network, self.target or Neuron(1, 0), event):
+        elif moved := moved_by_key(self.frame.run.problem.network, self.target or Neuron(1, 0), event):
             self.point_at(moved)
         else:
             event.ignore()

@@ -12,7 +12,7 @@ from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, button, row
 from nnviz.widgets.painting import RIGHT, draw_text, fill_round
 from nnviz.widgets.theme import SMALL, Theme
-from nnviz.widgets.view import Card, Surface
+from nnviz.widgets.view import Card, OpaqueWidget
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Series:
     column: str | None = None  # of the history
 
 
-class Legend(Surface):
+class Legend(OpaqueWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.series: list[Series] = []
@@ -52,12 +52,12 @@ class Legend(Surface):
 
 
 class PlotCard(Card):
-    TITLE: ClassVar[str]
+    """A card that holds one plot."""
+
     HELP: ClassVar[str]
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
-        self.NAME = self.TITLE
         self.title, self.legend = button(self.TITLE, self.HELP, style="chooser"), Legend(theme)
         self.title.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # an icon goes after the text
         self._fixed = [self.title, *self.switches()]

@@ -6,8 +6,11 @@ from nnviz.analysis.backprop.flow import perceptron_line
 from nnviz.analysis.backprop.walk import Walk
 from nnviz.analysis.edges import Parameter
 from nnviz.analysis.fields import Neuron
+from nnviz.analysis.pictures import MapRequest
 from nnviz.app.edits import PERCEPTRON
 from nnviz.pages.backprop.actions import choose
+from nnviz.pages.backprop.compute.requests import WorkingRequest
+from nnviz.pages.backprop.state import BackpropState
 from tests.calculator import calculate, read
 from tests.runs import assert_identical, start
 
@@ -25,7 +28,7 @@ def walker(open_window):
 
 
 def worked(user):
-    return user.controller.snapshot.worked
+    return user.controller.frame[WorkingRequest]
 
 
 def typeset(user):
@@ -67,7 +70,7 @@ def test_a_click_on_the_map_picks_a_point_and_apply_steps_on_it_alone(walker):
     user = walker(start({"data.points": 100}).trained(3))
     picker, data = user.window.body.pages.backprop.picker.map, user.run.problem.data
     row = max(set(range(len(data.train))) - set(worked(user).point.trace.rows))
-    plane = user.controller.snapshot.map.plane
+    plane = user.controller.frame[MapRequest].plane
     pixels = plane.to_pixels(plane.places(data.train), picker.width(), picker.height())
     user.click(picker, user.point(picker, pixels[row]))
     assert (worked(user).point.trace.rows.tolist(), user.find("One point").isChecked()) == ([row], True)
@@ -84,7 +87,7 @@ def test_terms_and_the_diagram_light_each_other_and_a_click_follows_a_weight(wal
     working, unlit = page.working.area.working, page.diagram.grab().toImage()
     box = next(word.box for word in typeset(user).words if word.piece.places == (weight,))
     user.point(working, (box.center().x(), box.center().y()))
-    assert (user.controller.options.lit, page.diagram.grab().toImage() != unlit) == ((weight,), True)
+    assert (user.controller.views[BackpropState].lit, page.diagram.grab().toImage() != unlit) == ((weight,), True)
     at = user.point(page.diagram, page.diagram.drawing.geometry.place(weight))
     assert working.lit == (weight,)
     user.click(page.diagram, at)
@@ -100,7 +103,7 @@ def test_autoplay_teaches_a_perceptron_point_by_point_only_when_asked_to_learn(w
     user.qtbot.waitUntil(lambda: user.run.latest.step == 1, timeout=8000)
     user.click("Train")
     assert not card.autoplay.isChecked()
-    assert user.controller.snapshot.worked is None
+    assert user.controller.frame[WorkingRequest] is None
 
 
 def test_the_perceptrons_line_is_its_boundary_in_the_datas_own_units():

@@ -133,10 +133,10 @@ def test_the_compare_and_landscape_pages_cope(open_window, case, size, theme):
     for canvas in (page.grid.canvas, page.results.canvas, page.curves.plots["loss"]):
         check(canvas)
     user.click("Landscape")
-    canvas = user.window.body.pages["landscape"].land.canvas
+    canvas = user.window.body.pages["landscape"].landscape.canvas
     for name in ("Paths", "3D") if size[0] > 1024 else ("Two weights",):
         user.qtbot.mouseClick(user.find(name), Qt.MouseButton.LeftButton)
-        with user.qtbot.waitSignal(user.controller.drawn, check_params_cb=lambda: bool(canvas.land.ground)):
+        with user.qtbot.waitSignal(user.controller.drawn, check_params_cb=lambda: bool(canvas.landscape.ground)):
             pass
         assert not user.window.grab().isNull()
         assert_nothing_clipped_or_overlapping(user.window)

@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 
 from nnviz.analysis.document import Document
-from nnviz.analysis.landscape.contours import resampled
-from nnviz.analysis.options import Options
-from nnviz.analysis.snapshot import take_snapshot
 from nnviz.nn.surfaces import SURFACES
+from nnviz.pages.landscape.compute.contours import resampled
+from nnviz.pages.landscape.compute.loss_landscape import Viewpoint
+from nnviz.pages.landscape.compute.requests import LandscapeRequest, SpotRequest
+from nnviz.pages.landscape.state import LandscapeState
 from nnviz.training.race import RACERS, Race
+from tests.frames import frame_of
 from tests.nn.test_gradients import plain_loss
 from tests.runs import start
 from tests.training.test_comparison import comparison_of
@@ -71,22 +73,24 @@ def test_no_racer_diverges_at_its_own_rate_and_a_late_one_runs_the_same(surface)
     np.testing.assert_array_equal(late.trails["adam"].states, race.trails["adam"].states)
 
 
-def surveyed(document, **options):
-    options, sides = Options(page="landscape", land_pixels=(40, 30), spot_pixels=20, **options), []
-    snapshot = take_snapshot(document, options, False)
-    while not snapshot.fine or snapshot.unfinished:
-        sides.append(snapshot.land.study.survey.side)
-        snapshot = take_snapshot(document, options, True, snapshot)
+def surveyed(document, **choices):
+    """The landscape once it has filled in, and the network at the pointer."""
+    state, sides = LandscapeState(**choices), []
+    requests = LandscapeRequest(state, Viewpoint((40, 30))), SpotRequest(state.spot, 20)
+    frame = frame_of(document, *requests, fine=False)
+    while not frame.fine or frame.unfinished:
+        sides.append(frame[LandscapeRequest].study.survey.side)
+        frame = frame_of(document, *requests, before=frame)
     assert sides == sorted(sides)
-    return snapshot.land
+    return frame[LandscapeRequest], frame[SpotRequest]
 
 
 def test_two_weights_give_the_loss_with_just_those_two_changed():
     run = start({"data.points": 20}).trained(30)
-    land = surveyed(Document.of(run), landscape="weights", land_weights=(4, 50), land_probe=(0.3, -0.7))
-    plane, grid, parameters = land.ground.plane, land.study.survey.grid, run.latest.parameters.copy()
-    np.testing.assert_allclose(land.paths[0].places[-1], parameters[[4, 50]])
-    for place, loss in (((plane.bounds(0)[0], plane.bounds(1)[1]), grid[0, 0]), ((0.3, -0.7), land.pointed.loss)):
+    landscape, spot = surveyed(Document.of(run), landscape="weights", land_weights=(4, 50), spot=(0.3, -0.7))
+    plane, grid, parameters = landscape.ground.plane, landscape.study.survey.grid, run.latest.parameters.copy()
+    np.testing.assert_allclose(landscape.paths[0].places[-1], parameters[[4, 50]])
+    for place, loss in (((plane.bounds(0)[0], plane.bounds(1)[1]), grid[0, 0]), ((0.3, -0.7), spot.loss)):
         parameters[[4, 50]] = place
         assert loss == pytest.approx(plain_loss(run, parameters)[0])
 
@@ -95,17 +99,17 @@ def test_two_weights_give_the_loss_with_just_those_two_changed():
 def test_the_main_plane_is_that_of_the_paths_singular_vectors(hidden):
     base = {"data.points": 20, "network.hidden": hidden}
     comparison = comparison_of(base, "training.optimizer=momentum,rmsprop,adam", seeds=2, epochs=60).completed()
-    land = surveyed(replace(Document.of(start()), comparison=comparison), landscape="paths")
-    points = np.vstack(land.study.traced)
+    landscape, _ = surveyed(replace(Document.of(start()), comparison=comparison), landscape="paths")
+    points = np.vstack(landscape.study.traced)
     sizes = np.linalg.svd(points - points.mean(axis=0), compute_uv=False) ** 2
-    assert (len(land.paths), land.captured) == (3, pytest.approx(sizes[:2].sum() / sizes.sum()))
-    np.testing.assert_array_equal(land.study.traced[2][-1], comparison.runs[4].latest.parameters)
+    assert (len(landscape.paths), landscape.captured) == (3, pytest.approx(sizes[:2].sum() / sizes.sum()))
+    np.testing.assert_array_equal(landscape.study.traced[2][-1], comparison.runs[4].latest.parameters)
 
 
 def test_a_path_of_one_step_lies_wholly_on_its_plane():
     run = start({"data.points": 20}).trained(1)
-    land = surveyed(Document.of(run), landscape="paths")
-    assert (land.captured, land.pointed.loss) == pytest.approx((1, run.metrics().train_loss))
+    landscape, spot = surveyed(Document.of(run), landscape="paths")
+    assert (landscape.captured, spot.loss) == pytest.approx((1, run.metrics().train_loss))
 
 
 def test_resampling_keeps_a_slope_straight_and_up_up():

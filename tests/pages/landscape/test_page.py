@@ -41,8 +41,8 @@ def test_a_rate_reruns_its_racer_and_a_bad_one_is_refused(user):
 def test_a_click_moves_the_start_to_where_it_lands(user, form):
     user.click("Landscape")
     user.click(form)
-    canvas = user.window.body.pages["landscape"].land.canvas
-    (place,) = canvas.to_pixels(canvas.land.ground, np.array([(0.8, 1.6)]))
+    canvas = user.window.body.pages["landscape"].landscape.canvas
+    (place,) = canvas.to_pixels(canvas.landscape.ground, np.array([(0.8, 1.6)]))
     user.click(canvas, user.point(canvas, place))
     race(user)
     assert user.controller.document.race.start == pytest.approx((0.8, 1.6), abs=0.05)
@@ -53,8 +53,8 @@ def test_pointing_at_the_networks_own_weights_shows_its_own_loss(open_window):
     user.click("Landscape")
     user.click("Two weights")
     page = user.window.body.pages["landscape"]
-    canvas, end = page.land.canvas, page.land.canvas.land.paths[0].places[-1:]
-    user.point(canvas, canvas.to_pixels(canvas.land.ground, end)[0])
+    canvas, end = page.landscape.canvas, page.landscape.canvas.landscape.paths[0].places[-1:]
+    user.point(canvas, canvas.to_pixels(canvas.landscape.ground, end)[0])
     own = float(page.spot.loss.number)
     user.point(canvas, (20, 20))
     assert own == pytest.approx(user.run.metrics().train_loss, abs=0.005)

@@ -14,6 +14,7 @@ from nnviz.app import teaching
 from nnviz.app.playback import Pause, SetSpeed
 from nnviz.app.teaching import EnterStep
 from nnviz.lessons.reading import course
+from nnviz.pages.backprop.compute.requests import WorkingRequest
 from nnviz.pages.backprop.sheet import WorkingArea
 from nnviz.pages.lessons.progress import Progress
 from nnviz.pages.lessons.prose import typeset
@@ -68,13 +69,13 @@ def test_page_down_alone_goes_through_every_step_of_every_lesson(open_window, si
             areas = [each for each in user.window.findChildren(WorkingArea) if each.isVisible()]
             assert not any(area.verticalScrollBar().maximum() for area in areas), where
             user.press(Key.Key_PageDown)
-    assert (open_lesson_of(user), user.controller.options.page) == (None, "lessons")
+    assert (open_lesson_of(user), user.controller.views.page) == (None, "lessons")
 
 
 def test_steps_go_backwards_and_an_impatient_clicker_gets_on(user):
     enter(user, "backpropagation", 3)
     user.press(Key.Key_PageUp)
-    assert (open_lesson_of(user).number, user.controller.snapshot.worked.number) == (1, 2)
+    assert (open_lesson_of(user).number, user.controller.frame[WorkingRequest].number) == (1, 2)
     user.press(Key.Key_PageUp)
     user.press(Key.Key_PageUp)
     assert open_lesson_of(user).step is course()["activations"].steps[-1]
@@ -127,7 +128,7 @@ def test_a_lesson_leaves_the_users_work_as_it_was_and_keeps_it_aside(open_window
     play_out(user)
     user.click("Train")
     user.click("Back to the lesson's experiment")
-    assert user.controller.options.page == "landscape"
+    assert user.controller.views.page == "landscape"
     user.click("Leave the lesson")
     assert (user.controller.document.cursors, user.find("Gradients").isChecked()) == (before.cursors, True)
     assert (user.controller.state.speed, user.find("Undo").isEnabled()) == (30, True)
@@ -184,7 +185,7 @@ def test_a_teacher_writes_reorders_and_hands_out_a_lesson(open_window, qtbot, tm
     learner.window.activateWindow()
     open_file(learner.controller, tmp_path / "mine.toml")
     learner.wait()
-    assert learner.controller.options.page == "landscape"
+    assert learner.controller.views.page == "landscape"
     learner.click("Forward")
     play_out(learner)
     assert (learner.window.body.panel.reveal.markdown, open_lesson_of(learner).step.answer) == ("It is at 6.", 2)

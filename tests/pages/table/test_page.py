@@ -5,9 +5,12 @@ import pytest
 from PyQt6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PyQt6.QtGui import QDropEvent, QGuiApplication
 
+from nnviz.analysis.pictures import MapRequest
 from nnviz.data.tables.columns import Column
 from nnviz.data.tables.source import Table
 from nnviz.data.tables.workbook import Workbook, pasted_workbook
+from nnviz.pages.train.compute.images import SightRequest, VerdictsRequest
+from nnviz.pages.train.compute.pictures import TerrainRequest, TilesRequest
 from nnviz.training.adjusting import adjusted
 from nnviz.training.config import Config
 from nnviz.training.run import Run
@@ -150,7 +153,7 @@ def test_the_tiles_and_the_surface_follow_the_chosen_features(user):
     user.click("Iris")
     pick(user, "Map across", "petal length")
     pick(user, "Map up", "petal width")
-    tiles = user.controller.snapshot.tiles[0]
+    tiles = user.controller.frame[TilesRequest][0]
     assert [(np.ptp(tile, axis=1).max() > 0, np.ptp(tile, axis=0).max() > 0) for tile in tiles] == [
         (0, 0),
         (0, 0),
@@ -158,7 +161,7 @@ def test_the_tiles_and_the_surface_follow_the_chosen_features(user):
         (0, 1),
     ]
     user.click("3D")
-    assert user.controller.snapshot.terrain.plane.names == ("petal length", "petal width")
+    assert user.controller.frame[TerrainRequest].plane.names == ("petal length", "petal width")
 
 
 def test_a_link_sets_the_experiment_and_hides_its_controls_until_asked(user):
@@ -175,7 +178,7 @@ def test_points_are_drawn_moved_and_erased_while_it_trains_and_can_be_rewound(us
     user.click("Blank")
     user.click("Play or pause")
     canvas = user.window.body.pages.train.regions.canvas
-    plane, size = user.controller.snapshot.map.plane, (canvas.width(), canvas.height())
+    plane, size = user.controller.frame[MapRequest].plane, (canvas.width(), canvas.height())
     stroke(user, canvas, (100, 100), (100, 200))
     user.qtbot.waitUntil(lambda: user.run.epoch > 4)
     user.click("Draw class 3")
@@ -224,13 +227,13 @@ def test_images_get_a_gallery_and_a_pad(open_window, kind, hidden, size, theme):
     user.click("Mistakes")
     gallery = user.find("Gallery", type(page.regions.others["gallery"].canvas))
     user.point(gallery, (gallery.cell(1).center().x(), gallery.cell(1).center().y()))
-    sight, row = user.controller.snapshot.sight, user.controller.snapshot.verdicts.rows[1]
+    sight, row = user.controller.frame[SightRequest], user.controller.frame[VerdictsRequest].rows[1]
     assert sight.layers[-1].argmax() == user.run.predict(test.points[[row]])[0] != test.targets[row]
     user.point(page.diagram, page.diagram.drawing.geometry.layers[1].centres[2])
     user.click("Pad")
     pad = page.regions.others["pad"].canvas
     stroke(user, pad, (60, pad.pad.top() + 20), (60, pad.pad.top() + 60))
-    assert user.controller.snapshot.sight.layers[-1].argmax() == 1
+    assert user.controller.frame[SightRequest].layers[-1].argmax() == 1
     for name in ("Wipe", "Hidden space", "Backprop"):
         assert not user.window.grab().isNull()
         assert_nothing_clipped_or_overlapping(user.window)

@@ -4,7 +4,8 @@ from PyQt6.QtCore import Qt
 
 from nnviz.analysis.edges import MAX_EDGES, Parameter, strongest_edges
 from nnviz.analysis.fields import Neuron
-from nnviz.widgets.network.pointing import describe
+from nnviz.pages.train.compute.pictures import TilesRequest
+from nnviz.pages.train.network.live import describe
 from tests.runs import start
 
 Key = Qt.Key
@@ -23,7 +24,7 @@ def test_pointing_gives_the_value_and_the_update_that_the_next_step_makes(open_w
     target = Parameter(Neuron(2, 0), source)
     canvas, _ = point_at(user, target)
     assert canvas.target == target
-    value, _, update = (float(line.split()[-1].replace("−", "-")) for line in describe(canvas.snapshot, target)[1:])
+    value, _, update = (float(line.split()[-1].replace("−", "-")) for line in describe(canvas.frame, target)[1:])
     weights, biases = user.run.weights()[1]
     assert value == pytest.approx(biases[0] if source is None else weights[0, 0], rel=1e-5)
     user.click("Step a batch")
@@ -62,7 +63,7 @@ def test_pointing_at_a_neuron_enlarges_it_the_right_way_up(user):
 
 def test_tiles_are_the_neurons_real_values(open_window):
     user = open_window(start(SMALL | {"data.standardize": False}).trained(5))
-    (x1, x2), hidden, _ = user.controller.snapshot.tiles
+    (x1, x2), hidden, _ = user.controller.frame[TilesRequest]
     weights, biases = user.run.weights()[0]
     assert x2[0, 0] > x2[-1, 0]
     np.testing.assert_allclose(hidden[1], np.tanh(weights[1, 0] * x1 + weights[1, 1] * x2 + biases[1]), atol=1e-5)

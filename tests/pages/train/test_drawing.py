@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nnviz.analysis.document import Document
-from nnviz.analysis.options import Options
-from nnviz.analysis.snapshot import take_snapshot
+from nnviz.analysis.view_state import ViewStates
 from nnviz.app.playback import Seek, StepBatch
 from nnviz.app.rules import applied
 from nnviz.app.runs import Undo
@@ -17,19 +16,9 @@ from nnviz.pages.train.drawing import AddPoints, ClearDrawing, ErasePoints, Move
 from nnviz.training.run import train_for
 from tests.actions import Train, change
 from tests.app.test_rewind import rewound
+from tests.frames import every_request, frame_of
 from tests.runs import assert_identical, start
 
-EVERYTHING = Options(
-    tile_pixels=8,
-    map_pixels=(9, 9),
-    edges="updates",
-    mistakes=True,
-    walking=True,
-    hidden_space=True,
-    weight_spread=True,
-    confusion=True,
-    per_batch=True,
-)
 PLACES = st.tuples(st.floats(-1, 1), st.floats(-1, 1))
 
 
@@ -58,7 +47,8 @@ def test_any_drawing_replays_exactly_and_can_be_shown(data, events):
             "train": Train(3),
         }
         state = applied(state, move[kind])
-        take_snapshot(state.document, EVERYTHING, fine=True)
+        for page in ("train", "backprop"):
+            frame_of(state.document, *every_request(ViewStates(page=page, edges="updates", mistakes=True)))
     whole = state.document.cursor.whole
     for epoch, then in seen.items():
         if epoch < whole.epoch:

@@ -5,9 +5,15 @@ import pytest
 from PyQt6.QtCore import QPoint, Qt
 
 from nnviz.analysis import relief
-from nnviz.analysis.hidden_space import space_of
+from nnviz.analysis.pictures import ProbeRequest
 from nnviz.analysis.plane import plane_of
-from nnviz.analysis.spreads import QUANTILES
+from nnviz.analysis.view_state import MapState, SharedState
+from nnviz.pages.train.compute.hidden_space import SpaceRequest
+from nnviz.pages.train.compute.inspection import InspectionRequest
+from nnviz.pages.train.compute.metrics import ConfusionRequest
+from nnviz.pages.train.compute.pictures import ReliefRequest
+from nnviz.pages.train.compute.spreads import QUANTILES, SpreadsRequest
+from tests.frames import answer, frame_of
 from tests.runs import start
 from tests.studies import SICK
 
@@ -15,9 +21,9 @@ from tests.studies import SICK
 def test_pointing_at_the_map_pushes_that_place_through_the_network(open_window):
     user = open_window(start().trained(50))
     user.point(user.window.body.pages.train.regions.canvas, (420, 100))
-    snapshot = user.controller.snapshot
-    assert min(snapshot.options.probe) > 0  # right of and above the centre
-    np.testing.assert_allclose(snapshot.probe[-1], user.run.predict_proba([snapshot.options.probe])[0])
+    frame = user.controller.frame
+    assert min(frame.views[MapState].probe) > 0  # right of and above the centre
+    np.testing.assert_allclose(frame[ProbeRequest][-1], user.run.predict_proba([frame.views[MapState].probe])[0])
 
 
 def test_the_inspector_shows_a_neurons_sums_and_what_it_contributes(open_window):
@@ -25,7 +31,7 @@ def test_the_inspector_shows_a_neurons_sums_and_what_it_contributes(open_window)
     page, run = user.window.body.pages.train, user.run
     user.click(page.diagram, user.point(page.diagram, page.diagram.drawing.geometry.layers[1].centres[2]))
     (w1, b1), (w2, b2) = run.weights()
-    seen, train, test = user.controller.snapshot.inspection, run.problem.data.train, run.problem.data.test
+    seen, train, test = user.controller.frame[InspectionRequest], run.problem.data.train, run.problem.data.test
     sums = train.inputs[:, :-1] @ w1[2] + b1[2]
     np.testing.assert_array_equal(seen.counts, np.histogram(sums, len(seen.counts), (-seen.reach, seen.reach))[0])
     user.click("Switch it off")
@@ -38,13 +44,13 @@ def test_the_inspector_shows_a_neurons_sums_and_what_it_contributes(open_window)
 def test_dragging_turns_the_surface_and_its_height_is_the_probability(open_window):
     user = open_window(start().trained(100))
     user.click("3D")
-    user.controller.look(relief_class=1)
-    canvas, before = user.find("3D surface"), user.controller.options.camera
+    user.controller.set_view(relief_class=1)
+    canvas, before = user.find("3D surface"), user.controller.views[SharedState].camera
     user.qtbot.mousePress(canvas, Qt.MouseButton.LeftButton, pos=QPoint(100, 100))
     user.qtbot.mouseMove(canvas, QPoint(160, 120))
     user.qtbot.mouseRelease(canvas, Qt.MouseButton.LeftButton)
     user.wait()
-    shown = user.controller.snapshot.relief
+    shown = user.controller.frame[ReliefRequest]
     assert (shown.camera.turn > before.turn, shown.camera.tilt > before.tilt) == (True, True)
     plane, side = plane_of(user.run.problem.data), len(shown.terrain.height)
     place = [plane.cells(0, side)[90], plane.cells(1, side)[::-1][150]]
@@ -65,16 +71,17 @@ def test_a_tower_is_drawn_where_it_projects_and_hides_what_is_behind_it(turn):
 
 
 def test_the_projection_finds_the_main_plane_and_never_flips():
-    run, space = start().trained(20), None
+    run, frame, space = start().trained(20), None, None
     for _ in range(150):
         run, earlier = run.trained(1), space
-        space = space_of(run.problem, run.latest.parameters, plane_of(run.problem.data), None, None, earlier)
+        frame = frame_of(run, SpaceRequest(), before=frame)
+        space = frame[SpaceRequest]
         assert earlier is None or (earlier.basis * space.basis).sum(axis=0).min() > 0.95
     (w1, b1), (w2, b2), _ = run.weights()
     values = np.tanh(np.tanh(run.problem.data.train.inputs[:, :-1] @ w1.T + b1) @ w2.T + b2)
     variances = np.linalg.eigvalsh(np.cov(values.T))
     assert space.captured == pytest.approx(variances[-2:].sum() / variances.sum(), abs=0.01)
-    chosen = space_of(run.problem, run.latest.parameters, plane_of(run.problem.data), 2, (5, 1), None)
+    chosen = answer(run, SpaceRequest(2, (5, 1)))
     np.testing.assert_allclose(chosen.after[: len(values)], values[:, [5, 1]], atol=1e-5)
 
 
@@ -83,12 +90,12 @@ def test_the_plot_cards_offer_spreads_confusion_and_the_gallery(open_window):
     for old, new in (("Loss", "Weight spread"), ("Accuracy", "Confusion"), ("Gradient size", "Activations")):
         user.menu(old, new)
     user.menu("choose", "GELU")
-    snapshot, test = user.controller.snapshot, user.run.problem.data.test
+    frame, test = user.controller.frame, user.run.problem.data.test
     expected = np.quantile(user.run.weights(40)[1][0], QUANTILES, method="nearest")
-    np.testing.assert_array_equal(snapshot.spreads.moments[40][0, 1], expected)
+    np.testing.assert_array_equal(frame[SpreadsRequest].moments[40][0, 1], expected)
     answers = user.run.predict_proba(test.points).argmax(axis=1)
-    assert snapshot.confusion[0, 2] == ((test.targets == 0) & (answers == 2)).sum()
-    assert snapshot.confusion.trace() == (test.targets == answers).sum()
+    assert frame[ConfusionRequest][0, 2] == ((test.targets == 0) & (answers == 2)).sum()
+    assert frame[ConfusionRequest].trace() == (test.targets == answers).sum()
     assert [each.name for each in user.window.body.pages.train.plots.cards["Activations"].legend.series] == [
         "sigmoid",
         "tanh",

@@ -10,13 +10,19 @@ from PyQt6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 import nnviz
 from nnviz.analysis.fields import Neuron
+from nnviz.analysis.pictures import MapRequest, ProbeRequest
 from nnviz.app.edits import PERCEPTRON
 from nnviz.app.playback import ShowPage
+from nnviz.pages.backprop.compute.requests import WorkingRequest
 from nnviz.pages.compare.actions import Vary
 from nnviz.pages.lessons.ring import Ring
+from nnviz.pages.train.compute.hidden_space import SpaceRequest
+from nnviz.pages.train.compute.inspection import InspectionRequest
+from nnviz.pages.train.compute.pictures import ReliefRequest
+from nnviz.pages.train.compute.spreads import SpreadsRequest
 from nnviz.shell.controls.remark import Remark
 from nnviz.widgets.theme import THEMES, mix
-from nnviz.widgets.view import Surface
+from nnviz.widgets.view import OpaqueWidget
 from tests.runs import DIVERGING, start
 
 RANDOM = np.random.default_rng(0)
@@ -68,14 +74,14 @@ def test_every_view_copes(open_window, case, size, theme):
     if not user.window.body.sidebar.isVisible():
         user.click("Settings")
         assert_nothing_clipped_or_overlapping(user.window)
-    user.controller.look(edges="updates", hard=True, test_points=True, mistakes=True, log_loss=True, per_batch=True)
+    user.controller.set_view(edges="updates", hard=True, test_points=True, mistakes=True, log_loss=True, per_batch=True)
     for layer in page.network.canvas.drawing.geometry.layers[-2:]:
         user.point(page.network.canvas, layer.centres[0])
-        assert user.controller.snapshot.map.focus is not None
+        assert user.controller.frame[MapRequest].focus is not None
     for card in (page.plots.cards[title] for title in ("Loss", "Gradient size")):
         user.point(card.plot, (card.plot.width() / 2, 30))
     user.click("Step an epoch")
-    assert user.controller.snapshot.fine
+    assert user.controller.frame.fine
 
 
 @pytest.mark.parametrize(("size", "theme"), [((1920, 1080), "dark"), ((1024, 768), "light")])
@@ -85,30 +91,30 @@ def test_every_view_of_the_inside_copes(open_window, case, size, theme):
     page, network = user.window.body.pages.train, user.run.problem.network
 
     def check(part):
-        assert getattr(user.controller.snapshot, part) is not None
+        assert user.controller.frame[part] is not None
         assert not user.window.grab().isNull()
         assert_nothing_clipped_or_overlapping(user.window)
 
     user.point(page.regions.canvas, (40, 40))
-    check("probe")
-    for name, part in (("3D", "relief"), ("Hidden space", "space")):
+    check(ProbeRequest)
+    for name, part in (("3D", ReliefRequest), ("Hidden space", SpaceRequest)):
         user.click(name)
         check(part)
     for plots in (("Weight spread", "Gradient spread", "Activations"), ("Gradient spread", "Confusion", "Loss")):
-        user.controller.look(plots=plots)
+        user.controller.set_view(plots=plots)
         user.wait()
         user.point(page.plots.cards["Gradient spread"].canvas, (90, 30))
-        check("spreads")
+        check(SpreadsRequest)
     if network.activations:
         user.click(page.diagram, user.point(page.diagram, page.diagram.drawing.geometry.layers[1].centres[0]))
         user.click("Switch it off")
-        check("inspection")
+        check(InspectionRequest)
     user.click("Backprop")
-    for _ in user.controller.snapshot.worked.stages:
+    for _ in user.controller.frame[WorkingRequest].stages:
         working = user.window.body.pages.backprop.working.area.working
         assert max(word.x + word.width for word in working.page.words) <= working.width()
         user.window.body.pages.backprop.animation.setCurrentTime(500)
-        check("worked")
+        check(WorkingRequest)
         user.click("Next stage")
 
 
@@ -129,10 +135,10 @@ def test_every_picture_can_be_painted_however_little_room_it_has(open_window, ca
     settings, looks = CRAMPED[case]
     user = open_window(start(settings).trained(3))
     user.controller.dispatch(Vary("training.optimizer"))
-    user.controller.look(**looks)
+    user.controller.set_view(**looks)
     user.controller.dispatch(ShowPage(looks.get("page", "train")))
     user.wait()
-    for surface in [each for each in user.window.findChildren(Surface) if each.isVisible()]:
+    for surface in [each for each in user.window.findChildren(OpaqueWidget) if each.isVisible()]:
         for size in ((1, 1), (40, 300), (300, 20), (70, 60)):
             surface.resize(*size)
             assert not surface.grab().isNull()
@@ -142,7 +148,7 @@ def test_each_point_lies_in_the_colour_of_its_class(open_window):
     user = open_window(start({"data.kind": "blobs", "data.noise": 0.1, "data.points": 30}).trained(200))
     user.click("Hard colours")
     canvas, theme = user.window.body.pages.train.regions.canvas, user.window.theme
-    picture, plane = canvas.grab().toImage(), user.controller.snapshot.map.plane
+    picture, plane = canvas.grab().toImage(), user.controller.frame[MapRequest].plane
     for place in ((0.05, 0.3), (0.3, -0.1), (-0.3, -0.1)):
         x, y = plane.to_pixels(np.array(place), canvas.width(), canvas.height())
         answer = "ABC".index(user.run.predict([place])[0])
@@ -150,14 +156,14 @@ def test_each_point_lies_in_the_colour_of_its_class(open_window):
 
 
 def test_an_untrained_network_looks_pale(user):
-    assert np.median(user.controller.snapshot.map.field.strength) < 0.3
+    assert np.median(user.controller.frame[MapRequest].field.strength) < 0.3
 
 
 def test_mistakes_are_the_networks_real_ones(open_window):
     user = open_window(start().trained(40))
     before = user.window.body.pages.train.regions.canvas.grab().toImage()
     user.click("Mistakes")
-    train, test = user.controller.snapshot.map.wrong
+    train, test = user.controller.frame[MapRequest].wrong
     metrics = user.run.metrics()
     assert (1 - train.mean(), 1 - test.mean()) == pytest.approx((metrics.train_accuracy, metrics.test_accuracy))
     assert user.window.body.pages.train.regions.canvas.grab().toImage() != before
@@ -197,7 +203,7 @@ def test_the_learning_rate_is_plotted_when_a_schedule_is_on(user):
 def test_a_hidden_view_costs_nothing(user):
     user.window.body.pages.train.regions.hide()
     user.click("Step an epoch")
-    assert user.controller.snapshot.map is None
+    assert user.controller.frame[MapRequest] is None
 
 
 def luminance(colour):

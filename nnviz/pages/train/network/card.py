@@ -2,12 +2,12 @@
 
 from PyQt6.QtGui import QResizeEvent
 
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame
 from nnviz.pages.train.network.layer_bar import LayerBar
 from nnviz.pages.train.network.live import LiveDiagram
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import explained, label, row
-from nnviz.widgets.controls.looks import option_segments
+from nnviz.widgets.controls.view_controls import option_segments
 from nnviz.widgets.network.drawing import Drawing
 from nnviz.widgets.theme import Theme
 from nnviz.widgets.view import Caption, Card
@@ -23,7 +23,7 @@ QUANTITIES = {
 
 
 class NetworkCard(Card):
-    NAME = "Network"
+    ID, TITLE = "Network", "Network"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
@@ -53,5 +53,5 @@ class NetworkCard(Card):
         if self.canvas.drawing:
             self.bar.arrange(self.canvas.drawing)
 
-    def display(self, snapshot: Snapshot) -> None:
-        self.canvas.display(snapshot)
+    def display(self, frame: Frame) -> None:
+        self.canvas.display(frame)

@@ -1,22 +1,25 @@
 """The Train page's diagram: heatmaps, live values, editing, and the marks of a diagnosis."""
 
 import math
-from typing import Any
 
 from PyQt6.QtGui import QPainter
 
-from nnviz.analysis.edges import Parameter, edges_of
+from nnviz.analysis.edges import Parameter, Target, edges_of, neuron_name
 from nnviz.analysis.fields import Neuron, colour_ranges
-from nnviz.analysis.images import Sight
-from nnviz.analysis.pictures import Wiring
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.figures import figure
+from nnviz.analysis.frame import Frame, Requests
+from nnviz.analysis.pictures import ProbeRequest, Wiring
+from nnviz.analysis.view_state import MapState
 from nnviz.arrays import Floats, Ints
+from nnviz.pages.train.compute.images import Sight, SightRequest
+from nnviz.pages.train.compute.pictures import TilesRequest, WiringRequest
 from nnviz.pages.train.network.editor import Editor
+from nnviz.pages.train.state import TrainState
 from nnviz.widgets.colours import ink_pixels
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.network.canvas import DiagramCanvas
 from nnviz.widgets.network.drawing import Drawing
-from nnviz.widgets.network.pointing import describe
+from nnviz.widgets.network.pointing import NAMES, describe_parameter
 from nnviz.widgets.network.tiles import weight_pixels
 from nnviz.widgets.painting import draw_callout
 from nnviz.widgets.theme import Theme
@@ -30,14 +33,21 @@ class LiveDiagram(DiagramCanvas):
         self.setAccessibleName("Network diagram")
         self.editor = Editor(theme, controller, self)
 
-    def wants(self, visible: bool) -> dict[str, Any]:
+    def reshape(self) -> None:
         self.editor.hide()
-        tile = max(layer.tile for layer in self.lay_out().geometry.layers)
-        return {"tile_pixels": math.ceil(tile * self.devicePixelRatioF()) if visible else 0}
+        super().reshape()
 
-    def display(self, snapshot: Snapshot) -> None:
-        if snapshot.tiles or snapshot.sight:  # else it was taken for another page
-            super().display(snapshot)
+    def requests(self) -> Requests:
+        state, axes = self.controller.views[TrainState], self.controller.views[MapState].axes
+        tile = max(layer.tile for layer in self.drawing.geometry.layers) if self.drawing else 0
+        tiles = TilesRequest(math.ceil(tile * self.devicePixelRatioF()), axes, state.switched_off)
+        return [WiringRequest(state.edges, state.inspecting), tiles, SightRequest(state)]
+
+    def display(self, frame: Frame) -> None:
+        if (wiring := frame[WiringRequest]) and (
+            frame[TilesRequest] or frame[SightRequest]
+        ):  # else it was made for another page
+            self.show_wiring(frame, wiring)
 
     @property
     def frozen(self) -> bool:
@@ -45,7 +55,7 @@ class LiveDiagram(DiagramCanvas):
 
     @property
     def _selected(self) -> Neuron | None:
-        selected = self.snapshot.options.selected if self.snapshot else None
+        selected = self.frame.views[TrainState].selected if self.frame else None
         return selected if selected and self.drawing and selected.fits(self.drawing.problem.network) else None
 
     def reachable_edges(self, wiring: Wiring) -> Ints:
@@ -54,42 +64,42 @@ class LiveDiagram(DiagramCanvas):
 
     def pointed(self) -> None:
         target = self.target
-        self.controller.look(
+        self.controller.set_view(
             focus=target if isinstance(target, Neuron) else None,
             inspecting=isinstance(target, Parameter),
             lit_class=self.pointed_class,
         )
 
     def activate(self) -> None:
-        if isinstance(self.target, Parameter) and self.snapshot:
-            self.editor.edit(self.snapshot.run, self.target, self.anchor.toPoint())
+        if isinstance(self.target, Parameter) and self.frame:
+            self.editor.edit(self.frame.run, self.target, self.anchor.toPoint())
             self.update()
         else:
             fresh = self.target if isinstance(self.target, Neuron) and self.target != self._selected else None
             self.controller.select(fresh)
 
-    def paint_network(self, painter: QPainter, drawing: Drawing, snapshot: Snapshot, wiring: Wiring) -> None:
-        problem, selected = snapshot.run.problem, self._selected
+    def paint_network(self, painter: QPainter, drawing: Drawing, frame: Frame, wiring: Wiring) -> None:
+        problem, selected = frame.run.problem, self._selected
         neuron = self.target if isinstance(self.target, Neuron) else selected
         drawing.edges(painter, wiring.edges, wiring.values, self.limit, faded=neuron is not None)
         if neuron:
             drawing.edges(painter, edges_of(problem.network, wiring.values, neuron), wiring.values, self.limit)
-        if snapshot.sight:
-            self._draw_sight(painter, drawing, snapshot.sight, wiring)
-        elif snapshot.probe:
-            self._draw_values(painter, drawing, snapshot.probe, 0)
-        elif snapshot.tiles:
-            drawing.tiles(painter, snapshot.tiles)
-        if found := snapshot.diagnosis:
+        if sight := frame[SightRequest]:
+            self._draw_sight(painter, drawing, sight, wiring)
+        elif layers := frame[ProbeRequest]:
+            self._draw_values(painter, drawing, layers, 0)
+        elif tiles := frame[TilesRequest]:
+            drawing.tiles(painter, tiles)
+        if found := frame.diagnosis:
             drawing.warnings(painter, found.neurons)
-        if selected and snapshot.options.silenced:
+        if selected and frame.views[TrainState].silenced:
             drawing.cross_out(painter, selected)
         drawing.highlight(painter, [target for target in (selected, self.target) if target])
         drawing.biases(painter, wiring.values, self.limit)
-        drawing.labels(painter, snapshot.lit_class)
+        drawing.labels(painter, frame.lit_class)
         if self.target and not self.frozen:
-            draw_callout(painter, self.theme, self.anchor, describe(snapshot, self.target), self.area)
-            if snapshot.sight and isinstance(self.target, Neuron) and self.target.layer == 1:
+            draw_callout(painter, self.theme, self.anchor, describe(frame, self.target), self.area)
+            if sight and isinstance(self.target, Neuron) and self.target.layer == 1:
                 self._draw_enlarged(painter, drawing, self.target, wiring)
 
     def _draw_values(self, painter: QPainter, drawing: Drawing, layers: list[Floats], first: int) -> None:
@@ -105,3 +115,36 @@ class LiveDiagram(DiagramCanvas):
         """In place of the image."""
         pixels = weight_pixels(self.theme, drawing.problem, wiring.values, slice(neuron.index, neuron.index + 1))
         drawing.image(painter, pixels[0])
+
+
+def describe(frame: Frame, target: Target) -> list[str]:
+    """What the diagram says about the thing that is pointed at."""
+    problem, wiring, sight, tiles = frame.run.problem, frame[WiringRequest], frame[SightRequest], frame[TilesRequest]
+    assert wiring
+    if isinstance(target, Parameter):
+        return describe_parameter(problem, wiring, target)
+    name = neuron_name(problem, target)
+    if not target.layer:
+        if sight:
+            return [name.capitalize(), f"ink  {figure(float(sight.image[target.index]))}"]
+        if not (scaling := problem.data.encoding.inputs):
+            return [f"Input {name}, as it is"]
+        mean, spread = float(scaling.mean[target.index]), float(scaling.spread[target.index])
+        return [
+            f"Input {name}, standardized",
+            f"({name} {'−' if mean >= 0 else '+'} {figure(abs(mean), 6)}) / {figure(spread, 6)}",
+        ]
+    bias = float(frame.run.latest.parameters[Parameter(target, None).index(problem.network)])
+    lines = [name[0].upper() + name[1:], f"bias  {figure(bias, 6, zeros=True)}"]
+    if sight:
+        lines.append(f"for this image  {figure(float(sight.layers[target.layer][target.index]), 4, zeros=True)}")
+        weights, _ = problem.network.weights_and_biases(wiring.values)[target.layer - 1]
+        what, values = f"{NAMES[wiring.shown]}s", weights[target.index]
+    else:
+        assert tiles
+        what, values = "values", tiles[target.layer][target.index]
+    lines.append(f"{what}  {figure(float(values.min()), zeros=True)} to {figure(float(values.max()), zeros=True)}")
+    if target.layer == len(problem.network.shapes) and (scaling := problem.data.encoding.target):
+        mean, spread = scaling.mean.item(), scaling.spread.item()
+        lines.append(f"in own units: sum × {figure(spread, 6)} {'+' if mean >= 0 else '−'} {figure(abs(mean), 6)}")
+    return lines

@@ -1,16 +1,17 @@
 """The confusion matrix."""
 
 import math
-from typing import Any
 
 import numpy as np
 from PyQt6.QtCore import QLineF, QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter
 from PyQt6.QtWidgets import QWidget
 
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame, Requests
 from nnviz.arrays import Array, Ints
 from nnviz.data.source import FEW_CLASSES
+from nnviz.pages.train.compute.metrics import ConfusionRequest
+from nnviz.pages.train.state import TrainState
 from nnviz.training.run import Run
 from nnviz.widgets import colours, markers
 from nnviz.widgets.class_names import shortened
@@ -26,17 +27,17 @@ SMALLEST_TEXT = 12
 class ConfusionCanvas(PointedCanvas):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
-        self.snapshot: Snapshot | None = None
+        self.frame: Frame | None = None
         self.box = QRectF()  # around the cells
         self._axes = Overlay(self)
         self._laid_out: object = None
 
-    def wants(self, visible: bool) -> dict[str, Any]:
-        return {"confusion": visible}
+    def requests(self) -> Requests:
+        return [ConfusionRequest(self.controller.views[TrainState].switched_off)]
 
     @property
     def _names(self) -> tuple[str, ...]:
-        return self.snapshot.run.problem.data.classes if self.snapshot else ()
+        return self.frame.run.problem.data.classes if self.frame else ()
 
     @property
     def _mark_room(self) -> int:
@@ -55,12 +56,12 @@ class ConfusionCanvas(PointedCanvas):
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
         super().mouseMoveEvent(event)
         cell = self._cell_at(self.pointer)
-        self.controller.look(lit_class=cell[0] if cell and len(self._names) > FEW_CLASSES else None)
+        self.controller.set_view(lit_class=cell[0] if cell and len(self._names) > FEW_CLASSES else None)
 
     def paint(self, painter: QPainter) -> None:
-        if not self.snapshot or (counts := self.snapshot.confusion) is None:
+        if not self.frame or (counts := self.frame[ConfusionRequest]) is None:
             return
-        px, names, split = self.theme.px, self._names, self.snapshot.run.problem.data.judged_on
+        px, names, split = self.theme.px, self._names, self.frame.run.problem.data.judged_on
         roomy = (self.height() - px(38)) / len(names) > px(18)
         font = self.theme.font(SMALL if roomy else SMALLEST_TEXT)
         if self._laid_out != (state := (names, self.size())):
@@ -69,7 +70,7 @@ class ConfusionCanvas(PointedCanvas):
             self.box = self.area.adjusted(round(px(42) + longest + self._mark_room), 0, 0, -px(38))
         if self.box.isEmpty():
             return
-        self._draw_cells(painter, counts, self.snapshot.lit_class)
+        self._draw_cells(painter, counts, self.frame.lit_class)
         self._axes.paint(painter, names, lambda own: self._draw_axes(own, font))
         painter.setFont(self.theme.font(SMALL))
         painter.setPen(QColor(self.theme.muted))
@@ -162,7 +163,7 @@ class ConfusionCanvas(PointedCanvas):
 
 
 class ConfusionCard(PlotCard):
-    TITLE = "Confusion"
+    ID, TITLE = "Confusion", "Confusion"
     HELP = "How many points of each true class get each answer."
 
     @classmethod
@@ -173,7 +174,7 @@ class ConfusionCard(PlotCard):
         self.canvas = ConfusionCanvas(self.theme, self.controller)
         return self.canvas
 
-    def display(self, snapshot: Snapshot) -> None:
+    def display(self, frame: Frame) -> None:
         theme = self.theme
         self.show_legend(
             [
@@ -181,5 +182,5 @@ class ConfusionCard(PlotCard):
                 for name, colour in (("right", theme.accent), ("wrong", theme.negative))
             ]
         )
-        self.canvas.snapshot = snapshot
+        self.canvas.frame = frame
         self.canvas.update()

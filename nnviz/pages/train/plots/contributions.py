@@ -3,16 +3,19 @@
 import numpy as np
 from PyQt6.QtWidgets import QWidget
 
-from nnviz.analysis import contributions, curves
+from nnviz.analysis import curves
 from nnviz.analysis.figures import calm_limit, figure
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame, Requests
+from nnviz.pages.train.compute import contributions
+from nnviz.pages.train.compute.contributions import ContributionsRequest
+from nnviz.pages.train.state import TrainState
 from nnviz.training.run import Run
 from nnviz.widgets.plots.card import PlotCard, Series
 from nnviz.widgets.plots.plot import Plot, Scale, Stroke
 
 
 class ContributionsCard(PlotCard):
-    TITLE = "Contributions"
+    ID, TITLE = "Contributions", "Contributions"
     HELP = "Each neuron of the last hidden layer, times its weight to the output. With its bias, they make the curve."
 
     @classmethod
@@ -24,8 +27,11 @@ class ContributionsCard(PlotCard):
         self._limit, self.plot = 0.0, Plot(self.theme, self.describe)
         return self.plot
 
-    def display(self, snapshot: Snapshot) -> None:
-        if not (found := snapshot.contributions):
+    def requests(self) -> Requests:
+        return [ContributionsRequest(self.controller.views[TrainState].switched_off)]
+
+    def display(self, frame: Frame) -> None:
+        if not (found := frame[ContributionsRequest]):
             return
         self.found, theme = found, self.theme
         self._limit = calm_limit(self._limit, float(np.nan_to_num(np.abs([*found.parts, found.total])).max()) or 1.0)
@@ -35,7 +41,7 @@ class ContributionsCard(PlotCard):
         ]
         some = f"the {len(strokes)} largest of {found.count}" if len(strokes) < found.count else "each neuron"
         self.show_legend([Series(some, colours[0]), Series("sum", theme.ink)])
-        span, name = (float(found.x[0]), float(found.x[-1])), snapshot.run.problem.data.samples.columns[0]
+        span, name = (float(found.x[0]), float(found.x[-1])), frame.run.problem.data.samples.columns[0]
         self.plot.draw(
             [*strokes, Stroke((found.x, found.total), theme.ink)], span, Scale(-self._limit, self._limit), unit=name
         )

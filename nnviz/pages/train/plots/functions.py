@@ -10,12 +10,13 @@ from PyQt6.QtGui import QColor, QPainter
 from PyQt6.QtWidgets import QMenu, QWidget
 
 from nnviz.analysis.figures import figure, round_up, ticks
-from nnviz.analysis.inspection import graphs
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame
 from nnviz.arrays import Ints
 from nnviz.nn.activations import Activation
+from nnviz.pages.train.compute.inspection import graphs
+from nnviz.pages.train.state import TrainState
 from nnviz.widgets.controls.basics import add_choice, attach_menu, button
-from nnviz.widgets.controls.looks import option_chip
+from nnviz.widgets.controls.view_controls import option_chip
 from nnviz.widgets.painting import CENTRE, RIGHT, draw_callout, draw_lines, draw_text, pen
 from nnviz.widgets.plots.card import PlotCard, Series
 from nnviz.widgets.theme import SMALL, mix
@@ -94,7 +95,7 @@ class FunctionCanvas(PointedCanvas):
 
 
 class GalleryCard(PlotCard):
-    TITLE = "Activations"
+    ID, TITLE = "Activations", "Activations"
     HELP = "Any of the activation functions, overlaid, with their derivatives dotted."
 
     def switches(self) -> list[QWidget]:
@@ -107,20 +108,20 @@ class GalleryCard(PlotCard):
         return self.canvas
 
     def _fill_menu(self, menu: QMenu) -> None:
-        shown = self.controller.options.gallery
+        shown = self.controller.views[TrainState].gallery
         for name, kind in Activation.family().items():
             add_choice(
-                menu, kind.title, partial(self.controller.look, gallery=shown ^ {name}), kind.help(), name in shown
+                menu, kind.title, partial(self.controller.set_view, gallery=shown ^ {name}), kind.help(), name in shown
             )
 
-    def display(self, snapshot: Snapshot) -> None:
-        options = snapshot.options
+    def display(self, frame: Frame) -> None:
+        state = frame.views[TrainState]
         chosen = [
             (kind, colour)
             for (name, kind), colour in zip(Activation.family().items(), cycle(self.theme.functions), strict=False)
-            if name in options.gallery
+            if name in state.gallery
         ]
-        functions = [(kind(), colour, colour if options.derivatives else "") for kind, colour in chosen]
+        functions = [(kind(), colour, colour if state.derivatives else "") for kind, colour in chosen]
         if functions != self.canvas.functions:
             self.canvas.functions = functions
             self.canvas.update()

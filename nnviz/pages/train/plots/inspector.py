@@ -7,8 +7,11 @@ from PyQt6.QtWidgets import QWidget
 
 from nnviz.analysis.edges import Parameter, input_labels, neuron_name, parameter_name
 from nnviz.analysis.figures import figure, loss_text, percent, round_up
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame, Requests
+from nnviz.pages.train.compute.inspection import InspectionRequest
+from nnviz.pages.train.compute.metrics import MetricsRequest, SilencedMetricsRequest
 from nnviz.pages.train.plots.functions import FunctionCanvas
+from nnviz.pages.train.state import TrainState
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, check_box, column, icon_button, label, row
 from nnviz.widgets.painting import CENTRE, RIGHT, draw_callout, draw_text, pen
@@ -18,33 +21,33 @@ from nnviz.widgets.view import Caption, Card, PointedCanvas, Readout, View, fitt
 
 
 class ResponseCard(PlotCard):
-    TITLE = "Response"
+    ID, TITLE = "Response", "Response"
     HELP = "The neuron's function and its derivative, over a histogram of its weighted sums for the training points."
 
     def make_body(self) -> QWidget:
         self.canvas = FunctionCanvas(self.theme, self.controller)
         return self.canvas
 
-    def display(self, snapshot: Snapshot) -> None:
-        if seen := snapshot.inspection:
+    def requests(self) -> Requests:
+        return [InspectionRequest(self.controller.views[TrainState].selected)]
+
+    def display(self, frame: Frame) -> None:
+        if seen := frame[InspectionRequest]:
             theme, canvas = self.theme, self.canvas
-            canvas.functions, canvas.reach, canvas.counts = (
-                [(seen.activation, theme.ink, theme.test)],
-                seen.reach,
-                seen.counts,
-            )
+            canvas.functions = [(seen.activation, theme.ink, theme.test)]
+            canvas.reach, canvas.counts = seen.reach, seen.counts
             canvas.update()
             points = Series("points", mix(theme.card, theme.muted, 0.4).name())
             self.show_legend([Series(seen.activation.title, theme.ink), Series("slope", theme.test), points])
 
 
 class Bars(PointedCanvas):
-    snapshot: Snapshot | None = None
+    frame: Frame | None = None
 
     def paint(self, painter: QPainter) -> None:
-        if not self.snapshot or not (seen := self.snapshot.inspection):
+        if not self.frame or not (seen := self.frame[InspectionRequest]):
             return
-        theme, px, problem, values = self.theme, self.theme.px, self.snapshot.run.problem, seen.incoming.tolist()
+        theme, px, problem, values = self.theme, self.theme.px, self.frame.run.problem, seen.incoming.tolist()
         box, limit = self.area.adjusted(px(40), px(8), 0, -px(24)), round_up(float(np.abs(seen.incoming).max()) or 1.0)
         step, zero, count = box.width() / len(values), box.center().y(), len(values) - 1
         names = (
@@ -77,15 +80,18 @@ class Bars(PointedCanvas):
 
 
 class IncomingCard(PlotCard):
-    TITLE = "Incoming weights"
+    ID, TITLE = "Incoming weights", "Incoming weights"
     HELP = "What the neuron multiplies each value of the layer before by, and its bias."
 
     def make_body(self) -> QWidget:
         self.canvas = Bars(self.theme, self.controller)
         return self.canvas
 
-    def display(self, snapshot: Snapshot) -> None:
-        self.canvas.snapshot = snapshot
+    def requests(self) -> Requests:
+        return [InspectionRequest(self.controller.views[TrainState].selected)]
+
+    def display(self, frame: Frame) -> None:
+        self.canvas.frame = frame
         self.canvas.update()
 
 
@@ -102,23 +108,26 @@ class SwitchCard(Card):
             lambda: controller.select(None),
         )
         sentence = "Shows the network without this neuron. Training still uses it."
-        self.switch = check_box("Switch it off", sentence, False, lambda on: controller.look(silenced=on))
+        self.switch = check_box("Switch it off", sentence, False, lambda on: controller.set_view(silenced=on))
         self.flat, self.on, self.off = Caption(theme), Readout(theme, "100.0%"), Readout(theme, "100.0%")
         numbers = column(STRETCH, row(self.on, self.off), STRETCH)
         self.fill(row(self.title, STRETCH, close), self.flat, numbers, row(self.switch, STRETCH), main=numbers, gap=2)
 
-    def display(self, snapshot: Snapshot) -> None:
-        if not (seen := snapshot.inspection):
+    def requests(self) -> Requests:
+        return [MetricsRequest(), SilencedMetricsRequest(self.controller.views[TrainState].selected)]
+
+    def display(self, frame: Frame) -> None:
+        if not (seen := frame[InspectionRequest]):
             return
-        problem, flat = snapshot.run.problem, f"{seen.flat_share:.0%}"
+        problem, flat = frame.run.problem, f"{seen.flat_share:.0%}"
         self.title.setText(neuron_name(problem, seen.neuron).capitalize())
-        self.switch.setChecked(snapshot.options.silenced)
+        self.switch.setChecked(frame.views[TrainState].silenced)
         self.flat.show_text(f"Its slope is flat for {flat} of the points.", f"Flat for {flat} of the points")
         split = problem.data.judged_on
         name, text = ("accuracy", percent) if problem.task.main_metric == "accuracy" else ("loss", loss_text)
         for readout, metrics, state in (
-            (self.on, snapshot.metrics, "with"),
-            (self.off, snapshot.metrics_without, "without"),
+            (self.on, frame[MetricsRequest], "with"),
+            (self.off, frame[SilencedMetricsRequest], "without"),
         ):
             readout.show_number(text(metrics[f"{split}_{name}"]) if metrics else "–", f"{split} {name}, {state} it")
 
@@ -135,5 +144,5 @@ class Inspector(View):
             layout.addWidget(card, 1)
         self.setLayout(layout)
 
-    def display(self, snapshot: Snapshot) -> None:
+    def display(self, frame: Frame) -> None:
         """Its cards display themselves."""

@@ -7,14 +7,17 @@ from PyQt6.QtWidgets import QWidget
 from nnviz.analysis import curves
 from nnviz.analysis.edges import layer_name
 from nnviz.analysis.figures import figure, percent
+from nnviz.analysis.frame import Frame, Requests
 from nnviz.analysis.marks import marks_of
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.view_state import SharedState
 from nnviz.nn.schedules import Constant
+from nnviz.pages.train.compute.metrics import BatchLossesRequest
+from nnviz.pages.train.state import TrainState
 from nnviz.training.batches import NO_BATCHES
 from nnviz.training.cursor import RunCursor
 from nnviz.training.history import gradient_column
 from nnviz.training.run import Run
-from nnviz.widgets.controls.looks import option_chip
+from nnviz.widgets.controls.view_controls import option_chip
 from nnviz.widgets.plots.card import PlotCard, Series
 from nnviz.widgets.plots.plot import Plot, Scale, Stroke
 from nnviz.widgets.theme import mix
@@ -29,47 +32,47 @@ class LineCard(PlotCard):
     def make_body(self) -> QWidget:
         self._kinds: object = None
         self._series: list[Series] = []
-        self.snapshot: Snapshot | None = None
+        self.frame: Frame | None = None
         self.scale, self.plot = Scale(), Plot(self.theme, self.describe)
         return self.plot
 
-    def series(self, snapshot: Snapshot) -> list[Series]:
+    def series(self, frame: Frame) -> list[Series]:
         raise NotImplementedError
 
-    def scaled(self, snapshot: Snapshot, lines: list[curves.Line]) -> Scale:
+    def scaled(self, frame: Frame, lines: list[curves.Line]) -> Scale:
         return self.scale.covering(lines, log=False)
 
     def value_text(self, value: float) -> str:
         return figure(value, 5, zeros=True)
 
-    def splits(self, snapshot: Snapshot, measure: str) -> list[Series]:
+    def splits(self, frame: Frame, measure: str) -> list[Series]:
         both = [
             Series(name, colour, f"{name}_{measure}")
             for name, colour in (("train", self.theme.ink), ("test", self.theme.test))
         ]
-        return both if len(snapshot.run.problem.data.test) else both[:1]
+        return both if len(frame.run.problem.data.test) else both[:1]
 
-    def display(self, snapshot: Snapshot) -> None:
-        cursor, series = snapshot.document.cursor, self.series(snapshot)
+    def display(self, frame: Frame) -> None:
+        cursor, series = frame.document.cursor, self.series(frame)
         kinds = (cursor.whole.problem.origin, cursor.faint, [each.column for each in series])
         if kinds != self._kinds:
             self._kinds, self.scale = kinds, Scale()
-        self.snapshot, self._series = snapshot, series
+        self.frame, self._series = frame, series
         if series[0].column is None:
-            span, strokes = curves.recent_span(cursor.now), self._recent(snapshot, series)
+            span, strokes = curves.recent_span(cursor.now), self._recent(frame, series)
         else:
             span, strokes = self._whole(cursor, series)
         faint = [Series("earlier run", self._paler(self.theme.ink, FAINT))]
         self.show_legend(series + faint * bool(self.SHOWS_EARLIER and cursor.faint is not None and series[0].column))
-        self.scale = self.scaled(snapshot, [stroke.line for stroke in strokes])
+        self.scale = self.scaled(frame, [stroke.line for stroke in strokes])
         self.plot.draw(strokes, span, self.scale, [mark.position for mark in marks_of(cursor)])
 
     def _paler(self, colour: str, depth: float) -> str:
         return mix(self.theme.card, colour, depth).name()
 
-    def _recent(self, snapshot: Snapshot, series: list[Series]) -> list[Stroke]:
-        run, batches = snapshot.run, NO_BATCHES if snapshot.batch_losses is None else snapshot.batch_losses
-        span = curves.recent_span(run)
+    def _recent(self, frame: Frame, series: list[Series]) -> list[Stroke]:
+        run, losses = frame.run, frame[BatchLossesRequest]
+        span, batches = curves.recent_span(run), NO_BATCHES if losses is None else losses
         return [
             Stroke(
                 curves.recent_line(run.history, each.column, span) if each.column else (batches[0], batches[1]),
@@ -94,9 +97,9 @@ class LineCard(PlotCard):
         return (0.0, limit), strokes
 
     def describe(self, position: float) -> tuple[float, list[str]] | None:
-        if not self.snapshot:
+        if not self.frame:
             return None
-        cursor, series, batches = self.snapshot.document.cursor, self._series, self.snapshot.batch_losses
+        cursor, series, batches = self.frame.document.cursor, self._series, self.frame[BatchLossesRequest]
         run = cursor.whole
         if series[0].column is None and batches is not None and batches.size:
             position, loss = batches[:, curves.nearest(batches[0], position)].tolist()
@@ -111,7 +114,7 @@ class LineCard(PlotCard):
 
 
 class LossCard(LineCard):
-    TITLE = "Loss"
+    ID, TITLE = "Loss", "Loss"
     SHOWS_EARLIER = True
     HELP = "How wrong the network is, on average, after each epoch. A dashed line marks a change that you made."
 
@@ -123,16 +126,19 @@ class LossCard(LineCard):
             option_chip(self.controller, "log_loss", "log", "Makes each tenfold fall look the same size."),
         ]
 
-    def series(self, snapshot: Snapshot) -> list[Series]:
-        batches = [Series("batch", mix(self.theme.card, self.theme.muted, 0.55).name(), None)]
-        return batches * snapshot.options.per_batch + self.splits(snapshot, "loss")
+    def requests(self) -> Requests:
+        return [BatchLossesRequest()] if self.controller.views[TrainState].per_batch else []
 
-    def scaled(self, snapshot: Snapshot, lines: list[curves.Line]) -> Scale:
-        return self.scale.covering(lines, snapshot.options.log_loss)
+    def series(self, frame: Frame) -> list[Series]:
+        batches = [Series("batch", mix(self.theme.card, self.theme.muted, 0.55).name(), None)]
+        return batches * frame.views[TrainState].per_batch + self.splits(frame, "loss")
+
+    def scaled(self, frame: Frame, lines: list[curves.Line]) -> Scale:
+        return self.scale.covering(lines, frame.views[SharedState].log_loss)
 
 
 class AccuracyCard(LineCard):
-    TITLE = "Accuracy"
+    ID, TITLE = "Accuracy", "Accuracy"
     SHOWS_EARLIER = True
     HELP = "The share of points that the network gets right after each epoch."
 
@@ -140,10 +146,10 @@ class AccuracyCard(LineCard):
     def applies(cls, run: Run) -> bool:
         return "accuracy" in run.problem.task.metrics
 
-    def series(self, snapshot: Snapshot) -> list[Series]:
-        return self.splits(snapshot, "accuracy")
+    def series(self, frame: Frame) -> list[Series]:
+        return self.splits(frame, "accuracy")
 
-    def scaled(self, snapshot: Snapshot, lines: list[curves.Line]) -> Scale:
+    def scaled(self, frame: Frame, lines: list[curves.Line]) -> Scale:
         return Scale(0, 1, percent=True)
 
     def value_text(self, value: float) -> str:
@@ -151,11 +157,11 @@ class AccuracyCard(LineCard):
 
 
 class GradientCard(LineCard):
-    TITLE = "Gradient size"
+    ID, TITLE = "Gradient size", "Gradient size"
     HELP = "The length of each layer's weight gradient, as a root mean square over the epoch's batches.\n\n√(Σ g²)"
 
-    def series(self, snapshot: Snapshot) -> list[Series]:
-        network = snapshot.run.problem.network
+    def series(self, frame: Frame) -> list[Series]:
+        network = frame.run.problem.network
         last = len(network.shapes) - 1
         return [
             Series(layer_name(network, layer + 1), self._shade(layer / last if last else 0.5), gradient_column(layer))
@@ -168,12 +174,12 @@ class GradientCard(LineCard):
             mix(theme.ink, theme.accent, 2 * depth) if depth < 0.5 else mix(theme.accent, theme.card, depth - 0.5)
         ).name()
 
-    def scaled(self, snapshot: Snapshot, lines: list[curves.Line]) -> Scale:
+    def scaled(self, frame: Frame, lines: list[curves.Line]) -> Scale:
         return self.scale.covering(lines, log=True)
 
 
 class RateCard(LineCard):
-    TITLE = "Learning rate"
+    ID, TITLE = "Learning rate", "Learning rate"
     HELP = "The rate that the schedule set for each epoch."
 
     @classmethod
@@ -181,5 +187,5 @@ class RateCard(LineCard):
         training = run.latest.training
         return not isinstance(training.schedule, Constant) and not training.optimizer.second_order
 
-    def series(self, snapshot: Snapshot) -> list[Series]:
+    def series(self, frame: Frame) -> list[Series]:
         return [Series("η", self.theme.ink, "learning_rate")]

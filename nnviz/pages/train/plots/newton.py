@@ -1,7 +1,5 @@
 """What Newton's method goes by: its damping, and the Hessian's eigenvalues."""
 
-from typing import Any
-
 import numpy as np
 from PyQt6.QtCore import QLineF
 from PyQt6.QtGui import QColor, QPainter
@@ -9,9 +7,9 @@ from PyQt6.QtWidgets import QWidget
 
 from nnviz.analysis import curves
 from nnviz.analysis.figures import figure
-from nnviz.analysis.snapshot import Snapshot
-from nnviz.analysis.spectrum import Spectrum
+from nnviz.analysis.frame import Frame, Requests
 from nnviz.nn.newton import Newton
+from nnviz.pages.train.compute.spectrum import Spectrum, SpectrumRequest
 from nnviz.pages.train.plots.lines import LineCard
 from nnviz.training.run import Run
 from nnviz.widgets.painting import RIGHT, draw_callout, draw_lines, draw_text, pen
@@ -24,15 +22,15 @@ DECADES = 6  # on each side of zero
 
 
 class DampingCard(LineCard):
-    TITLE = "Damping"
+    ID, TITLE = "Damping", "Damping"
     HELP = "The λ that each step needed. Large, the step is a short one downhill; small, it is Newton's own."
 
     @classmethod
     def applies(cls, run: Run) -> bool:
         return isinstance(optimizer := run.latest.training.optimizer, Newton) and optimizer.damped
 
-    def series(self, snapshot: Snapshot) -> list[Series]:
-        now = snapshot.run.latest
+    def series(self, frame: Frame) -> list[Series]:
+        now = frame.run.latest
         value = (
             "stalled"
             if now.training.optimizer.stalled(now.optimizer_state)
@@ -40,7 +38,7 @@ class DampingCard(LineCard):
         )
         return [Series(f"λ {value}", self.theme.ink, "damping")]
 
-    def scaled(self, snapshot: Snapshot, lines: list[curves.Line]) -> Scale:
+    def scaled(self, frame: Frame, lines: list[curves.Line]) -> Scale:
         return self.scale.covering(lines, log=True)
 
 
@@ -50,8 +48,8 @@ class SpectrumCanvas(PointedCanvas):
     spectrum: Spectrum | None = None
     epoch = 0  # of the run on view
 
-    def wants(self, visible: bool) -> dict[str, Any]:
-        return {"spectrum": visible}
+    def requests(self) -> Requests:
+        return [SpectrumRequest()]
 
     def paint(self, painter: QPainter) -> None:
         theme, px = self.theme, self.theme.px
@@ -88,7 +86,7 @@ class SpectrumCanvas(PointedCanvas):
 
 
 class SpectrumCard(PlotCard):
-    TITLE = "Eigenvalues"
+    ID, TITLE = "Eigenvalues", "Eigenvalues"
     HELP = "Of the Hessian: how sharply the loss curves up, or down, along each of its principal directions."
 
     @classmethod
@@ -99,11 +97,11 @@ class SpectrumCard(PlotCard):
         self.canvas = SpectrumCanvas(self.theme, self.controller)
         return self.canvas
 
-    def display(self, snapshot: Snapshot) -> None:
-        if spectrum := snapshot.spectrum:
+    def display(self, frame: Frame) -> None:
+        if spectrum := frame[SpectrumRequest]:
             counts = ((spectrum.values > 0).sum(), (spectrum.values < 0).sum())
             self.show_legend(
                 [Series(f"{counts[0]} up", self.theme.positive), Series(f"{counts[1]} down", self.theme.negative)]
             )
-            self.canvas.spectrum, self.canvas.epoch = spectrum, snapshot.run.epoch
+            self.canvas.spectrum, self.canvas.epoch = spectrum, frame.run.epoch
             self.canvas.update()

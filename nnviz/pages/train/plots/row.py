@@ -5,13 +5,14 @@ from functools import partial
 from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QMenu
 
-from nnviz.analysis.snapshot import Snapshot
+from nnviz.analysis.frame import Frame
 from nnviz.pages.train.plots.confusion import ConfusionCard
 from nnviz.pages.train.plots.contributions import ContributionsCard
 from nnviz.pages.train.plots.functions import GalleryCard
 from nnviz.pages.train.plots.lines import AccuracyCard, GradientCard, LossCard, RateCard
 from nnviz.pages.train.plots.newton import DampingCard, SpectrumCard
 from nnviz.pages.train.plots.spreads import GradientSpreadCard, WeightSpreadCard
+from nnviz.pages.train.state import TrainState
 from nnviz.training.run import Run
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import add_choice, attach_menu, row
@@ -20,7 +21,7 @@ from nnviz.widgets.theme import Theme, icon
 from nnviz.widgets.view import View
 
 CHOICES: dict[str, type[PlotCard]] = {
-    kind.TITLE: kind
+    kind.ID: kind
     for kind in (
         LossCard,
         AccuracyCard,
@@ -44,16 +45,16 @@ class Plots(View):
         self.cards: dict[str, PlotCard] = {}  # made when first shown
         self._row, self._order = row(gap=theme.px(14)), list[type[PlotCard]]()
         self.setLayout(self._row)
-        self._arrange(controller.run, controller.options.plots)
+        self._arrange(controller.run, controller.views[TrainState].plots)
 
-    def display(self, snapshot: Snapshot) -> None:
-        self._arrange(snapshot.run, snapshot.options.plots)
+    def display(self, frame: Frame) -> None:
+        self._arrange(frame.run, frame.views[TrainState].plots)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        self._arrange(self.controller.run, self.controller.options.plots)
+        self._arrange(self.controller.run, self.controller.views[TrainState].plots)
 
-    def _arrange(self, run: Run, titles: tuple[str, ...]) -> None:
-        chosen = [CHOICES[title] for title in titles if title in CHOICES and CHOICES[title].applies(run)] or [LossCard]
+    def _arrange(self, run: Run, ids: tuple[str, ...]) -> None:
+        chosen = [CHOICES[each] for each in ids if each in CHOICES and CHOICES[each].applies(run)] or [LossCard]
         own = [kind for kind in OF_TRAINING if kind.applies(run)]
         room = 4 if self.width() >= 4 * self.theme.px(NARROWEST) else 3
         order = chosen[: room - len(own)] + own
@@ -61,7 +62,7 @@ class Plots(View):
             return
         self._order = order
         for kind in order:
-            card = self.cards.get(kind.TITLE) or self._make(kind)
+            card = self.cards.get(kind.ID) or self._make(kind)
             self._row.removeWidget(card)
             self._row.addWidget(card)
         # Showing a card can resize the row, which then arranges itself anew in the middle of this.
@@ -69,18 +70,18 @@ class Plots(View):
             card.setVisible(type(card) in self._order)
 
     def _make(self, kind: type[PlotCard]) -> PlotCard:
-        card = self.cards[kind.TITLE] = kind(self.theme, self.controller)
-        if kind.TITLE in CHOICES:
+        card = self.cards[kind.ID] = kind(self.theme, self.controller)
+        if kind.ID in CHOICES:
             card.title.setIcon(icon("chevron"))
-            attach_menu(card.title, partial(self._fill_menu, kind.TITLE))
+            attach_menu(card.title, partial(self._fill_menu, kind.ID))
         return card
 
     def _fill_menu(self, current: str, menu: QMenu) -> None:
-        for title, kind in CHOICES.items():
+        for kind in CHOICES.values():
             if kind.applies(self.controller.run):
-                add_choice(menu, title, partial(self._swap, current, title), kind.HELP, title == current)
+                add_choice(menu, kind.TITLE, partial(self._swap, current, kind.ID), kind.HELP, current == kind.ID)
 
     def _swap(self, old: str, new: str) -> None:
-        plots = self.controller.options.plots
+        plots = self.controller.views[TrainState].plots
         plots = plots if old in plots else (old, *plots[1:])
-        self.controller.look(plots=tuple({old: new, new: old}.get(title, title) for title in plots))
+        self.controller.set_view(plots=tuple({old: new, new: old}.get(each, each) for each in plots))

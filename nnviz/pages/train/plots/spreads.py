@@ -1,6 +1,6 @@
 """Each layer's weights or gradients over time, as bands around their median."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from PyQt6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -9,9 +9,9 @@ from PyQt6.QtWidgets import QWidget
 
 from nnviz.analysis.edges import layer_name
 from nnviz.analysis.figures import calm_limit, figure
-from nnviz.analysis.snapshot import Snapshot
-from nnviz.analysis.spreads import Spreads
+from nnviz.analysis.frame import Frame, Requests
 from nnviz.arrays import Floats
+from nnviz.pages.train.compute.spreads import Spreads, SpreadsRequest
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.painting import CENTRE, RIGHT, draw_callout, draw_text, pen
 from nnviz.widgets.plots.card import PlotCard, Series
@@ -29,8 +29,8 @@ class SpreadCanvas(PointedCanvas):
         self._which, self._limit = which, 0.0
         self.spreads: Spreads | None = None
 
-    def wants(self, visible: bool) -> dict[str, Any]:
-        return {("weight_spread", "gradient_spread")[self._which]: visible}
+    def requests(self) -> Requests:
+        return [SpreadsRequest()]
 
     def display(self, spreads: Spreads) -> None:
         same, self.spreads = self.spreads and self.spreads.problem is spreads.problem, spreads
@@ -118,7 +118,7 @@ class SpreadCanvas(PointedCanvas):
 
 
 class WeightSpreadCard(PlotCard):
-    TITLE = "Weight spread"
+    ID, TITLE = "Weight spread", "Weight spread"
     HELP = "How each layer's weights are distributed, from epoch 0 on the left of its panel to now on the right."
     WHICH: ClassVar[int] = 0
 
@@ -126,13 +126,13 @@ class WeightSpreadCard(PlotCard):
         self.canvas = SpreadCanvas(self.theme, self.controller, self.WHICH)
         return self.canvas
 
-    def display(self, snapshot: Snapshot) -> None:
+    def display(self, frame: Frame) -> None:
         self.show_legend([Series(name, mix(self.theme.card, self.theme.accent, depth).name()) for name, depth in BANDS])
-        if snapshot.spreads:
-            self.canvas.display(snapshot.spreads)
+        if spreads := frame[SpreadsRequest]:
+            self.canvas.display(spreads)
 
 
 class GradientSpreadCard(WeightSpreadCard):
-    TITLE = "Gradient spread"
+    ID, TITLE = "Gradient spread", "Gradient spread"
     HELP = "How large each layer's gradients on one batch are, from epoch 0 on the left of its panel to now."
     WHICH = 1

@@ -4,12 +4,11 @@ from functools import cache, partial
 
 import numpy as np
 
-from nnviz.analysis.landscape.contours import Levels
-from nnviz.analysis.landscape.land import Land, Path, ground_of
-from nnviz.analysis.options import Options
 from nnviz.analysis.plane import Plane
 from nnviz.arrays import Floats
 from nnviz.nn.surfaces import TestSurface
+from nnviz.pages.landscape.compute.contours import Levels
+from nnviz.pages.landscape.compute.loss_landscape import LossLandscape, Path, Viewpoint, height_map_of
 from nnviz.training.race import RACERS, Race, racer_title
 
 PLOTTED_STEPS = 250
@@ -50,10 +49,12 @@ def _path(race: Race, name: str) -> Path:
     )
 
 
-def race_land(race: Race, options: Options, fine: bool, earlier: Land | None) -> Land:
+def race_landscape(race: Race, viewpoint: Viewpoint, fine: bool, earlier: LossLandscape | None) -> LossLandscape:
     surface, before = race.surface, earlier.ground if earlier else None
     # A surface never changes, so it is drawn sharp at once, unless it is being turned or resized.
-    sharp = fine or not before or before.source is not surface or (before.relief is None) == options.land_in_3d
-    ground = ground_of(surface, *_frame(surface), partial(_shares, surface), options, sharp, before)
+    sharp = fine or not before or before.source is not surface or bool(before.relief) != bool(viewpoint.camera)
+    ground = height_map_of(surface, *_frame(surface), partial(_shares, surface), viewpoint, sharp, before)
     notes = (f"f = {surface.formula}.  {surface.remark}", f"f = {surface.formula}")
-    return Land(("x", "y"), ground, [_path(race, name) for name in race.trails], race.length, notes, surface.minima)
+    return LossLandscape(
+        ("x", "y"), ground, [_path(race, name) for name in race.trails], race.length, notes, surface.minima
+    )

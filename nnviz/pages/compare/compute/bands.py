@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nnviz.analysis.compare.clocks import Clock
 from nnviz.analysis.compare.entries import Lineup
 from nnviz.analysis.figures import round_up
 from nnviz.arrays import Floats, Ints
+from nnviz.pages.compare.compute.clocks import Clock
 from nnviz.training.comparison import Comparison
 from nnviz.training.run import Run
 

@@ -7,11 +7,11 @@ from time import perf_counter
 
 import numpy as np
 
+from nnviz.analysis.frame import FrameMaker, Request
 from nnviz.arrays import Floats
 from nnviz.training.changes import Change
 from nnviz.training.checkpoint import Checkpoint
 from nnviz.training.epochs import chunk_epochs, next_gradient
-from nnviz.training.metrics import Interrupt
 from nnviz.training.problem import Problem
 from nnviz.training.run import Run
 
@@ -49,22 +49,21 @@ def _still_true(earlier: Spreads, run: Run) -> dict[float, Floats]:
     return {epoch: moment for epoch, moment in earlier.moments.items() if epoch < parting}
 
 
-def spreads_of(run: Run, earlier: Spreads | None, seconds: float, interrupt: Interrupt) -> Spreads:
-    """Past moments are replayed, as many as time allows, and the next call goes on from there.
+class SpreadsRequest(Request[Spreads], frozen=True):
+    """Asks for the spreads along the run. Past moments are replayed as time allows, or if that is slow, left out."""
 
-    Where replaying is slow, only stored moments are used.
-    """
-    problem, deadline = run.problem.origin, perf_counter() + seconds
-    known = _still_true(earlier, run) if earlier and earlier.problem is problem else {}
-    spacing = 1 << (run.epoch // MOST_MOMENTS).bit_length()
-    stored, slow = {kept.epoch for kept in run.checkpoints}, chunk_epochs(problem, run.latest.training) == 1
-    wanted = [epoch for epoch in range(0, run.epoch, spacing) if epoch in stored or not slow]
-    moments: dict[float, Floats] = {}
-    for epoch in wanted:
-        interrupt()
-        if epoch in known:
-            moments[epoch] = known[epoch]
-        elif perf_counter() < deadline:
-            moments[epoch] = _quantiles(run.at(epoch, interrupt))
-    moments[run.position] = _quantiles(run.latest)
-    return Spreads(problem, run.changes, moments)
+    def compute(self, maker: FrameMaker, earlier: Spreads | None) -> Spreads:
+        run, problem, deadline = maker.run, maker.problem.origin, perf_counter() + (2.0 if maker.fine else 0.001)
+        known = _still_true(earlier, run) if earlier else {}
+        spacing = 1 << (run.epoch // MOST_MOMENTS).bit_length()
+        stored, slow = {kept.epoch for kept in run.checkpoints}, chunk_epochs(problem, run.latest.training) == 1
+        wanted = [epoch for epoch in range(0, run.epoch, spacing) if epoch in stored or not slow]
+        moments: dict[float, Floats] = {}
+        for epoch in wanted:
+            maker.interrupt()
+            if epoch in known:
+                moments[epoch] = known[epoch]
+            elif perf_counter() < deadline:
+                moments[epoch] = _quantiles(run.at(epoch, maker.interrupt))
+        moments[run.position] = _quantiles(run.latest)
+        return Spreads(problem, run.changes, moments)

@@ -13,13 +13,13 @@ from nnviz.analysis.compare.standings import has_diverged
 from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.edges import Parameter, neuron_name
 from nnviz.analysis.fields import Neuron
-from nnviz.analysis.landscape.contours import Levels, resampled
-from nnviz.analysis.landscape.land import Ground, Land, Path, Spot, Study, ground_of
-from nnviz.analysis.landscape.slices import SIDES, Slice, Survey, main_slice, weight_slice
-from nnviz.analysis.options import Options
+from nnviz.analysis.frame import FrameMaker
 from nnviz.analysis.plane import Plane
-from nnviz.analysis.thumbnails import thumbnail_of
 from nnviz.arrays import Floats
+from nnviz.pages.landscape.compute.contours import Levels, resampled
+from nnviz.pages.landscape.compute.loss_landscape import HeightMap, LossLandscape, Path, Study, Viewpoint, height_map_of
+from nnviz.pages.landscape.compute.slices import SIDES, Survey, main_slice, weight_slice
+from nnviz.pages.landscape.state import LandscapeState
 from nnviz.training.checkpoint import Checkpoint
 from nnviz.training.metrics import Interrupt
 from nnviz.training.problem import Problem
@@ -41,10 +41,10 @@ class _Walker:
     epoch: int  # on view
 
 
-def _walkers(document: Document, options: Options) -> tuple[list[_Walker], int]:
+def _walkers(document: Document, state: LandscapeState) -> tuple[list[_Walker], int]:
     """The runs whose paths can share a landscape, and how many there are in all."""
     comparison, cursor = document.comparison, document.cursor
-    if not comparison or document.playback_target(options) == PlaybackTarget.RUN:
+    if not comparison or state.playback_target(document) == PlaybackTarget.RUN:
         return [_Walker(cursor.name, 0, 0.0, cursor.now, cursor.now.epoch)], 1
     runs, lineup = comparison.runs, lineup_of(comparison)
     kinds = [(run.problem.points_key, run.problem.network, run.loss_function) for run in runs]
@@ -72,10 +72,10 @@ def _trace(walker: _Walker, most: int, exact: bool, interrupt: Interrupt) -> Flo
     return np.array([each.parameters for each in (*kept[::stride], end)])
 
 
-def chosen_weights(run: Run, options: Options) -> tuple[int, int]:
+def chosen_weights(run: Run, state: LandscapeState) -> tuple[int, int]:
     """Always two different ones that the network has."""
     size = run.problem.network.size
-    first, second = (index if index < size else default for default, index in enumerate(options.land_weights))
+    first, second = (index if index < size else default for default, index in enumerate(state.land_weights))
     return first, second if second != first else (first + 1) % size
 
 
@@ -100,16 +100,19 @@ def _moment(walkers: Sequence[_Walker]) -> object:
     return [(walker.run.latest, walker.epoch) for walker in walkers]
 
 
-def network_land(document: Document, options: Options, fine: bool, earlier: Land | None, interrupt: Interrupt) -> Land:
-    walkers, count = _walkers(document, options)
+def network_landscape(
+    maker: FrameMaker, state: LandscapeState, viewpoint: Viewpoint, earlier: LossLandscape | None
+) -> LossLandscape:
+    document, fine = maker.document, maker.fine
+    walkers, count = _walkers(document, state)
     run = walkers[0].run
-    indices = chosen_weights(run, options) if options.landscape == "weights" else None
+    indices = chosen_weights(run, state) if state.landscape == "weights" else None
     old = earlier.study if earlier else None
     if old and (old.survey.slice.problem is not run.problem or old.indices != indices):
         old = earlier = None
-    study = _studied(walkers, indices, fine, old, interrupt)
+    study = _studied(walkers, indices, fine, old, maker.interrupt)
     survey = study.survey
-    ground = _ground(survey, options, fine, earlier.ground if earlier else None)
+    ground = _ground(survey, viewpoint, fine, earlier.ground if earlier else None)
     # The paths belong on the plane of the picture, which stays until the next one has heights to show.
     shown = ground.source.slice if ground and isinstance(ground.source, Survey) else survey.slice
     paths = [
@@ -123,24 +126,18 @@ def network_land(document: Document, options: Options, fine: bool, earlier: Land
         )
         for walker, traced in zip(walkers, study.traced, strict=True)
     ]
-    best = min(paths, key=lambda path: float(path.losses[1][-1]))
-    place = np.array(options.land_probe) if options.land_probe else best.places[-1]
-    limit = (
-        document.comparison.length
-        if document.comparison and document.playback_target(options) == PlaybackTarget.COMPARISON
-        else None
-    )
-    return Land(
+    comparing = state.playback_target(document) == PlaybackTarget.COMPARISON
+    limit = document.comparison.length if document.comparison and comparing else None
+    return LossLandscape(
         ("u", "v"),
         ground,
         paths,
         max(limit or curves.epoch_limit(document.cursor.whole), 1),
         _notes(len(walkers), count, bool(indices)),
         study=study,
-        best=best.name,
+        slice=shown,
+        best=min(paths, key=lambda path: float(path.losses[1][-1])),
         captured=shown.captured(study.traced),
-        pointed=_pointed(shown, place, options.spot_pixels, fine, earlier, interrupt) if options.spot_pixels else None,
-        unfinished=survey.progress < 1,
     )
 
 
@@ -164,7 +161,7 @@ def _studied(
     return replace(study, survey=study.survey.filled(FILL_SECONDS[fine], most, interrupt))
 
 
-def _ground(survey: Survey, options: Options, fine: bool, earlier: Ground | None) -> Ground | None:
+def _ground(survey: Survey, viewpoint: Viewpoint, fine: bool, earlier: HeightMap | None) -> HeightMap | None:
     """A picture gives way only to a new one that is not much rougher."""
     source = earlier.source if earlier and isinstance(earlier.source, Survey) else None
     if survey.grid is not None and (not source or survey.side >= min(LIVE_SIDE, survey.last_side)):
@@ -180,17 +177,7 @@ def _ground(survey: Survey, options: Options, fine: bool, earlier: Ground | None
     def shares(plane: Plane, columns: int, rows: int) -> Floats:
         return resampled(levels.shares(grid), columns, rows)
 
-    return ground_of(source, source.slice.plane, levels, shares, options, fine and survey.progress == 1, earlier)
-
-
-def _pointed(plane: Slice, place: Floats, pixels: int, fine: bool, earlier: Land | None, interrupt: Interrupt) -> Spot:
-    look = (plane, place.tolist(), pixels)
-    if earlier and earlier.pointed and earlier.pointed.look == look and (earlier.pointed.sharp or not fine):
-        return earlier.pointed
-    picture = thumbnail_of(
-        plane.problem, plane.loss_function, plane.parameters(place), pixels, 0.02 if fine else 0.0005
-    )
-    return Spot(look, fine, picture, plane.losses(place[None], interrupt).item())
+    return height_map_of(source, source.slice.plane, levels, shares, viewpoint, fine and survey.progress == 1, earlier)
 
 
 def _notes(drawn: int, count: int, weights: bool) -> tuple[str, ...]:

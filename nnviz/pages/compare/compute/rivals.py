@@ -41,15 +41,3 @@ def rivals(setting: Setting, config: Config) -> tuple[Any, ...]:
         chosen.append(own)
     numbers = sorted(value for value in chosen if type(value) in (int, float))
     return (*numbers, *(value for value in chosen if type(value) not in (int, float)))
-
-
-def literal(value: Any) -> str:
-    """As a user would type it."""
-    if isinstance(value, list):
-        return "[" + ",".join(map(literal, value)) + "]"
-    if isinstance(value, dict):
-        items = (
-            f'{key}="{item}"' if isinstance(item, str) else f"{key}={literal(item)}" for key, item in value.items()
-        )
-        return "{" + ",".join(items) + "}"
-    return f"{value:.12g}" if isinstance(value, float) else str(value).lower()

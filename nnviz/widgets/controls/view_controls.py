@@ -1,4 +1,4 @@
-"""Controls for view options. They follow them too, since a lesson or a file may change one."""
+"""Controls for fields of the view states. They follow them too, since a lesson or a file may change one."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -18,11 +18,11 @@ class _Follower(QObject):
     def __init__(self, widget: QWidget, controller: Controller, option: str, show: Callable[[Any], None]) -> None:
         super().__init__(widget)
         self._controller, self._option, self._show = controller, option, show
-        controller.looked.connect(self._follow)
+        controller.view_changed.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
-        self._show(getattr(self._controller.options, self._option))
+        self._show(self._controller.views.value(self._option))
 
 
 def following(switch: B, controller: Controller, option: str) -> B:
@@ -31,7 +31,7 @@ def following(switch: B, controller: Controller, option: str) -> B:
 
 
 def option_chip(controller: Controller, option: str, text: str, sentence: str) -> QPushButton:
-    return following(chip(text, sentence, False, lambda on: controller.look(**{option: on})), controller, option)
+    return following(chip(text, sentence, False, lambda on: controller.set_view(**{option: on})), controller, option)
 
 
 def option_segments(
@@ -40,7 +40,7 @@ def option_segments(
     choices: Mapping[Any, tuple[str, str]],
     chosen: Callable[[Any], object] | None = None,
 ) -> QFrame:
-    widget = segments(choices, "", chosen or (lambda value: controller.look(**{option: value})))
+    widget = segments(choices, "", chosen or (lambda value: controller.set_view(**{option: value})))
     buttons = dict(zip(choices, widget.findChildren(QPushButton), strict=True))
     _Follower(widget, controller, option, lambda value: buttons[value].setChecked(True))
     return widget
