@@ -1,7 +1,13 @@
 """The end of the network: an output function, and the loss that judges it.
 
 `z` is the last layer's weighted sums (the logits), `y` the targets and ŷ the outputs. All are shaped
-(outputs, samples), after any leading axes. A class's target is 1, and the others' are 0.
+(outputs, samples), after any leading axes. A class's target is 1, and the others' are 0. Here L is one sample's loss.
+
+Three pairs of output and loss are called natural, because the chain rule gives ∂L/∂z = ŷ − y for each:
+
+    sigmoid, cross-entropy    ∂L/∂ŷ = (ŷ − y) / (ŷ (1 − ŷ)) and ∂ŷ/∂z = ŷ (1 − ŷ), which cancel
+    softmax, cross-entropy    L = ln Σ exp(z) − Σ y z, and the derivative of the first term is ŷ
+    linear, squared error     L = ½ (ŷ − y)² and ŷ = z
 """
 
 from dataclasses import dataclass

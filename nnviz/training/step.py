@@ -23,7 +23,10 @@ class Learner:
     """
 
     def train_step(self, rows: Ints, targets: Floats, rate: Rate) -> Floats:
-        """One whole step on the training points `rows`. It returns the logits from before the update."""
+        """One whole step on the training points `rows`. It returns the logits from before the update.
+
+        Arrays have a row for each neuron and a column for each sample. The logits are the last layer's weighted sums.
+        """
         a = self._load_batch(rows)
         self.targets = targets
         network = self.network
@@ -32,10 +35,12 @@ class Learner:
         for layer in network.layers:
             a = layer.forward(a)
 
-        # 2. The gradient of the loss with respect to the last layer's output.
+        # 2. ∂L/∂z of the logits, which the network has kept. L is the mean of the samples' losses, so each sample's
+        # gradient is divided by the batch size here, once.
         grad = network.loss_gradient(self.loss_function, targets)
 
-        # 3. The backward pass: each layer writes its part of self.gradient, and hands ∂L/∂input to the one before.
+        # 3. The backward pass: each layer hands ∂L/∂input to the one before, and writes its parameters' gradient to
+        # a view of self.gradient.
         for layer in reversed(network.layers):
             grad = layer.backward(grad)
         self._penalty.add_gradient(self.parameters, self.gradient)

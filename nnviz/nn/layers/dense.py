@@ -3,8 +3,9 @@
     forward     z = W a + b
     backward    ∂L/∂W = δ aᵀ        ∂L/∂b = Σ δ        ∂L/∂a = Wᵀ δ
 
-L is the loss, δ (delta) is ∂L/∂z, and Σ runs over the samples. A bias is a weight whose input is always 1. So the
-layer keeps one matrix [W | b] and puts a row of ones under a. One product then gives z, and one gives both gradients.
+L is the batch's mean loss, δ (delta) is ∂L/∂z, and Σ runs over the samples. a is shaped (inputs, samples), W is
+(neurons, inputs), and z and δ are (neurons, samples). A bias is a weight whose input is always 1. So the layer keeps
+one matrix [W | b] and puts a row of ones under a. One product then gives z, and one gives both gradients.
 """
 
 from dataclasses import dataclass
@@ -16,14 +17,14 @@ from nnviz.nn.layers.layer import BoundLayer, Layer, Shape
 
 
 class BoundDense(BoundLayer):
-    """A dense layer at work. Its matrix is [W | b], and its input gets a row of ones, so one product is W a + b."""
+    """A dense layer together with the arrays that it works in. `product(A, B, out)` writes A B to `out`."""
 
     input: Floats
     a_and_ones: Floats
 
     def forward(self, a: Floats) -> Floats:
         """z = W a + b"""
-        if a is not self.input:  # usually a was written straight into it
+        if a is not self.input:  # usually the layer before has written its output straight into it
             self.receive(a)
         self.product(self.matrix, self.a_and_ones, self.z)
         return self.z
@@ -47,7 +48,7 @@ class BoundDense(BoundLayer):
     def __init__(self, matrix: Floats, gradient: Floats, z: Floats, first: bool) -> None:
         self.matrix, self.gradient, self.z, self.first = matrix, gradient, z, first
         *runs, _, samples = z.shape
-        # product(A, B, out) writes A B to out. dot is the faster one, but it cannot handle a stack of runs.
+        # dot is the faster one, but it cannot handle several runs that train at once along a leading axis.
         self.product = np.matmul if runs else np.ndarray.dot
         shape = (*runs, 0 if first else matrix.shape[-1], samples)
         self.a_and_ones = np.empty(shape, z.dtype)
