@@ -64,10 +64,11 @@ class Keys(QObject):
     def _press(self, key: str) -> None:
         if (blank := self._window.presenter.blank).isVisible():  # any key brings the picture back, and does no more
             blank.hide()
-        elif key == "Esc":  # It must reach an action that is taking too long.
-            self._escape()
-        else:  # What a key means depends on the page that the actions before it lead to.
-            commit_typing()
+            return
+        commit_typing()
+        if all(each.anywhere and not each.in_lesson for each in self._actions if key in each.keys):
+            self._perform_key(key)  # Esc and Quit must not wait for a slow action.
+        else:  # What the key means depends on the page that the actions before it lead to.
             self._controller.when_settled(partial(self._perform_key, key))
 
     def _perform_key(self, key: str) -> None:
@@ -83,12 +84,16 @@ class Keys(QObject):
         self._window.body.top.show_keys([*keys, (f"1 to {len(TABS)}", "The pages")])
 
     def _escape(self) -> None:
-        window, controller, presenter = self._window, self._controller, self._window.presenter
-        if window.focusWidget() not in (None, window):
-            window.setFocus()
-        elif controller.model.task:
-            controller.dismiss()
-        elif controller.document.draft and not controller.notice:
+        if self._window.focusWidget() not in (None, self._window):
+            self._window.setFocus()
+        elif self._controller.keeps_the_user_waiting:
+            self._controller.dismiss()
+        else:
+            self._controller.when_settled(self._leave)
+
+    def _leave(self) -> None:
+        controller, presenter = self._controller, self._window.presenter
+        if controller.document.draft and not controller.notice:
             controller.dispatch(DiscardTable())
         elif controller.views[TrainState].selected:
             controller.select(None)

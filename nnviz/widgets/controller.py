@@ -4,7 +4,6 @@ import math
 import sys
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from time import monotonic, perf_counter
 from typing import Any
 
@@ -59,7 +58,7 @@ class Controller(QObject):
         self._started = self._drawn_at = 0.0
         self._drawn_edits = -1
         self._configured: object = None
-        self._afterwards: list[tuple[float, Callable[[], object]]] = []  # each with the time of the user's move
+        self._afterwards: list[tuple[float, Action | Callable[[], object]]] = []  # each with the time that it was made
         self._catching_up: float | None = None  # that time, while one of them is being carried out
         self._timer = QTimer(self)
         self._timer.setSingleShot(True)
@@ -111,11 +110,15 @@ class Controller(QObject):
         """Whether every action has been applied and drawn."""
         return not self.model.queue and self._drawn_edits == self.model.edits
 
+    @property
+    def keeps_the_user_waiting(self) -> bool:
+        return bool(self.model.task and (self.model.task.title or perf_counter() > self._started + 1))
+
     def dispatch(self, *actions: Action) -> None:
         """Several actions are carried out together, or not at all."""
         action = actions[0] if len(actions) == 1 else Together(actions)
         if self._afterwards and self._catching_up is None and not action.jumps_queue:
-            self.when_settled(partial(self.dispatch, action))
+            self._afterwards.append((monotonic(), action))
         else:
             self._handle(replace(action, time=self._catching_up or monotonic()))
 
@@ -145,12 +148,14 @@ class Controller(QObject):
         self.notify(Notice(failure) if failure else Notice(text, Tone.PASSING))
 
     def cancel(self) -> None:
+        """Gives up the actions that are waiting. A Save that waits for them still happens."""
+        self._afterwards = [(time, act) for time, act in self._afterwards if not isinstance(act, Action)]
         self._handle(Cancel())
 
     def dismiss(self) -> None:
         """Gives up what is being waited for. Or takes away the notice, or the diagnoses for the rest of this run."""
         notice, found = self.notice, self.frame.diagnoses if self.frame else []
-        if self.model.task and (self.model.task.title or perf_counter() > self._started + 1):
+        if self.keeps_the_user_waiting:
             self.cancel()
         elif not notice or notice.tone is Tone.ROUTINE or any(notice.text == each.message for each in found):
             self.set_view(dismissed=self.views[SharedState].dismissed | {each.kind for each in found})
@@ -202,7 +207,7 @@ class Controller(QObject):
         while self._afterwards and not self.model.queue and self._catching_up is None:
             self._catching_up, act = self._afterwards.pop(0)
             try:
-                act()
+                self.dispatch(act) if isinstance(act, Action) else act()
             finally:
                 self._catching_up = None
 

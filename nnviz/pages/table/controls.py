@@ -123,6 +123,7 @@ class LabelQuestion(QFrame):
         layout = row(question, *self.buttons, gap=px(8), margins=(px(12), px(6)))
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        self.hide()  # until there is something to ask
 
     def _answer(self, place: int) -> None:
         self._revise(changes_for("label", self._positions[place]))
