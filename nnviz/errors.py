@@ -1,9 +1,9 @@
-"""The error that is the user's to mend, and the one that stops work which nobody waits for."""
+"""The exceptions that nnviz raises on purpose."""
 
 
 class InputError(ValueError):
-    """Bad input. The message names the cause and the mend, and is shown as it is."""
+    """An error in what the user gave. Its message names the cause and the fix, and is shown as it is."""
 
 
 class Abandoned(Exception):
-    """Unwinds work that is no longer wanted. Runs are values, so nothing is left half changed."""
+    """The exception that stops work which is no longer wanted. Runs are values, so nothing is left half changed."""

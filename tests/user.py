@@ -22,9 +22,9 @@ class User:
         return self.controller.run
 
     def wait(self):
-        self.window.file.chores.wait()
+        self.window.file.background.wait()
         settle(self.controller)
-        self.window.file.chores.wait()  # Saving waits for the actions before it.
+        self.window.file.background.wait()  # Saving waits for the actions before it.
 
     def find(self, name, kind=QWidget):
         """A visible widget, by the name that a screen reader would give it."""

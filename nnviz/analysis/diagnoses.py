@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from nnviz.analysis.baselines import baselines
-from nnviz.analysis.evidence import DECAY, DROPOUT, L1, L2, Case, Layers, part
+from nnviz.analysis.evidence import DECAY, DROPOUT, L1, L2, Evidence, Layers, part
 from nnviz.analysis.fields import Neuron
 from nnviz.analysis.figures import figure, round_up
 from nnviz.arrays import Array, Floats
@@ -31,8 +31,8 @@ class Diagnosis:
 
     kind: str
     message: str
-    mend_title: str
-    mend: dict[str, Any]  # settings to start again with
+    fix_title: str
+    fix: dict[str, Any]  # settings to start again with
     neurons: tuple[Neuron, ...] = field(default=(), repr=False)  # those concerned
 
 
@@ -43,7 +43,7 @@ def diagnose(run: Run) -> list[Diagnosis]:
     if run.problem.empty or not math.isfinite(run.recorded_metrics.train_loss):
         return []
     with computing():
-        case = Case(run)
+        case = Evidence(run)
         found = _why_poor(case) if case.poor else []
         # Points that were drawn or erased on the way change the losses by themselves.
         steady = not run.problem.earlier or run.changes[-1].position < run.epoch / 3
@@ -51,7 +51,7 @@ def diagnose(run: Run) -> list[Diagnosis]:
         return [each for each in (*found, None if run.problem.earlier else _overfitting(case)) if each]
 
 
-def _why_poor(case: Case) -> list[Diagnosis]:
+def _why_poor(case: Evidence) -> list[Diagnosis]:
     if case.overshoots and L2 in case.heavy and case.run.epoch and case.failing:
         return [_held_back(case)]
     symmetric, dead = _symmetric(case), _dead(case)
@@ -78,7 +78,7 @@ def _diverged(run: Run) -> Diagnosis:
         )
         return Diagnosis("diverged", message, "Restart with damping", {"training.optimizer.damped": True})
     rate, l2 = run.config.training.learning_rate, run.config.training.l2
-    case = Case(run)
+    case = Evidence(run)
     if case.overshoots:
         message = (
             f"Training diverged in epoch {run.epoch + 1:,}: at a learning rate of {figure(rate)}, the L2 penalty of "
@@ -111,7 +111,7 @@ def unlike_the_first(matrix: Floats) -> Floats:
     return np.compress(~alike, others, axis=0)
 
 
-def _symmetric(case: Case) -> Diagnosis | None:
+def _symmetric(case: Evidence) -> Diagnosis | None:
     # A heavy penalty draws neurons together that began apart, and other start weights would not help then.
     moments = [case.run.latest, case.run.checkpoints[0]] if case.heavy else [case.run.latest]
     for layer in range(1, len(case.network.activations) + 1):
@@ -126,7 +126,7 @@ def _symmetric(case: Case) -> Diagnosis | None:
     return None
 
 
-def _dead(case: Case) -> Diagnosis | None:
+def _dead(case: Evidence) -> Diagnosis | None:
     rectified = [(layer, np.abs(a).max(axis=1) == 0) for layer, f, a in case.layers if isinstance(f, activations.ReLU)]
     dead = tuple(neuron for layer, silent in rectified for neuron in _neurons(layer, silent))
     total = sum(len(silent) for _, silent in rectified)
@@ -151,7 +151,7 @@ def _on_flat_ends(layers: Layers) -> dict[int, Array]:
     }
 
 
-def _saturated(case: Case) -> Diagnosis | None:
+def _saturated(case: Evidence) -> Diagnosis | None:
     flat = _on_flat_ends(case.layers)
     if not flat or (share := flat[worst := max(flat, key=lambda layer: float(flat[layer].mean()))].mean()) < 0.8:
         return None
@@ -165,14 +165,14 @@ def _saturated(case: Case) -> Diagnosis | None:
     )
     too_fast = case.rate_is_high or (not from_the_start and case.training.learning_rate > 0.01)
     title = "Restart at rate 0.01" if too_fast else "Restart with small weights"
-    mend: dict[str, Any] = {"network.init": "auto", "network.start_bias": 0, "data.standardize": True}
+    fix: dict[str, Any] = {"network.init": "auto", "network.start_bias": 0, "data.standardize": True}
     if too_fast:
-        mend["training.learning_rate"] = 0.01
+        fix["training.learning_rate"] = 0.01
     neurons = tuple(neuron for layer in flat for neuron in _neurons(layer, flat[layer].mean(axis=1) >= 0.8))
-    return Diagnosis("saturated", message, title, mend, neurons)
+    return Diagnosis("saturated", message, title, fix, neurons)
 
 
-def _vanishing(case: Case) -> Diagnosis | None:
+def _vanishing(case: Evidence) -> Diagnosis | None:
     # The adaptive optimizers divide a gradient's size out again, so they get time to prove themselves.
     patience = 5 if isinstance(case.training.optimizer, SGD | Momentum) else 100
     if len(case.network.activations) < 2 or case.run.epoch < patience or case.heavy:
@@ -195,7 +195,7 @@ def _vanishing(case: Case) -> Diagnosis | None:
     )
 
 
-def _underfitting(case: Case) -> Diagnosis | None:
+def _underfitting(case: Evidence) -> Diagnosis | None:
     run, shape = case.run, case.run.config.network
     straight = all(isinstance(f, activations.Linear) for f in case.network.activations)
     # A network that can bend often idles before it learns, so it gets more time.
@@ -214,9 +214,9 @@ def _underfitting(case: Case) -> Diagnosis | None:
         return None
     simple = baselines(run.problem)
     if straight and (simple.neighbours < 0.8 * simple.linear or not case.is_behind(simple.linear)):
-        mend = {"network.hidden": [8, 8], "network.activation": "tanh", "network.output": "auto"} | ADAM
+        fix = {"network.hidden": [8, 8], "network.activation": "tanh", "network.output": "auto"} | ADAM
         cause = "Without a bent hidden layer it can only draw straight lines"
-        return _underfit(case, cause, "Restart with tanh layers", mend)
+        return _underfit(case, cause, "Restart with tanh layers", fix)
     if case.rate_is_high or case.rate_is_low:
         cause = f"The learning rate may be too {'high' if case.rate_is_high else 'low'}"
         return _underfit(case, cause, "Restart with Adam at 0.01", dict(ADAM))
@@ -228,11 +228,11 @@ def _underfitting(case: Case) -> Diagnosis | None:
     if isinstance(case.training.optimizer, SGD):  # it can take hundreds of epochs to cross flat ground
         cause = "Plain gradient descent may be too slow here, or the network too small"
     width = min(max(2 * max(shape.hidden), 16), MAX_WIDTH)
-    mend = {"network.hidden": [width] * max(len(shape.hidden), 3), "network.activation": shape.activations[0]} | ADAM
-    return _underfit(case, cause, "Restart with more neurons", mend)
+    fix = {"network.hidden": [width] * max(len(shape.hidden), 3), "network.activation": shape.activations[0]} | ADAM
+    return _underfit(case, cause, "Restart with more neurons", fix)
 
 
-def _held_back(case: Case) -> Diagnosis:
+def _held_back(case: Evidence) -> Diagnosis:
     named = " and ".join(f"the {PENALTY_NAMES[key]} of {figure(value)}" for key, value in case.felt.items())
     several = len(case.felt) > 1
     verb = "may be" if not case.heavy else "are" if several else "is"
@@ -243,15 +243,15 @@ def _held_back(case: Case) -> Diagnosis:
     return _underfit(case, cause, f"Restart without {'them' if several else 'it'}", dict.fromkeys(case.felt, 0))
 
 
-def _underfit(case: Case, cause: str, mend_title: str, mend: dict[str, Any]) -> Diagnosis:
+def _underfit(case: Evidence, cause: str, fix_title: str, fix: dict[str, Any]) -> Diagnosis:
     now = case.badness(0.9, 1)
     evidence = f"the training loss is still about {figure(now, 2)}, where blind guessing gets {figure(case.guess, 2)}"
     if isinstance(case.run.loss_function, losses.PerceptronLoss):
         evidence = f"{now:.0%} of the training points stay wrong"
-    return Diagnosis("underfitting", f"Underfitting: {evidence}. {cause}.", mend_title, mend)
+    return Diagnosis("underfitting", f"Underfitting: {evidence}. {cause}.", fix_title, fix)
 
 
-def _overfitting(case: Case) -> Diagnosis | None:
+def _overfitting(case: Evidence) -> Diagnosis | None:
     run = case.run
     if run.epoch < 10 or not len(run.problem.data.test) or isinstance(run.loss_function, losses.PerceptronLoss):
         return None

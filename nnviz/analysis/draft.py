@@ -15,6 +15,8 @@ from nnviz.errors import InputError
 
 @dataclass(frozen=True, eq=False)
 class Draft:
+    """A table that the user is looking over, and that no run uses yet."""
+
     source: Tabular
     casting: Casting
     reading: Reading | None

@@ -19,7 +19,7 @@ HEAVY = {L1: 0.003, L2: 0.01, DROPOUT: 0.5, DECAY: 0.5}  # more is seldom of any
 NOTICEABLE_DROPOUT = 0.2
 
 
-class Case:
+class Evidence:
     """The evidence about one run that a diagnosis can ask for."""
 
     def __init__(self, run: Run) -> None:

@@ -22,7 +22,7 @@ from nnviz.training.problem import Problem
 
 UNBOUNDED_LIMIT = 3.0
 NEURON_NANOSECONDS = 0.8
-OUTPUT_NANOSECONDS = 2.5  # for softmax and for finding the winner, which count only among many classes
+OUTPUT_NANOSECONDS = 2.5  # for softmax and for finding the predicted class, which count only among many classes
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,9 @@ class Neuron:
 
 @dataclass(frozen=True, eq=False)
 class Regions:
-    winner: Ints  # (rows, columns)
+    """The decision regions: the predicted class of each cell of a grid, and how clearly it is ahead."""
+
+    classes: Ints  # (rows, columns)
     strength: Floats  # from 0 on a boundary to 1
 
 
@@ -117,7 +119,7 @@ def predictions(
 
 
 def regions(loss_function: Loss, logits: Floats, hard: bool) -> Regions:
-    """The winning class of each cell. Soft strength is its probability's lead over the runner-up's."""
+    """The predicted class of each cell. Soft strength is its probability's lead over the runner-up's."""
     flat, shape = logits.reshape(len(logits), -1), logits.shape[1:]
     # Fading over the last cell or so before a boundary keeps its edge from looking like a staircase.
     lead = _lead(flat, 0.0).reshape(shape)

@@ -14,6 +14,8 @@ from nnviz.training.problem import Problem
 
 @dataclass(frozen=True)
 class Mark:
+    """A label on the timeline that says what was changed at one moment."""
+
     position: float  # in epochs
     text: str
 

@@ -39,5 +39,5 @@ def answer_lines(problem: Problem, outputs: Floats) -> list[str]:
     if gives_probabilities(problem):
         ranked = sorted(zip(probabilities.tolist(), classes, strict=True), reverse=True)
         return [f"{name}  {percent(share)}" for share, name in ranked[:LIKELIEST]]
-    winner = f"class {classes[int(np.argmax(probabilities))]}"
-    return [value, winner] if len(outputs) == 1 else [f"ŷ = 1 for {winner}"]
+    predicted = f"class {classes[int(np.argmax(probabilities))]}"
+    return [value, predicted] if len(outputs) == 1 else [f"ŷ = 1 for {predicted}"]

@@ -36,7 +36,7 @@ class Wiring:
 
 @dataclass(frozen=True, eq=False)
 class Map:
-    """What the network, or one neuron, answers across a plane."""
+    """The values of the network, or of one neuron, across a plane."""
 
     plane: Plane
     field: Regions | Floats  # classes, or the values of a regression or of one neuron

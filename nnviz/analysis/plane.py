@@ -16,7 +16,7 @@ Axes = tuple[int, int] | None  # two columns, or else what suits the data
 
 @dataclass(frozen=True, eq=False)
 class Lens:
-    """Relates points of any number of columns to places on the map."""
+    """The mapping between points with any number of columns and places on the two-dimensional map."""
 
     encoding: Encoding
     names: tuple[str, str]
@@ -29,6 +29,8 @@ class Lens:
 
 @dataclass(frozen=True)
 class Plane:
+    """A rectangle of a plane, which converts between its own units and pixels."""
+
     centre: tuple[float, float]
     reach: tuple[float, float]  # from the centre to the edge
     same_units: bool
@@ -67,7 +69,7 @@ class Plane:
         return self.lens.names
 
     def places(self, split: Split, rows: slice | Ints = slice(None)) -> Floats:
-        """Where the points of a split lie. With one column, the answer is the second axis."""
+        """Where the points of a split lie. With one column, the target is the second axis."""
         assert self.lens
         return _places(self.lens, split, rows)
 

@@ -22,6 +22,8 @@ BACKGROUND = 0  # a pixel's code; the others are 1 + (class × TONES + tone) × 
 
 @dataclass(frozen=True)
 class Camera:
+    """The direction from which a 3D surface is seen, and the zoom."""
+
     turn: float = 0.5
     tilt: float = 0.72
     zoom: float = 1.0
@@ -52,11 +54,11 @@ class Camera:
 
 @dataclass(frozen=True, eq=False)
 class Terrain:
-    """Square arrays over the plane, top row first."""
+    """The heights and colours of a 3D surface, as square arrays over a plane with the top row first."""
 
     height: Floats  # from 0 to 1
     tone: Floats  # from 0 to 1
-    winner: Ints
+    classes: Ints
     ends: tuple[float, float]  # the values at heights 0 and 1
     name: str
     plane: Plane
@@ -70,6 +72,8 @@ class Terrain:
 
 @dataclass(frozen=True, eq=False)
 class Relief:
+    """A terrain as one camera sees it, with a colour code for each pixel."""
+
     terrain: Terrain
     camera: Camera
     codes: Array  # (rows, columns)
@@ -144,7 +148,7 @@ def render(terrain: Terrain, camera: Camera, size: tuple[int, int]) -> Relief:
     # The offsets round to the nearest level, and keep tiny probabilities from slowing the products as denormals.
     nearest = np.arange(texels) * cells // texels
     tone = stretched(terrain.tone * (TONES - 1) + 0.5).astype(np.int16)
-    colour = (terrain.winner.astype(np.int32)[nearest][:, nearest] * TONES + tone) * LIGHTS + 1
+    colour = (terrain.classes.astype(np.int32)[nearest][:, nearest] * TONES + tone) * LIGHTS + 1
     lit = colour + stretched(_light(terrain.height, camera) * (LIGHTS - 1) + 0.5).astype(np.int16)
     codes = np.full((width, len(away) + 2), BACKGROUND, np.int32)
     codes[:, 1:-1] = lit.take(texel)

@@ -14,6 +14,8 @@ LEAST_CELLS = 24 * 24
 
 @dataclass(frozen=True, eq=False)
 class Thumbnail:
+    """The numbers for a small picture of a network's predictions."""
+
     problem: Problem
     plane: Plane
     field: Regions | Floats

@@ -46,7 +46,7 @@ Effect = DocumentReplaced | FileOpened
 
 @dataclass
 class Context:
-    """What an action has to hand besides the state."""
+    """What an action can use besides the state: the time, a way to compute, and a list of effects."""
 
     time: float  # at which the user acted
     result_of: Callable[[Task], Any] = Task.run

@@ -148,7 +148,7 @@ class ChangeSettings(RunEdit):
     def applied_to(self, run: Run, interrupt: Interrupt) -> Run:
         config = adjusted(_base_for(run.config, self.values), self.values)
         if self.restart or msgspec.structs.replace(config, training=run.config.training) != run.config:
-            # A diagnosis that blames the start weights must be able to replace typed ones too.
+            # A diagnosis that finds fault with the start weights must be able to replace typed ones too.
             return _restarted(run, config, interrupt, keep_typed=not (self.restart and "network.init" in self.values))
         return run.with_training(config.training)
 

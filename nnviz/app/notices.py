@@ -14,7 +14,7 @@ from nnviz.training.run import Run
 
 
 def diagnosis_notice(found: Diagnosis) -> Notice:
-    return Notice(found.message, offer=found.mend_title, accept=ChangeSettings(found.mend, restart=True))
+    return Notice(found.message, offer=found.fix_title, accept=ChangeSettings(found.fix, restart=True))
 
 
 def paused_if_due(state: State) -> State:

@@ -38,6 +38,8 @@ from nnviz.training.scheduled import End, ScheduledChanges, carried_over, with_e
 
 @dataclass(frozen=True)
 class Opening:
+    """The settings, workspace or lesson that were read from a file, a link or pasted text."""
+
     config: Config = field(default_factory=Config)
     hidden: frozenset[str] = frozenset()  # controls
     view: Mapping[str, Any] = field(default_factory=dict)  # values for fields of the view states

@@ -9,7 +9,7 @@ SPEEDS = (1, 2, 5, 10, 20, 30, 60, 120, 250, 500, 1000, math.inf)
 
 
 class Pace:
-    """Training and drawing take turns: side by side, they would fight over Python's interpreter lock."""
+    """The schedule by which training and drawing take turns. Side by side, they would fight over Python's lock."""
 
     def __init__(self, speed: float) -> None:
         self.speed = speed  # epochs per second

@@ -18,6 +18,8 @@ from nnviz.training.run import Run
 
 @dataclass(frozen=True)
 class Saved:
+    """The outcome of saving a workspace: what went into the file, and what to tell the user."""
+
     document: Document  # as the file has it
     beside: tuple[RunCursor, ...]  # the file's own runs that stayed in it, though they had been restarted
     said: str
@@ -57,9 +59,9 @@ def _other_data(document: Document) -> list[str]:
         for run in (document.comparison.runs if document.comparison else ())
     ]
     bringers: dict[str, dict[str, str]] = {}
-    for name, mend, run in owners:
+    for name, fix, run in owners:
         if (data := _data_of(run)) not in ("", _data_of(document.cursor.whole)):
-            bringers.setdefault(data, {})[name] = mend
+            bringers.setdefault(data, {})[name] = fix
     return [
         f"For {' and '.join(names)}, it also holds {data}. "
         f"To take that out, {' and '.join(names.values())}, and save again."

@@ -46,7 +46,7 @@ class Notice:
 
 @dataclass(frozen=True, eq=False)
 class OpenLesson:
-    """Where the user is in a lesson. Their own work waits at `home`."""
+    """The lesson that the user is taking, and their place in it. Their own work waits in `home`."""
 
     lesson: Lesson
     number: int  # of the step
@@ -65,7 +65,7 @@ class OpenLesson:
 
 @dataclass(frozen=True, eq=False)
 class Earlier:
-    """Work that something else has taken the place of. It is kept aside with the rest, and can be opened again."""
+    """The runs and the comparison that something else has replaced. They are kept, and can be opened again."""
 
     cursors: tuple[RunCursor, ...] = ()
     comparison: Comparison | None = None

@@ -124,7 +124,7 @@ class TryGoal(Composite):
 
 @dataclass(frozen=True)
 class GoOn(Composite):
-    """One key does it all: it plays the step, then hurries it, then goes on to the next."""
+    """Plays the step. A second press plays it at top speed, and the press after that goes to the next step."""
 
     chosen: int = 0  # among the question's choices, from 1
 

@@ -14,7 +14,7 @@ ONE_GESTURE = 0.7  # seconds: changes of one setting that are this close, as fro
 
 @dataclass(frozen=True)
 class Gesture:
-    """Which movement of the user's an action belongs to. All the actions of one gesture are one step to undo."""
+    """One movement of the user's, such as dragging a slider. All its actions are one step to undo."""
 
     key: Hashable
     time: float

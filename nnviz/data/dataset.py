@@ -16,7 +16,7 @@ CHUNK_VALUES = 100_000  # that are scaled at once, so that a large set is never 
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """Standardizes each column: x′ = (x − mean) / spread."""
+    """The mean and spread that standardize each column: x′ = (x − mean) / spread."""
 
     mean: Floats
     spread: Floats
@@ -37,7 +37,7 @@ class Scaling:
 
 @dataclass(frozen=True, eq=False)
 class Encoding:
-    """Turns points into what the network sees."""
+    """The features and scalings that turn points into the network's inputs and targets."""
 
     features: Features
     inputs: Scaling | None
@@ -109,7 +109,7 @@ class Dataset:
 
     @property
     def is_line(self) -> bool:
-        """With one column, the map shows that column against the answer."""
+        """With one column, the map shows that column against the target."""
         return bool(self.samples.points.shape[1] == 1)
 
     @property

@@ -14,6 +14,8 @@ FeatureName = Literal["x1", "x2", "x1_squared", "x2_squared", "x1_x2", "sin_x1",
 
 @dataclass(frozen=True)
 class Feature:
+    """One input that is computed from a point's first two columns, such as x₁²."""
+
     label: str  # {0} and {1} are the first two columns' names, {k} the sines' frequency
     written: str  # as the Backprop page writes it out
     columns: int  # how many columns the data must have
@@ -33,7 +35,7 @@ FEATURES: dict[str, Feature] = {
 
 @dataclass(frozen=True)
 class Features:
-    """The chosen features of the first two columns, then any further columns as they are."""
+    """The network's inputs: the chosen features of the first two columns, then any further columns as they are."""
 
     chosen: tuple[str, ...]
     frequency: float

@@ -12,7 +12,7 @@ from nnviz.errors import InputError
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """One column."""
+    """One column of a table that a program has handed over."""
 
     name: str  # empty if it has none
     values: Array
@@ -112,10 +112,8 @@ def as_rows(table: Any) -> Array:
     if rows.ndim == 1 and rows.size and isinstance(rows[0], list | tuple | np.ndarray):
         raise InputError("X must be a table, but its rows are not all equally long.")
     if rows.ndim != 2 or rows.size == 0:
-        mend = (
-            " For one feature, pass X.reshape(-1, 1), and for one sample [X]." if rows.ndim == 1 and rows.size else ""
-        )
-        raise InputError(f"X must be shaped (samples, features) and not empty, but its shape is {rows.shape}.{mend}")
+        fix = " For one feature, pass X.reshape(-1, 1), and for one sample [X]." if rows.ndim == 1 and rows.size else ""
+        raise InputError(f"X must be shaped (samples, features) and not empty, but its shape is {rows.shape}.{fix}")
     return rows
 
 

@@ -17,7 +17,7 @@ def _rows_among(rows: Floats, others: Floats) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Sketch:
-    """Places are on the map. An erased point is known by its place, so the erasure lapses when the points change."""
+    """The points that the user has drawn and erased. An erasure names a place, so it lapses if the points change."""
 
     places: Floats = field(default_factory=lambda: np.empty((0, 2)))
     classes: Array = field(default_factory=lambda: np.empty(0, int))

@@ -39,7 +39,7 @@ Standardize = Annotated[
 
 @dataclass(frozen=True)
 class Picture:
-    """How square images were made from handwriting. Sizes are shares of the side."""
+    """A description of how a data set's square images were made from handwriting. Sizes are shares of the side."""
 
     side: int
     height: float  # of the box that the writing was fitted into

@@ -15,7 +15,7 @@ from nnviz.data.tables.saved import CELL_SETTINGS, ROLE_SETTINGS, contents_text
 from nnviz.data.tables.source import Table
 from nnviz.errors import InputError
 from nnviz.lessons import staging
-from nnviz.lessons.schema import MAX_STEPS, Contest, Lesson, LessonStep, Walk
+from nnviz.lessons.schema import MAX_STEPS, Lesson, LessonStep, RaceSetup, Walk
 from nnviz.settings import flatten
 from nnviz.storage.experiment import differing_settings, embedded_settings
 from nnviz.training.recipe import Recipe, drawn_points, recipe_of, with_fixed_schedule
@@ -69,7 +69,7 @@ def with_captured(lesson: Lesson, document: Document, views: ViewStates) -> tupl
     samples = document.settings_run(playback_target).problem.data.samples
     if playback_target == PlaybackTarget.RACE:
         race = document.race
-        parts["race"] = Contest(race.name, {name: race.rates[name] for name in race.trails}, race.start)
+        parts["race"] = RaceSetup(race.name, {name: race.rates[name] for name in race.trails}, race.start)
     elif playback_target == PlaybackTarget.COMPARISON and (comparison := document.comparison):
         if not (plan := comparison.plan) or plan.size < 2:
             raise InputError("A step can compare settings or seeds, but not pinned runs.")

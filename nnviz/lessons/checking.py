@@ -14,6 +14,8 @@ NEEDED_SHARE = 0.9  # of the seeds
 
 @dataclass(frozen=True)
 class Verdict:
+    """The result of testing one claim of a lesson over some seeds."""
+
     step: int
     claim: str
     passed: bool

@@ -38,17 +38,19 @@ Settings = dict[str, Any]
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    pass
+    """A table in a lesson's file. Unknown keys are refused, and default values are not written."""
 
 
 class Goal(Part, frozen=True):
+    """A task for the learner, with the claims that hold once it is done."""
+
     text: Line
     checks: Annotated[list[str], Meta(min_length=1)]
     solution: Settings  # one way to meet it
 
 
-class Contest(Part, frozen=True):
-    """A race on a test surface."""
+class RaceSetup(Part, frozen=True):
+    """The set-up of a race between optimizers on a test surface."""
 
     surface: str
     rates: Annotated[dict[str, Annotated[float, Meta(gt=0, le=1e30)]], Meta(min_length=1)]  # of those that take part
@@ -56,7 +58,7 @@ class Contest(Part, frozen=True):
 
 
 class Walk(Part, frozen=True):
-    """A place on the Backprop page."""
+    """The place on the Backprop page at which a step opens. Its numbers count from 1."""
 
     stage: Ordinal = 1
     point: Ordinal = 1
@@ -65,6 +67,8 @@ class Walk(Part, frozen=True):
 
 
 class LessonStep(Part, frozen=True):
+    """One step of a lesson: an experiment, the words beside it, and what it claims will happen."""
+
     title: Title
     text: Text = ""
     question: Line = ""
@@ -92,7 +96,7 @@ class LessonStep(Part, frozen=True):
     settings: Settings = field(default_factory=dict)
     vary: Settings = field(default_factory=dict)
     view: Settings = field(default_factory=dict)
-    race: Contest | None = None
+    race: RaceSetup | None = None
     walk: Walk | None = None
     goal: Goal | None = None
     changes: tuple[ScheduledChange, ...] = field(default=(), name="change")
@@ -117,6 +121,8 @@ class LessonStep(Part, frozen=True):
 
 
 class Lesson(Part, frozen=True, eq=False):
+    """A lesson: its steps, and the settings and tables that they share."""
+
     title: Title
     summary: Line = ""
     cover: Ordinal = 1  # the step that its thumbnail shows

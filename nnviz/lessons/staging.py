@@ -17,7 +17,7 @@ from nnviz.data.tables.embedded import EmbeddedTable
 from nnviz.data.tables.source import Table
 from nnviz.data.tables.workbook import pasted_workbook
 from nnviz.errors import InputError
-from nnviz.lessons.schema import PLOTS, Contest, Lesson, LessonStep, Settings
+from nnviz.lessons.schema import PLOTS, Lesson, LessonStep, RaceSetup, Settings
 from nnviz.nn.surfaces import SURFACES
 from nnviz.settings import flatten
 from nnviz.training.adjusting import adjusted
@@ -81,15 +81,15 @@ def _end_of(step: LessonStep) -> End | None:
     return End(step.end, step.steps) if step.steps else None
 
 
-def _race(contest: Contest, length: int) -> Race:
-    if contest.surface not in SURFACES:
-        raise InputError(f"race.surface must be one of {', '.join(SURFACES)}, not {contest.surface!r}.")
-    if unknown := [name for name in contest.rates if name not in RACERS]:
+def _race(setup: RaceSetup, length: int) -> Race:
+    if setup.surface not in SURFACES:
+        raise InputError(f"race.surface must be one of {', '.join(SURFACES)}, not {setup.surface!r}.")
+    if unknown := [name for name in setup.rates if name not in RACERS]:
         raise InputError(f"race.rates has {unknown[0]!r}, but the racers are {', '.join(RACERS)}.")
     if length > MAX_STEPS:
         raise InputError(f"A race takes up to {MAX_STEPS:,} steps.")
-    race = Race.on(contest.surface, [name for name in RACERS if name in contest.rates])
-    race = replace(race, rates={**race.rates, **contest.rates}).from_start(contest.start or race.start)
+    race = Race.on(setup.surface, [name for name in RACERS if name in setup.rates])
+    race = replace(race, rates={**race.rates, **setup.rates}).from_start(setup.start or race.start)
     return replace(race, length=length or race.length)
 
 
@@ -115,7 +115,7 @@ def untrained(
         return document
     listed = flatten(step.vary)
     if wrong := [key for key, values in listed.items() if not isinstance(values, list)] or list(listed)[2:]:
-        raise InputError(f"vary takes one or two settings, each with a list of values. Mend {wrong[0]}.")
+        raise InputError(f"vary takes one or two settings, each with a list of values. Correct {wrong[0]}.")
     axes = tuple(Axis(key, tuple(values)) for key, values in listed.items())
     plan = Plan(config, axes, step.seeds, step.end or 300, changes=step.changes)
     return replace(document, comparison=Comparison.of(plan, run, interrupt=interrupt))

@@ -38,6 +38,8 @@ def _as_of(run: Run, epoch: float) -> Run:
 
 @dataclass(frozen=True)
 class Term:
+    """One measurement in a claim or in a step's text, such as `train_loss[adam]@50`."""
+
     measure: Measure
     playback_target: PlaybackTarget
     arguments: tuple[float, ...]
@@ -71,7 +73,7 @@ class Term:
             raise InputError(f"Say which one in square brackets: one of {', '.join(known)}.")
         return known[which]
 
-    def _subjects(self, document: Document) -> list[Any]:
+    def _runs_or_racers(self, document: Document) -> list[Any]:
         if self.playback_target == PlaybackTarget.RACE:
             race, last = document.race, min(document.race.position, math.inf if self.epoch is None else self.epoch)
             trail = list(race.trails.values())[self._choose(list(race.trails))]
@@ -94,13 +96,17 @@ class Term:
         """Over several seeds, their median."""
         with computing(), np.errstate(all="ignore"):
             try:
-                return float(median(self.measure.take(each, *self.arguments) for each in self._subjects(document)))
+                return float(
+                    median(self.measure.take(each, *self.arguments) for each in self._runs_or_racers(document))
+                )
             except IndexError:
                 raise InputError("The numbers in its brackets name nothing in this network.") from None
 
 
 @dataclass(frozen=True)
 class Claim:
+    """A comparison of a term with a number or with another term, which a run can confirm."""
+
     text: str
     left: Term
     relation: str

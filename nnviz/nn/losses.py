@@ -26,11 +26,11 @@ def predicted_class(z: Floats) -> Ints:
     if z.shape[OUTPUTS] == 1:
         return (z[..., 0, :] > 0).view(np.int8)
     # The same as argmax, which is several times slower along a short axis.
-    best, winner = z[..., 0, :], np.zeros(z[..., 0, :].shape, np.int8)
+    best, predicted = z[..., 0, :], np.zeros(z[..., 0, :].shape, np.int8)
     for k in range(1, z.shape[OUTPUTS]):
-        np.maximum(winner, (z[..., k, :] > best).view(np.int8) * np.int8(k), out=winner)
+        np.maximum(predicted, (z[..., k, :] > best).view(np.int8) * np.int8(k), out=predicted)
         best = np.maximum(best, z[..., k, :])
-    return winner
+    return predicted
 
 
 def _total(values: Floats) -> Floats:

@@ -24,7 +24,7 @@ Rate = float | Floats  # one per run, where runs are stacked
 
 
 class Objective(Protocol):
-    """Where an optimizer stands on the loss. Most need only the gradient."""
+    """The function that an optimizer minimizes, at the present parameters. Most need only its gradient."""
 
     parameters: Floats
     gradient: Floats

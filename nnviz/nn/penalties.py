@@ -8,7 +8,7 @@ from nnviz.nn.optimizers import Rate
 
 
 class Penalty:
-    """What is added to the loss to keep weights small: λ₁ Σ |w| + ½ λ₂ Σ w². Biases are left out."""
+    """The term that is added to the loss to keep weights small: λ₁ Σ |w| + ½ λ₂ Σ w². Biases are left out."""
 
     def __init__(self, network: Network, l1: Rate, l2: Rate, dtype: np.dtype[np.floating]) -> None:
         self._l1 = network.on_weights(dtype) * l1 if np.any(l1) else None

@@ -11,6 +11,8 @@ Formula = Callable[[Any, Any], Any]
 
 @dataclass(frozen=True, eq=False)
 class TestSurface:
+    """A loss of two weights that is given by a formula, with its derivatives and the part of it to draw."""
+
     title: str
     formula: str
     remark: str

@@ -22,6 +22,8 @@ ROOM_FOR_BOTH = 1700  # for the settings beside a lesson
 
 
 class Body(QFrame):
+    """The contents of the window for one theme and scale: the bars, the side panels, and the page between them."""
+
     def __init__(
         self, theme: Theme, controller: Controller, menus: QMenuBar, folds: Folds, presenter: Presenter
     ) -> None:

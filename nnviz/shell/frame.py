@@ -20,7 +20,7 @@ from nnviz.shell.teacher import Teacher
 from nnviz.shell.workspace_file import WorkspaceFile
 from nnviz.widgets import preferences
 from nnviz.widgets.controller import Controller
-from nnviz.widgets.stage import Motif
+from nnviz.widgets.offscreen import Exportable
 from nnviz.widgets.theme import DARK, LIGHT, THEMES, Theme, icon, scale_for
 
 SMALLEST = (960, 640)
@@ -34,7 +34,7 @@ class Shell(QMainWindow):
 
     body: Body
 
-    def __init__(self, controller: Controller, theme: str, whole_window: Motif) -> None:
+    def __init__(self, controller: Controller, theme: str, whole_window: Exportable) -> None:
         super().__init__()
         self.controller, self.chosen_theme, self._folds = controller, theme or "system", Folds()
         self.theme: Theme | None = None

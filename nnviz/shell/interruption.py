@@ -11,7 +11,7 @@ from nnviz.shell.stops import gets_signals
 
 
 class Interruption(QObject):
-    """A wish to stop. An error raised at once would land in some slot, halfway through its work, and end nothing."""
+    """A request to stop, as a Qt signal. An error raised at once would only break off some slot, and end nothing."""
 
     arrived = pyqtSignal()  # from the event loop
 

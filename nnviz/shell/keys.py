@@ -24,6 +24,8 @@ OWN_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up,
 
 
 class Keys(QObject):
+    """The window's keyboard handling, which picks the shortcut that a key means on the page on view."""
+
     def __init__(self, window: Shell) -> None:
         super().__init__(window)
         self._window, self._controller, self._menus = window, window.controller, menus_of(window, self.show_list)

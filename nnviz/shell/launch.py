@@ -42,5 +42,5 @@ def hand_out(lesson: Lesson, answers: bool, path: Path) -> None:
 def _require_libraries(screen: bool) -> None:
     if missing := missing_libraries(screen):
         command = install_command(missing)
-        mend = f"Run: sudo {shlex.join(command)}" if command else "Install them with your package manager."
-        raise InputError(f"Qt needs system libraries that are missing: {', '.join(missing)}. {mend}")
+        fix = f"Run: sudo {shlex.join(command)}" if command else "Install them with your package manager."
+        raise InputError(f"Qt needs system libraries that are missing: {', '.join(missing)}. {fix}")

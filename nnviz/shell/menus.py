@@ -22,6 +22,8 @@ from nnviz.widgets.shortcut import Shortcut
 
 @dataclass(frozen=True)
 class Submenu:
+    """A menu item that opens another menu."""
+
     title: str
     fill: Callable[[QMenu], None]  # each time it opens
 

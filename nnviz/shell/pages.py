@@ -16,21 +16,23 @@ from nnviz.shell.controls.remark import Remark
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import column, frame, in_reading_order, row
 from nnviz.widgets.controls.notice import NoticeBar
-from nnviz.widgets.stage import Motif
+from nnviz.widgets.offscreen import Exportable
 from nnviz.widgets.theme import Theme
 from nnviz.widgets.view import Card
 
 PAGES = {
-    "train": Motif("Train page", TrainPage, (1600, 940), (900, 600)),
-    "backprop": Motif("Backprop page", BackpropPage, (1600, 940), (1440, 816)),
-    "compare": Motif("Compare page", ComparePage, (1600, 940), (900, 640)),
-    "landscape": Motif("Landscape page", LandscapePage, (1600, 940), (900, 600)),
-    "table": Motif("Table", PreviewPage, (1600, 860), (900, 600)),
-    "lessons": Motif("Lessons page", LessonsPage, (1600, 940), (900, 600)),
+    "train": Exportable("Train page", TrainPage, (1600, 940), (900, 600)),
+    "backprop": Exportable("Backprop page", BackpropPage, (1600, 940), (1440, 816)),
+    "compare": Exportable("Compare page", ComparePage, (1600, 940), (900, 640)),
+    "landscape": Exportable("Landscape page", LandscapePage, (1600, 940), (900, 600)),
+    "table": Exportable("Table", PreviewPage, (1600, 860), (900, 600)),
+    "lessons": Exportable("Lessons page", LessonsPage, (1600, 940), (900, 600)),
 }
 
 
 class Pages(QWidget):
+    """The widget that holds the pages and shows one of them, or one of its cards alone."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__()
         self._theme, self._controller = theme, controller

@@ -41,6 +41,8 @@ class _Cover(QWidget):
 
 
 class Blank(_Cover):
+    """A black cover that hides the whole window until a key or a click."""
+
     def __init__(self, window: QWidget) -> None:
         super().__init__(window, "Blank screen")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -55,6 +57,8 @@ class Blank(_Cover):
 
 
 class Spotlight(_Cover):
+    """A cover that darkens the window except for a disc around the pointer."""
+
     def __init__(self, window: QWidget) -> None:
         super().__init__(window, "Spotlight")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -88,6 +92,8 @@ class Spotlight(_Cover):
 
 
 class Presenter(QObject):
+    """Presenter mode: it puts the window on a full screen, and owns the blank screen and the spotlight."""
+
     changed = pyqtSignal()  # `on` or `zoom`
 
     def __init__(self, window: QWidget) -> None:

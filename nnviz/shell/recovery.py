@@ -44,6 +44,8 @@ class _Copy:
 
 
 class Recovery(QObject):
+    """The autosave. It copies unsaved work to the recovery folder, and offers it back at the next start."""
+
     def __init__(self, controller: Controller, file: WorkspaceFile) -> None:
         super().__init__(file)
         self._controller, self._file = controller, file
@@ -80,7 +82,7 @@ class Recovery(QObject):
     def keep(self) -> None:
         self._timer.stop()
         self._keep(self._controller.state)
-        self._file.chores.do(int, partial(self._wait, perf_counter()))
+        self._file.background.do(int, partial(self._wait, perf_counter()))
 
     def _wait(self, started: float, _: str) -> None:
         self._timer.start(round(1000 * max(EVERY_SECONDS, (perf_counter() - started) / TIME_SHARE)))
@@ -104,7 +106,7 @@ class Recovery(QObject):
             self._write(self._work, work, views, name, origin)
             return
         if slot := self._work.slot:
-            file.chores.do(slot.empty, str)
+            file.background.do(slot.empty, str)
         self._work.written, self.failure = None, ""
 
     def _write(self, copy: _Copy, document: Document, views: ViewStates, name: str, origin: Origin) -> None:
@@ -113,7 +115,7 @@ class Recovery(QObject):
             copy.slot, copy.written, copy.deleted = copy.slot or Slot.new(name), (SavedMarker(document), origin), None
             copy.is_whole = False
             write = partial(copy.slot.write, partial(save, document, views), origin)
-            self._file.chores.do(write, partial(self._written, copy))
+            self._file.background.do(write, partial(self._written, copy))
 
     def _written(self, copy: _Copy, failure: str) -> None:
         if failure and not self.failure:
@@ -132,7 +134,7 @@ class Recovery(QObject):
 
     def _let_go(self) -> None:
         for slot in filter(None, (self._work.slot, self._comparison.slot)):
-            self._file.chores.do(slot.release, str)
+            self._file.background.do(slot.release, str)
         self._work, self._comparison = _Copy(), _Copy()
 
     def _adopt(self, source: Path) -> None:
@@ -146,7 +148,7 @@ class Recovery(QObject):
         controller.dispatch(Pause())
         controller.finish_actions()
         self._let_go()
-        self._file.chores.wait()
+        self._file.background.wait()
         self._work.deleted = SavedMarker(all_work(controller.state))
         if comparison := other_comparison(controller.state):
             self._comparison.deleted = SavedMarker(comparison)
@@ -160,9 +162,9 @@ class Recovery(QObject):
 
     def keep_now(self) -> str:
         """Returns why some work is not safe even then, if that is so."""
-        self._file.chores.wait()
+        self._file.background.wait()
         self.keep()
-        self._file.chores.wait()
+        self._file.background.wait()
         if self.failure:
             return f"Your work is not saved, and cannot be kept aside. {self.failure}"
         if self._work.deleted and not self._file.matches(self._controller.state.own.document):
@@ -171,5 +173,5 @@ class Recovery(QObject):
 
     def close(self) -> None:
         self._let_go()
-        self._file.chores.wait()
+        self._file.background.wait()
         self._timer.stop()

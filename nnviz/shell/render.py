@@ -17,18 +17,18 @@ from nnviz.pages.train.network.card import NetworkCard
 from nnviz.pages.train.plots.row import Plots
 from nnviz.pages.train.regions import RegionsCard
 from nnviz.shell.app import in_charge
-from nnviz.shell.export.shoot import Shoot
+from nnviz.shell.export.job import ExportJob
 from nnviz.shell.pages import PAGES
 from nnviz.shell.start import Rendering
 from nnviz.shell.window import WHOLE_WINDOW
-from nnviz.widgets.stage import Motif, Shot
+from nnviz.widgets.offscreen import Exportable, ExportSpec
 from nnviz.widgets.theme import THEMES
 
-REGIONS = Motif("", RegionsCard, (720, 820), (470, 470))
+REGIONS = Exportable("", RegionsCard, (720, 820), (470, 470))
 VIEWS = {
     "window": WHOLE_WINDOW,
-    "network": Motif("", NetworkCard, (1200, 760), (480, 400)),
-    "curves": Motif("", Plots, (1600, 400), (800, 240)),
+    "network": Exportable("", NetworkCard, (1200, 760), (480, 400)),
+    "curves": Exportable("", Plots, (1600, 400), (800, 240)),
     **dict.fromkeys(("regions", "surface", "hidden"), REGIONS),
     **PAGES,
 }
@@ -45,7 +45,7 @@ def _looking_at(view: str, document: Document, views: ViewStates) -> ViewStates:
     return views
 
 
-def _carry_out(make: Callable[[], Shoot | Handout], report: Callable[[int], None] | None = None) -> None:
+def _carry_out(make: Callable[[], ExportJob | Handout], report: Callable[[int], None] | None = None) -> None:
     failures: list[str] = []
     with in_charge("-platform", "offscreen") as (app, interruption):
         work, loop = make(), QEventLoop()
@@ -62,9 +62,11 @@ def _carry_out(make: Callable[[], Shoot | Handout], report: Callable[[int], None
 
 
 def render_to(wanted: Rendering, path: Path, report: Callable[[int], None] | None) -> None:
-    motif, views = VIEWS[wanted.view], _looking_at(wanted.view, wanted.document, wanted.views)
-    shot = Shot(wanted.document, views, motif, THEMES[wanted.theme], wanted.size or motif.designed, wanted.open_lesson)
-    _carry_out(lambda: Shoot(shot, path, wanted.frames), report)
+    content, views = VIEWS[wanted.view], _looking_at(wanted.view, wanted.document, wanted.views)
+    spec = ExportSpec(
+        wanted.document, views, content, THEMES[wanted.theme], wanted.size or content.designed, wanted.open_lesson
+    )
+    _carry_out(lambda: ExportJob(spec, path, wanted.frames), report)
 
 
 def print_handout(lesson: Lesson, answers: bool, path: Path) -> None:

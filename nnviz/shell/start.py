@@ -13,7 +13,7 @@ from nnviz.storage.exports.catalogue import FRAMES
 
 @dataclass(frozen=True)
 class Start:
-    """What a window opens on. Without a theme or a size, it is as it was left."""
+    """The document and the choices that a window opens with. Without a theme or a size, it is as it was left."""
 
     document: Document
     views: ViewStates = field(default_factory=ViewStates)
@@ -30,7 +30,7 @@ class Start:
 
 @dataclass(frozen=True)
 class Rendering:
-    """What a picture or an animation is to show."""
+    """A request from the command line for a picture or an animation."""
 
     document: Document
     views: ViewStates

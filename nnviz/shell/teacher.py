@@ -16,13 +16,15 @@ from nnviz.pages.lessons.handout import Handout
 from nnviz.storage.archive.asides import Aside
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.dialogs import ask_where
-from nnviz.widgets.stage import Motif
+from nnviz.widgets.offscreen import Exportable
 from nnviz.widgets.theme import Theme
 
 
 class Teacher(QObject):
+    """The commands of the Teach menu that write a lesson or export a handout."""
+
     def __init__(
-        self, window: QWidget, controller: Controller, theme: Callable[[], Theme], pages: Mapping[str, Motif]
+        self, window: QWidget, controller: Controller, theme: Callable[[], Theme], pages: Mapping[str, Exportable]
     ) -> None:
         super().__init__(window)
         self._window, self._controller, self._pages, self._theme = window, controller, pages, theme

@@ -21,9 +21,9 @@ from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.inputs import commit_typing
 from nnviz.widgets.dialogs import may_discard
 from nnviz.widgets.importing import take
-from nnviz.widgets.stage import Motif
+from nnviz.widgets.offscreen import Exportable
 
-WHOLE_WINDOW = Motif("Window", lambda theme, controller: Window(controller, theme.name), (1920, 1080), SMALLEST)
+WHOLE_WINDOW = Exportable("Window", lambda theme, controller: Window(controller, theme.name), (1920, 1080), SMALLEST)
 
 
 class Window(Shell):
@@ -85,7 +85,7 @@ class Window(Shell):
             preferences.remember("more", sorted(self._folds.more))
         self.exports.close()
         self.teacher.close()
-        self.file.chores.close()
+        self.file.background.close()
         self.controller.close()
 
     def _may_close(self, recovery: Recovery) -> bool:

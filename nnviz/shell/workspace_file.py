@@ -21,7 +21,7 @@ from nnviz.storage.exports.catalogue import Export, suggested_name
 from nnviz.storage.saved_marker import SavedMarker
 from nnviz.storage.sources import check_is_no_source, sources_of
 from nnviz.widgets import preferences
-from nnviz.widgets.chores import Chores
+from nnviz.widgets.background import BackgroundJobs
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.dialogs import ask_where
 
@@ -33,11 +33,13 @@ def _stamp(path: Path) -> int | None:
 
 
 class WorkspaceFile(QObject):
+    """The window's link to its file. It saves and exports, and knows whether there are unsaved changes."""
+
     saved = pyqtSignal()
 
     def __init__(self, window: QWidget, controller: Controller) -> None:
         super().__init__(window)
-        self._window, self._controller, self.chores = window, controller, Chores()
+        self._window, self._controller, self.background = window, controller, BackgroundJobs()
         self._kept = WeakKeyDictionary[DocumentId, SavedMarker | None]()  # as each was opened, or last saved
         self.matches(controller.document)
         self.stamps: dict[Path, int | None] = {}  # when each file had last been written, as far as this window knows
@@ -70,7 +72,7 @@ class WorkspaceFile(QObject):
             self.stamps[document.path] = asides.origin_of(source).stamp
 
     def save(self) -> None:
-        self.chores.wait()
+        self.background.wait()
         self._controller.when_settled(self._save)
 
     def _save(self) -> None:
@@ -91,7 +93,7 @@ class WorkspaceFile(QObject):
 
     def save_to(self, path: Path) -> None:
         document, views, done = self._controller.document, self._controller.views, list[Saved]()
-        self.chores.do(lambda: done.append(save_workspace(document, views, path)), partial(self._saved, done, path))
+        self.background.do(lambda: done.append(save_workspace(document, views, path)), partial(self._saved, done, path))
 
     def _saved(self, done: list[Saved], path: Path, failure: str) -> None:
         controller = self._controller
@@ -119,7 +121,7 @@ class WorkspaceFile(QObject):
                 check_is_no_source(path, [*sources_of(state.document), *sources_of(state.own.document), *earlier])
                 said.append(kind.write(state.document, path) or "")
 
-            self.chores.do(work, partial(self._tell, said))
+            self.background.do(work, partial(self._tell, said))
 
         name = f"{suggested_name(self._controller.document)} {kind.title.lower()}{kind.suffix}"
         ask_where(self._window, f"Export the {kind.title.lower()}", name, self._settled(write))
@@ -132,7 +134,7 @@ class WorkspaceFile(QObject):
 
         def make() -> None:
             run = controller.document.settings_run(controller.playback_target)
-            self.chores.do(lambda: made.append(experiment_text(run)), put)
+            self.background.do(lambda: made.append(experiment_text(run)), put)
 
         def put(failure: str) -> None:
             if not failure and (clipboard := QGuiApplication.clipboard()):

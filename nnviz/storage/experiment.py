@@ -90,6 +90,8 @@ def embedded_settings(config: Config) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class ExperimentText:
+    """The TOML text of an experiment, and what to tell the user about the data in it."""
+
     text: str
     data: str = ""  # a sentence on the user's data, if the run has any
 
@@ -169,9 +171,9 @@ def parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        mend = (
+        fix = (
             'Each line reads key = value, with words in quotes and a point in decimals: activation = "relu", l2 = 0.01.'
         )
         if "Cannot overwrite" in str(error) or "twice" in str(error):
-            mend = 'Set each key once. A choice with parameters is written optimizer = { kind = "adam", beta1 = 0.8 }.'
-        raise InputError(f"This is not valid TOML: {error}. {mend}") from None
+            fix = 'Set each key once. A choice with parameters is written optimizer = { kind = "adam", beta1 = 0.8 }.'
+        raise InputError(f"This is not valid TOML: {error}. {fix}") from None

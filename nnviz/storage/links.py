@@ -47,6 +47,8 @@ KEYS = {*CONTROLS, "networkShape", "initZero", "seed"}
 
 @dataclass(frozen=True)
 class Link:
+    """The settings and the view that a TensorFlow Playground link describes."""
+
     config: Config
     hidden: frozenset[str]  # controls
     test_points: bool

@@ -11,7 +11,7 @@ def _parts(document: Document) -> list[object]:
 
 
 class SavedMarker:
-    """It knows a document's runs again, wherever they are rewound to, without keeping them in memory."""
+    """A record of which runs a document had when it was saved. It does not keep them in memory."""
 
     def __init__(self, document: Document) -> None:
         self._parts = list(map(ref, _parts(document)))

@@ -10,7 +10,7 @@ NO_BATCHES = read_only(np.empty((2, 0)))
 
 
 class BatchLog:
-    """Keeps the logits and targets of some epochs' batches end to end, to find all their losses at once."""
+    """A record of the logits and targets of some epochs' batches, from which all their losses are found at once."""
 
     def __init__(self, problem: Problem, room: int) -> None:
         outputs, self._points = problem.train_targets.shape

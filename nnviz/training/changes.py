@@ -25,6 +25,8 @@ class Change:
 
 @dataclass(frozen=True, eq=False)
 class NewSettings(Change):
+    """A change of the training settings."""
+
     before: Training
     after: Training
 
@@ -68,7 +70,7 @@ class ExtraStep(Change):
 
 @dataclass(frozen=True, eq=False)
 class NewSketch(Change):
-    """Points were drawn, moved or erased. It comes between two epochs, since it changes what an epoch is."""
+    """A change of the drawn points. It comes between two epochs, since it changes what an epoch is."""
 
     sketch: Sketch | None
     stroke: int  # the same for all the changes that one movement of the pen made

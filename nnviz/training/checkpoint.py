@@ -15,7 +15,7 @@ UNPLANNED_EPOCHS = 1000
 
 @dataclass(frozen=True, eq=False)
 class Checkpoint:
-    """All that training needs in order to go on from here, bit for bit."""
+    """One moment of a run, with all that training needs in order to go on from there, bit for bit."""
 
     problem: Problem  # with the points in force
     training: Training  # the settings in force

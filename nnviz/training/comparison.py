@@ -27,6 +27,8 @@ class Pin:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
+    """Several runs that train side by side, and the epoch of them that is on view."""
+
     plan: Plan | None
     base: Run | None  # has the plan's base settings, for the window to show and change
     varied: tuple[Run, ...]  # as the plan lists them

@@ -13,6 +13,8 @@ from nnviz.training.run import Run, train_on
 
 @dataclass(frozen=True, eq=False)
 class RunCursor:
+    """An open run, and the moment of it that is on view."""
+
     whole: Run
     now: Run  # the whole, or an exact earlier state of it
     name: str = "Run 1"

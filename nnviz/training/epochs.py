@@ -52,7 +52,7 @@ class EpochChunk:
 
 
 class Epochs:
-    """Trains a stack of runs on from their checkpoints, chunk by chunk."""
+    """The training loop, which takes a stack of runs on from their checkpoints, chunk by chunk."""
 
     def __init__(self, stack: Stack, interrupt: Interrupt = never) -> None:
         self.stack, self.learner = stack, Learner(stack, interrupt)

@@ -30,7 +30,7 @@ def computing() -> Iterator[None]:
 
 
 class Predictor:
-    """Finds the logits of any number of points, a cache-sized chunk at a time."""
+    """A forward pass over any number of points, which takes them in chunks that fit the processor's cache."""
 
     def __init__(self, network: Network, parameters: Floats, inputs: Floats, interrupt: Interrupt = never) -> None:
         self._interrupt, self._inputs = interrupt, inputs
@@ -53,7 +53,7 @@ class Predictor:
 
 
 class SplitPredictor:
-    """Finds a stack's logits on a whole split. Its runs take turns at one pass, which so stays in the cache."""
+    """A stack's forward pass over a whole split. Its runs take turns at one pass, which so stays in the cache."""
 
     def __init__(self, stack: Stack, parameters: Floats, split: str, interrupt: Interrupt) -> None:
         self._inputs = [problem.data.splits[split].inputs for problem in stack.problems]

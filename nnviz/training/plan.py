@@ -29,6 +29,8 @@ def default_epochs(config: Config) -> int:
 
 @dataclass(frozen=True)
 class Axis:
+    """A setting that a comparison varies, and the values that it takes."""
+
     key: str
     values: tuple[Any, ...]
 
@@ -47,6 +49,8 @@ class Axis:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
+    """The description of a comparison: the shared settings, those that vary, and the seeds and epochs."""
+
     base: Config
     axes: tuple[Axis, ...] = ()
     seeds: int = 1  # the base's own, and those after it

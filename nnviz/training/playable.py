@@ -6,6 +6,8 @@ from nnviz.training.metrics import Interrupt
 
 
 class Playable(Protocol):
+    """Anything that can be played and rewound: a run, a comparison or a race."""
+
     @property
     def position(self) -> float:
         """The epoch on view."""

@@ -121,8 +121,8 @@ class Problem:
             MAX_BATCH_TIMES_PARAMETERS // self.network.size, MAX_BATCH_TIMES_NEURONS // sum(self.network.widths[1:])
         )
         if size > largest:
-            mend = f"Use {largest:,} training points" if whole else f"Set training.batch_size to {largest:,}"
-            raise InputError(f"A batch of {size:,} points is too much for one step of this network. {mend} or less.")
+            fix = f"Use {largest:,} training points" if whole else f"Set training.batch_size to {largest:,}"
+            raise InputError(f"A batch of {size:,} points is too much for one step of this network. {fix} or less.")
         return size
 
     def batch_starts(self, training: Training, seen: int = 0) -> range:

@@ -25,7 +25,7 @@ Halt = Literal["epoch", "loss", "diverged"]
 
 
 class Progress:
-    """Collects one run's checkpoints and measurements while it trains. Its checkpoints may take `budget` bytes."""
+    """The checkpoints and measurements of one run while it trains. The checkpoints may take `budget` bytes."""
 
     def __init__(
         self,

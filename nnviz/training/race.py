@@ -46,6 +46,8 @@ class _Standing:
 
 @dataclass(frozen=True, eq=False)
 class Trail:
+    """The path of one optimizer across a test surface, step by step."""
+
     states: Floats  # per step: the place, and then the optimizer's state
     diverged: bool = False
 
@@ -71,6 +73,8 @@ class Trail:
 
 @dataclass(frozen=True, eq=False)
 class Race:
+    """Several optimizers that descend one test surface from the same start."""
+
     name: str  # of the surface
     start: tuple[float, float]
     rates: Mapping[str, float]

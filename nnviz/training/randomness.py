@@ -6,6 +6,8 @@ import numpy as np
 
 
 class Purpose(IntEnum):
+    """What random numbers are for. Each purpose has its own stream, so that none disturbs another."""
+
     DATA = 0
     SPLIT = 1
     WEIGHTS = 2
@@ -14,7 +16,7 @@ class Purpose(IntEnum):
 
 
 class Stream:
-    """Philox is counter-based: setting its counter jumps anywhere, far faster than seeding anew."""
+    """A source of random numbers for one seed and purpose. Its counter jumps anywhere, far faster than reseeding."""
 
     def __init__(self, seed: int, purpose: Purpose) -> None:
         self._bits = np.random.Philox(key=np.array([seed, purpose], np.uint64))

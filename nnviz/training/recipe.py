@@ -18,6 +18,8 @@ from nnviz.training.scheduled import DrawnPoint, End, ScheduledChange, Scheduled
 
 @dataclass(frozen=True)
 class Recipe:
+    """All that it takes to repeat a run: its first settings, the changes on the way, and where it ended."""
+
     config: Config
     changes: ScheduledChanges = ()
     end: End | None = None  # how far the run went, if it was trained

@@ -103,7 +103,7 @@ def cloud_places(
 
 
 class RegionNames:
-    """Finds a place for each name inside its class's region, and remembers it so that the name stands still."""
+    """The places of the classes' names inside their regions, which are remembered so that the names stand still."""
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         self._theme, self._controller, self._cells = theme, controller, dict[int, int]()
@@ -115,7 +115,7 @@ class RegionNames:
         if len(names) <= FEW_CLASSES or not isinstance(field, Regions):
             return {}
         seen = self.sample(field.strength, box, within) > PALEST_NAMED
-        return self.places(names, np.where(seen, self.sample(field.winner, box, within), NO_CLASS), within)
+        return self.places(names, np.where(seen, self.sample(field.classes, box, within), NO_CLASS), within)
 
     def sample(self, picture: Array, box: QRectF, within: QRectF) -> Array:
         """A picture that fills the box, at evenly spaced places in a part of it."""
@@ -145,7 +145,7 @@ class RegionNames:
 
 
 class ClassKey(OpaqueWidget):
-    """A few classes' marks and names, in as many rows as they need."""
+    """A legend of a few classes' marks and names, in as many rows as they need."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)

@@ -23,6 +23,8 @@ def cell_at(picture: Array, box: QRectF, at: QPointF) -> int:
 
 
 class ClassPointer:
+    """The part of a canvas that keeps track of which of many classes the pointer is on."""
+
     def __init__(self, canvas: OpaqueWidget, region_at: Callable[[QPointF], int] = lambda _: NO_CLASS) -> None:
         self._canvas, self._region_at = canvas, region_at
         self._names: tuple[str, ...] = ()

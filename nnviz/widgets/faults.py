@@ -32,6 +32,8 @@ def noting_faults() -> Iterator[list[BaseException]]:
 
 
 class Faults(QObject):
+    """The handler for errors that nothing else catches. It logs each one once, and tells the user."""
+
     _happened = pyqtSignal(object)
 
     def __init__(self, controller: Controller) -> None:

@@ -33,7 +33,7 @@ FIELD_DEPTH = 0.62  # paler than a tile, so that the points stand out
 
 
 class MapCanvas(Canvas):
-    """Draws the map, and says what the network answers at the pointer."""
+    """The map of the network's predictions across a plane, with the points on it and the values at the pointer."""
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
@@ -63,10 +63,10 @@ class MapCanvas(Canvas):
 
     def _pixels(self, problem: Problem, shown: Map, lit: int | None) -> Array | None:
         if isinstance(shown.field, Regions):
-            winner, strength = shown.field.winner, shown.field.strength
+            predicted, strength = shown.field.classes, shown.field.strength
             if lit is not None:
-                strength = np.where(winner == lit, np.sqrt(strength), DIMMED * strength)
-            return colours.class_pixels(self.theme, winner, strength, self.theme.region)
+                strength = np.where(predicted == lit, np.sqrt(strength), DIMMED * strength)
+            return colours.class_pixels(self.theme, predicted, strength, self.theme.region)
         if self._is_curve(problem, shown):
             return None
         layer = shown.focus.layer if shown.focus else len(problem.network.shapes)
@@ -108,10 +108,10 @@ class MapCanvas(Canvas):
 
         Past ten classes the angles come round again, since finer ones would look alike.
         """
-        gap, (rows, columns) = self.theme.px(24), regions.winner.shape
+        gap, (rows, columns) = self.theme.px(24), regions.classes.shape
         centres = np.mgrid[gap / 2 : self.width() : gap, gap / 2 : self.height() : gap].reshape(2, -1).T
         column, row = (centres * (columns / self.width(), rows / self.height())).astype(int).T
-        angles = regions.winner[row, column] * (np.pi / min(classes, FEW_CLASSES))
+        angles = regions.classes[row, column] * (np.pi / min(classes, FEW_CLASSES))
         reach = np.column_stack([np.cos(angles), np.sin(angles)]) * (gap / 4 * regions.strength[row, column])[:, None]
         ink = pen(mix(self.theme.card, self.theme.ink, 0.55), 1.0 if self.theme.scale < 1.3 else 2.0)
         draw_lines(painter, np.hstack([centres - reach, centres + reach]), np.zeros(len(centres), int), [ink])
@@ -134,7 +134,7 @@ class MapCanvas(Canvas):
 
     def _region_at(self, at: QPointF) -> int:
         field = self.map.field if self.map else None
-        return cell_at(field.winner, self.area, at) if isinstance(field, Regions) else NO_CLASS
+        return cell_at(field.classes, self.area, at) if isinstance(field, Regions) else NO_CLASS
 
     def leaveEvent(self, event: QEvent | None) -> None:
         self.controller.set_view(probe=None, lit_class=self._pointing.move(None))

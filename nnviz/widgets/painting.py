@@ -139,7 +139,7 @@ class Stamps:
 
 
 class Overlay:
-    """All of a canvas that stays the same from frame to frame. It is drawn anew only when its `key` changes."""
+    """A cached picture of the parts of a canvas that seldom change. It is drawn anew only when its `key` changes."""
 
     def __init__(self, canvas: QWidget) -> None:
         self._canvas, self._pixmap = canvas, QPixmap()

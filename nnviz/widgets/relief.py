@@ -36,6 +36,8 @@ def lit_table(theme: Theme, ramps: Sequence[Array]) -> Array:
 
 
 class ReliefCanvas(Canvas):
+    """A canvas for a 3D surface, which the user drags to turn and scrolls to zoom."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -9,7 +9,7 @@ from nnviz.widgets.controller import Controller
 
 @dataclass(frozen=True)
 class Shortcut:
-    """A title, its keys, and what it does."""
+    """A command that keys, a button or a menu item can give: its title, its keys, and what it does."""
 
     title: str
     keys: tuple[str, ...]

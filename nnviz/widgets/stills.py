@@ -1,12 +1,12 @@
-"""A stage as the bytes of a PNG, an SVG or a PDF."""
+"""An offscreen view as the bytes of a PNG, an SVG or a PDF."""
 
 from PyQt6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PyQt6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPicture
 from PyQt6.QtSvg import QSvgGenerator
 
 from nnviz.errors import InputError
+from nnviz.widgets.offscreen import OffscreenView
 from nnviz.widgets.plots.plot import Plot
-from nnviz.widgets.stage import Stage
 
 DOTS_PER_INCH = 96
 
@@ -23,26 +23,26 @@ def png(image: QImage) -> bytes:
     return buffer.data().data()
 
 
-def paint(stage: Stage, painter: QPainter) -> None:
-    widget = stage.widget
+def paint(offscreen: OffscreenView, painter: QPainter) -> None:
+    widget = offscreen.widget
     for plot in widget.findChildren(Plot):
         plot.draw_as_vectors()
-    painter.scale(stage.size[0] / widget.width(), stage.size[1] / widget.height())
+    painter.scale(offscreen.size[0] / widget.width(), offscreen.size[1] / widget.height())
     widget.render(painter)
 
 
-def _paint(stage: Stage, device: QPaintDevice) -> None:
+def _paint(offscreen: OffscreenView, device: QPaintDevice) -> None:
     with QPainter(device) as painter:
-        paint(stage, painter)
+        paint(offscreen, painter)
 
 
-def svg(stage: Stage) -> bytes:
-    _paint(stage, recording := QPicture())  # drawn directly, the clips of widgets within widgets are misplaced
+def svg(offscreen: OffscreenView) -> bytes:
+    _paint(offscreen, recording := QPicture())  # drawn directly, the clips of widgets within widgets are misplaced
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the earlier version cannot clip
     generator.setOutputDevice(buffer := open_buffer())
     generator.setResolution(recording.logicalDpiX())
-    generator.setSize(QSize(*stage.size))
-    generator.setViewBox(QRectF(0, 0, *stage.size))
+    generator.setSize(QSize(*offscreen.size))
+    generator.setViewBox(QRectF(0, 0, *offscreen.size))
     generator.setTitle("nnviz")
     generator.setDescription("")
     with QPainter(generator) as painter:
@@ -50,12 +50,12 @@ def svg(stage: Stage) -> bytes:
     return buffer.data().data().replace(b'font-family="Inter"', b'font-family="Inter, Helvetica, Arial, sans-serif"')
 
 
-def pdf(stage: Stage) -> bytes:
+def pdf(offscreen: OffscreenView) -> bytes:
     writer = QPdfWriter(buffer := open_buffer())
     writer.setCreator("nnviz")
     writer.setResolution(DOTS_PER_INCH)
-    inches = QSizeF(*stage.size) / DOTS_PER_INCH
+    inches = QSizeF(*offscreen.size) / DOTS_PER_INCH
     writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
-    _paint(stage, writer)
+    _paint(offscreen, writer)
     return buffer.data().data()

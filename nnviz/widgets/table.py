@@ -12,7 +12,7 @@ from nnviz.widgets.theme import Theme, tabular
 
 
 class LiveTable(QTableWidget):
-    """The first column takes the room that the others, each as wide as a sample, leave.
+    """A table of changing numbers. Each column is as wide as its sample, and the first takes the room that is left.
 
     Where that is too little for the names, the `spare` columns go, a group at a time.
     """

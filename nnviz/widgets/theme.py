@@ -22,6 +22,8 @@ DIMMED = 0.2  # what is left of the other classes while one is pointed at
 
 @dataclass(frozen=True)
 class Theme:
+    """The colours of the window, and the scale of all its sizes."""
+
     name: str = "light"
     page: str = "#F1F3F7"
     card: str = "#FFFFFF"

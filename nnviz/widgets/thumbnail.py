@@ -23,7 +23,7 @@ CURVE_ROWS = 200
 def thumbnail_pixmap(theme: Theme, picture: Thumbnail) -> QPixmap:
     problem, field = picture.problem, picture.field
     if isinstance(field, Regions):
-        return colours.as_pixmap(colours.class_pixels(theme, field.winner, field.strength, theme.region))
+        return colours.as_pixmap(colours.class_pixels(theme, field.classes, field.strength, theme.region))
     if not problem.data.is_line:
         return colours.as_pixmap(
             layer_pixels(theme, problem, len(problem.network.shapes), field[None], 0, FIELD_DEPTH, 1)[0]

@@ -34,7 +34,7 @@ def test_the_offered_mend_cures_it(study):
     kind, settings, epochs = SICK[study]
     run = start(settings).trained(epochs)
     found = next(found for found in diagnose(run) if found.kind == kind)
-    assert kind not in kinds(ChangeSettings(found.mend, restart=True).applied_to(run, never).trained(epochs))
+    assert kind not in kinds(ChangeSettings(found.fix, restart=True).applied_to(run, never).trained(epochs))
 
 
 @pytest.mark.parametrize("study", HEALTHY)
@@ -56,9 +56,9 @@ def test_too_strong_a_penalty_is_named_and_its_mend_helps(study):
         (found,) = diagnose(run)
         assert found.kind == ("underfitting" if run.status == "ok" else "diverged")
         assert words in found.message
-        assert found.mend == {key: 0}
-    mended = ChangeSettings(found.mend, restart=True).applied_to(run, never).trained(epochs)
-    assert mended.metrics().train_loss < run.metrics().train_loss
+        assert found.fix == {key: 0}
+    fixed = ChangeSettings(found.fix, restart=True).applied_to(run, never).trained(epochs)
+    assert fixed.metrics().train_loss < run.metrics().train_loss
 
 
 @pytest.mark.parametrize("study", ["zeros", "dying ReLU", "large weights"])

@@ -86,7 +86,7 @@ def test_it_learns_the_short_spiral_within_twenty_steps_and_never_goes_up(seed, 
 def test_undamped_it_fails_there_and_the_mend_is_damping():
     run = start(SHORT_SPIRAL | {"training.optimizer.damped": False}).trained(60)
     assert run.status == "diverged"
-    assert diagnose(run)[0].mend == {"training.optimizer.damped": True}
+    assert diagnose(run)[0].fix == {"training.optimizer.damped": True}
 
 
 def test_undamped_it_solves_ridge_regression_in_one_step():

@@ -14,11 +14,11 @@ from nnviz.analysis.document import Document
 from nnviz.analysis.view_state import ViewStates
 from nnviz.lessons.reading import course
 from nnviz.pages.lessons.handout import Handout
+from nnviz.shell.export.job import ExportJob
 from nnviz.shell.export.sheet import ExportSheet
-from nnviz.shell.export.shoot import Shoot
 from nnviz.storage.archive.writer import write_run
 from nnviz.widgets.importing import open_file
-from nnviz.widgets.stage import Motif, Shot
+from nnviz.widgets.offscreen import Exportable, ExportSpec
 from nnviz.widgets.theme import LIGHT
 from nnviz.widgets.view import Canvas
 from tests.data.test_tables import PLAIN
@@ -193,12 +193,14 @@ class Unpaintable(Canvas):
 
 @pytest.mark.parametrize("name", ["still.png", "still.svg", "still.pdf", "film.gif", "handout.pdf"])
 def test_a_fault_in_painting_fails_the_export_and_leaves_no_file(qtbot, fonts, tmp_path, name):
-    motif, path = Motif("", Unpaintable, (200, 200), (200, 200)), tmp_path / name
+    content, path = Exportable("", Unpaintable, (200, 200), (200, 200)), tmp_path / name
     with qtbot.captureExceptions():
         if name == "handout.pdf":
-            work = Handout(course()["perceptron"], True, {"train": motif}, path)
+            work = Handout(course()["perceptron"], True, {"train": content}, path)
         else:
-            work = Shoot(Shot(Document.of(start().trained(3)), ViewStates(), motif, LIGHT, (200, 200)), path)
+            work = ExportJob(
+                ExportSpec(Document.of(start().trained(3)), ViewStates(), content, LIGHT, (200, 200)), path
+            )
         with qtbot.waitSignal(work.finished, timeout=30_000) as finished:
             pass
     assert "could not be drawn" in finished.args[0]

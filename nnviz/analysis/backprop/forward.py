@@ -42,18 +42,18 @@ def inputs(s: Symbols, chosen: int) -> Sheet:
             }
             template = f"({template} − {{mean}}) / {{spread}}"
         equations.append(equation(s.a(neuron), template, values))
-    answer = problem.data.train.targets[row]
+    target = problem.data.train.targets[row]
     if scaling := encoding.target:
         values = {
-            "y": named("answer", answer),
+            "y": named("answer", target),
             "mean": named("mean", scaling.mean.item()),
             "spread": named("spread", scaling.spread.item()),
         }
         equations.append(equation(s.y(Neuron(s.point.depth, 0)), "({y} − {mean}) / {spread}", values, "the target"))
     truth = (
-        f"is of class {problem.data.classes[answer]}"
+        f"is of class {problem.data.classes[target]}"
         if problem.data.classes
-        else f"has the answer {number_text(answer)}"
+        else f"has the answer {number_text(target)}"
     )
     how = "shifted and scaled by the training points' mean and spread" if encoding.inputs else "as they are"
     headline = "a^(0) = (x − mean) / spread" if encoding.inputs else "a^(0) = x"
@@ -149,8 +149,8 @@ def outputs(s: Symbols, chosen: int) -> Sheet:
         equations = [equation(s.a(first), "tanh({z})", {"z": s.z(first)})]
         sentence = f"tanh turns the sum into an answer from −1, for class {classes[0]}, to +1, for class {classes[1]}."
     elif isinstance(loss_function, losses.PerceptronLoss):
-        winner = neurons[int(s.point.activations[-1].argmax())]
-        listed = [n for n in neurons if len(neurons) <= FEW_CLASSES or n in (winner, *s.outputs_shown(chosen))]
+        predicted = neurons[int(s.point.activations[-1].argmax())]
+        listed = [n for n in neurons if len(neurons) <= FEW_CLASSES or n in (predicted, *s.outputs_shown(chosen))]
         equations = [Equation(s.a(n), remark=f"as z = {s.z(n).text}") for n in listed]
         when = "if the sum is above zero" if len(neurons) == 1 else "for the largest sum"
         sentence = f"The step answers 1 {when}, and 0 otherwise."

@@ -51,7 +51,7 @@ class Equation:
 
 @dataclass(frozen=True)
 class Sheet:
-    """One step's page of working."""
+    """The written-out arithmetic of one stage of a step."""
 
     sentence: str
     formula: tuple[Piece, ...]

@@ -36,7 +36,7 @@ class Stage:
 
 @dataclass(frozen=True)
 class Walk:
-    """Where the user is. What no longer fits the network is taken as the nearest that does."""
+    """The user's place on the Backprop page. What no longer fits the network is taken as the nearest that does."""
 
     stage: int = 0
     batch: bool = True  # the run's next batch, or else `row` alone

@@ -15,6 +15,8 @@ from nnviz.training.plan import Axis, Plan
 
 @dataclass(frozen=True)
 class Entry:
+    """One line of the standings: a combination of settings with all its seeds, or one pinned run."""
+
     name: str
     runs: range  # their numbers in the comparison
     colour: int  # the first setting's value picks the colour
@@ -30,6 +32,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class Lineup:
+    """The entries of a comparison, and the titles of the settings that vary between them."""
+
     titles: tuple[str, ...]  # of the varied settings
     entries: tuple[Entry, ...]
 

@@ -7,6 +7,8 @@ from nnviz.analysis.figures import figure
 
 @dataclass(frozen=True)
 class Goal:
+    """The value of a metric at which a run counts as having solved its task."""
+
     measure: str  # a column of the history
     value: float
 

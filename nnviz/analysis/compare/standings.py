@@ -15,6 +15,8 @@ from nnviz.training.run import Run
 
 @dataclass(frozen=True)
 class Standing:
+    """The results of one entry's runs at the epoch on view."""
+
     entry: Entry
     values: dict[str, list[float]]  # by measure, one for each run that has it and has not diverged
     diverged: int

@@ -31,6 +31,8 @@ _DATE = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """One column of a table, with its cells read as numbers or as words."""
+
     name: str
     named: bool  # by the table itself
     position: int  # from 1
@@ -173,8 +175,8 @@ class _Reader:
         if self.decimal in MARKS and len(own) != 1:
             return MARKS[self.decimal], [], ""
         if len(known) != 1:
-            mend = "Set the decimal mark, data.decimal, to point or comma."
-            return ".", [], f"{self.place(row, cited)}: {cell!r} could mean {small} or {large}. {mend}"
+            fix = "Set the decimal mark, data.decimal, to point or comma."
+            return ".", [], f"{self.place(row, cited)}: {cell!r} could mean {small} or {large}. {fix}"
         (mark,) = known
         reading = small if mark == written else large
         note = f"{self.place(row, cited)}: {cell!r} is read as {reading}, with {mark!r} as the decimal mark."

@@ -22,6 +22,8 @@ MAX_CHARACTERS = 5_000_000
 
 
 class EmbeddedTable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A table as a lesson or an experiment holds it: its headings, and its rows as CSV."""
+
     columns: tuple[Heading, ...]  # a label with levels has classes
     rows: str  # CSV, with a cell for each column that is not unused
 

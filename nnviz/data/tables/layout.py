@@ -28,6 +28,8 @@ MOST_SUMMARIES = 10
 
 @dataclass(frozen=True, eq=False)
 class Layout:
+    """The place of the data in a sheet: the names in its header, and which of its rows are data."""
+
     names: list[str] | None  # if there is a header
     width: int
     rows: Ints  # of data

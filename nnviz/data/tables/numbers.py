@@ -131,6 +131,8 @@ def may_be_real(code: float, values: Floats) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
+    """A column's cells read as numbers, with the cells that were not plain numbers."""
+
     values: Floats  # NaN where there is none
     strays: list[tuple[int, str]]  # the cells that are neither numbers nor gaps
     bounds: list[tuple[int, str]]  # the cells such as <0.01 and 3+

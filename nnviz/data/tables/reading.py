@@ -55,7 +55,7 @@ class Grid:
 
 @dataclass(frozen=True, eq=False)
 class Casting:
-    """The role of each column."""
+    """The role that each column of a table plays: label, number, category or unused."""
 
     grid: Grid
     label: Column
@@ -116,6 +116,8 @@ def _reason_against(column: Column, label: Column, classifies: bool) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Reading:
+    """The samples that were made from a table, with notes on all that was skipped or filled in."""
+
     casting: Casting
     samples: Samples
     skipped: int  # rows
@@ -145,8 +147,8 @@ def _check_label(casting: Casting) -> None:
     if not casting.classifies and label.kind != "number":
         raise InputError(f"A regression needs numbers, but the label, {label.cited}, holds text. {choose}.")
     if casting.classifies and count > MAX_CLASSES:
-        mend = f"{choose}, or make the task a regression (data.task)" if label.kind == "number" else choose
-        raise InputError(f"The label, {label.cited}, has {count:,} classes, and the limit is {MAX_CLASSES}. {mend}.")
+        fix = f"{choose}, or make the task a regression (data.task)" if label.kind == "number" else choose
+        raise InputError(f"The label, {label.cited}, has {count:,} classes, and the limit is {MAX_CLASSES}. {fix}.")
 
 
 def _check_features(casting: Casting) -> None:

@@ -51,7 +51,7 @@ class Declared:
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """Empty rows are left out."""
+    """A grid of text cells, stored column by column. Empty rows are left out."""
 
     columns: list[list[str]]  # each in pieces of up to `CHUNK` cells
     ends: list[int]  # of the pieces, in rows

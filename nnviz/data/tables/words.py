@@ -80,6 +80,8 @@ def usual_gaps(counts: Counter[str]) -> frozenset[str]:
 
 @dataclass(frozen=True, eq=False)
 class Words:
+    """A column of text, read as its different words and the word in each cell."""
+
     values: Floats  # each cell's index in `words`, or NaN for a gap
     words: list[str]
     merged: list[tuple[str, str]]  # a stray spelling, and the word that it counts as

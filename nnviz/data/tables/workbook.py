@@ -25,6 +25,8 @@ _SURROGATES = {code: code - 0xDC00 if 0xDCA0 <= code <= 0xDCFF else 0xFFFD for c
 
 @dataclass(frozen=True, eq=False)
 class Workbook:
+    """The contents of a table's file, or of pasted text, as one or more sheets of cells."""
+
     name: str
     sheets: dict[str, Sheet]
     path: Path | None = None

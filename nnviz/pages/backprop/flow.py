@@ -24,6 +24,8 @@ from nnviz.widgets.view import Caption, fitting
 
 
 class FlowDiagram(DiagramCanvas):
+    """The diagram that shows one point's values in the neurons, and the terms that travel along the edges."""
+
     WIDE_CELLS = True
     HINTS = (
         "Click a neuron to write it out, or a weight or bias to follow its gradient.",
@@ -119,7 +121,7 @@ class FlowDiagram(DiagramCanvas):
 
 
 class ColumnNames(Caption):
-    """Over each layer, its name and what its neurons show."""
+    """The line above the diagram that names each layer and what its neurons show."""
 
     def __init__(self, theme: Theme, diagram: FlowDiagram) -> None:
         super().__init__(theme)

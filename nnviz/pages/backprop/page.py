@@ -32,6 +32,8 @@ SCOPES = {
 
 
 class FlowCard(Card):
+    """The card that holds the Backprop page's diagram."""
+
     ID, TITLE = "Diagram", "Diagram"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
@@ -65,6 +67,8 @@ class FlowCard(Card):
 
 
 class PickerCard(Card):
+    """The card in which the user chooses the point to follow."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.map, self.title = PointPicker(theme, controller), label("", "title")
@@ -90,6 +94,8 @@ class PickerCard(Card):
 
 
 class WorkingCard(Card):
+    """The card that writes out one stage's arithmetic, with the controls that go through the stages."""
+
     ID, TITLE = "Working", "Working"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
@@ -178,6 +184,8 @@ class WorkingCard(Card):
 
 
 class BackpropPage(View):
+    """The page that follows one training step, number by number."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.setObjectName("page")

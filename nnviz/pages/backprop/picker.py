@@ -19,6 +19,8 @@ from nnviz.widgets.theme import TITLE
 
 
 class PointPicker(MapCanvas):
+    """A map on which a click chooses a training point. It also draws a perceptron's boundary."""
+
     progress = 1.0  # of the line's move
 
     def requests(self) -> Requests:

@@ -61,7 +61,7 @@ class Headline(OpaqueWidget):
 
 
 class Working(OpaqueWidget):
-    """Pointing at a term lights its place in the diagram, and clicking it follows that weight or neuron."""
+    """The widget that draws the equations. Pointing at a term lights it in the diagram, and a click follows it."""
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme)
@@ -104,7 +104,7 @@ class Working(OpaqueWidget):
 
 
 class WorkingArea(QScrollArea):
-    """Scrolls only when even the smallest type does not fit."""
+    """The area around the equations. It picks the largest type that fits, and scrolls if none does."""
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__()

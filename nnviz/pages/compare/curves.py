@@ -32,6 +32,8 @@ MOST_LISTED = 8
 
 
 class CurvesCard(BoardCard):
+    """The card that overlays the compared runs' loss and accuracy curves."""
+
     ID, TITLE = "Curves", "Curves"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:

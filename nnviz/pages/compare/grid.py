@@ -36,6 +36,8 @@ def open_on_train_page(controller: Controller, run: int) -> None:
 
 @dataclass(frozen=True)
 class Arrangement:
+    """The sizes and counts by which the grid lays out its tiles."""
+
     side: int  # of a tile
     across: int  # tiles in an entry's block
     columns: int  # of blocks
@@ -62,6 +64,8 @@ def arrangement(theme: Theme, lineup: Lineup, width: int, height: int) -> Arrang
 
 
 class GridCanvas(PointedCanvas):
+    """A grid with a picture of each compared run. A click opens that run."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.setAccessibleName("Compared regions")
@@ -185,7 +189,7 @@ class GridCanvas(PointedCanvas):
             return [*lines, f"diverged in epoch {run.epoch + 1:,}"]
         tile, classes = self.tiles[number] if number < len(self.tiles) else None, run.problem.data.classes
         if len(classes) > FEW_CLASSES and self.pointer and tile and isinstance(field := tile.picture.field, Regions):
-            lines.append(f"region of class {classes[cell_at(field.winner, self.boxes[number], self.pointer)]}")
+            lines.append(f"region of class {classes[cell_at(field.classes, self.boxes[number], self.pointer)]}")
         for measure in [f"{board.split}_loss"] + [f"{board.split}_accuracy"] * ("accuracy" in run.problem.task.metrics):
             value = run.history[measure][row_at(run, epoch)]
             lines.append(f"{measure.replace('_', ' ')}  {measure_text(measure, value)}")
@@ -201,6 +205,8 @@ class GridCanvas(PointedCanvas):
 
 
 class GridCard(BoardCard):
+    """The card that holds the grid of compared runs."""
+
     ID, TITLE = "Regions", "Regions"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:

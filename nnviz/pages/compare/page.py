@@ -30,7 +30,7 @@ OFFERS = {
 
 
 class Invitation(BoardCard):
-    """In place of a comparison, until there is one. It asks for the board, so that the first frame has it."""
+    """The card that offers comparisons until there is one. It asks for the board, so that the first frame has it."""
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
@@ -57,6 +57,8 @@ class Invitation(BoardCard):
 
 
 class ComparePage(View):
+    """The page on which several runs train side by side."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.setObjectName("page")

@@ -33,6 +33,8 @@ def typed_values(text: str) -> tuple[Any, ...]:
 
 
 class AxisControl(QWidget):
+    """The control that chooses a setting to vary, and its values."""
+
     def __init__(self, theme: Theme, controller: Controller, place: int) -> None:
         super().__init__()
         self._controller, self._place = controller, place
@@ -77,6 +79,8 @@ class AxisControl(QWidget):
 
 
 class PlanCard(Card):
+    """The card in which the user edits the plan of a comparison."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         px = theme.px

@@ -28,6 +28,8 @@ FORMS = {
 
 
 class ResultsCanvas(PointedCanvas):
+    """A bar chart or a heat map of each entry's result."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.setAccessibleName("Results")
@@ -143,6 +145,8 @@ class ResultsCanvas(PointedCanvas):
 
 
 class ResultsCard(BoardCard):
+    """The card that holds the chart of results."""
+
     ID, TITLE = "Results", "Results"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:

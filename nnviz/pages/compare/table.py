@@ -46,6 +46,8 @@ def _texts(standing: Standing, split: str) -> list[str]:
 
 
 class TableCard(BoardCard):
+    """The card with the table of standings, and the controls that set the goal."""
+
     ID, TITLE = "Standings", "Standings"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:

@@ -48,6 +48,8 @@ def _relief_table(theme: Theme) -> Array:
 
 
 class LandscapeCanvas(ReliefCanvas):
+    """The picture of a loss landscape, as contours or in 3D, with the optimizers' paths on it."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.setAccessibleName("Landscape")

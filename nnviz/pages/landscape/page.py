@@ -40,6 +40,8 @@ FORMS = {False: ("Contours", "Seen from above."), True: ("3D", "Drag to turn it,
 
 
 class HeightScale(OpaqueWidget):
+    """The colour scale under the landscape."""
+
     ends: tuple[float, float] | None = None
 
     def paint(self, painter: QPainter) -> None:
@@ -51,6 +53,8 @@ class HeightScale(OpaqueWidget):
 
 
 class LandscapeCard(Card):
+    """The card that holds the landscape, and the controls that choose it."""
+
     ID, TITLE = "Landscape", "Landscape"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
@@ -117,6 +121,8 @@ class LandscapeCard(Card):
 
 
 class RacersCard(Card):
+    """The card that lists each optimizer's place on the test surface, and the loss there."""
+
     ID, TITLE = "Racers", "Racers"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
@@ -142,6 +148,8 @@ class RacersCard(Card):
 
 
 class SpotCanvas(Canvas):
+    """A picture of the predictions of the network at one place of the landscape."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.spot: Spot | None = None
@@ -160,6 +168,8 @@ class SpotCanvas(Canvas):
 
 
 class SpotCard(Card):
+    """The card that shows the network at the pointer, or else at the end of the best path."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.title, self.canvas = Caption(theme, heading=True), SpotCanvas(theme, controller)
@@ -187,6 +197,8 @@ class SpotCard(Card):
 
 
 class DescentCard(Card):
+    """The card that plots the loss along each path."""
+
     ID, TITLE = "Loss", "Loss"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
@@ -228,6 +240,8 @@ class DescentCard(Card):
 
 
 class LandscapePage(View):
+    """The page on which optimizers descend a loss landscape."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.setObjectName("page")

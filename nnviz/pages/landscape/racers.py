@@ -18,6 +18,8 @@ RATES = tuple(float(f"{digit}e{power}") for power in range(-4, 1) for digit in (
 
 
 class RacerControl(QFrame):
+    """The controls for one optimizer in a race: whether it takes part, and its learning rate."""
+
     def __init__(self, theme: Theme, controller: Controller, name: str) -> None:
         super().__init__()
         title, optimizer = racer_title(name), RACERS[name]
@@ -44,6 +46,8 @@ class RacerControl(QFrame):
 
 
 class RaceForm(QFrame):
+    """The settings of a race on a test surface, which take the place of a run's settings in the sidebar."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__()
         px = theme.px

@@ -20,6 +20,8 @@ def written_in(lesson: Lesson) -> set[str]:
 
 
 class DraftFile:
+    """The file in the recovery folder that holds the lesson which is being written."""
+
     def __init__(self) -> None:
         self._slot: Slot | None = None
         self._kept: Lesson | None = None

@@ -19,7 +19,7 @@ from nnviz.lessons.schema import Lesson, LessonStep
 from nnviz.pages.lessons.draft import DraftFile, written_in
 from nnviz.storage.archive.asides import DRAFT, Aside, left_behind
 from nnviz.storage.experiment import MAX_BYTES
-from nnviz.widgets.chores import Chores
+from nnviz.widgets.background import BackgroundJobs
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, button, column, explained, frame, label, row
 from nnviz.widgets.controls.inputs import Picker
@@ -32,12 +32,12 @@ BACK_TO_WRITING = "To go on writing, choose Teach, Write a lesson."
 
 
 class LessonEditor(QDialog):
-    """The draft is kept as it goes."""
+    """The window in which a teacher writes a lesson. It saves a draft after each change."""
 
     def __init__(self, parent: QWidget, theme: Theme, controller: Controller) -> None:
         super().__init__(parent)
         px, self._main = theme.px, parent
-        self._controller, self._chores, self._draft = controller, Chores(), DraftFile()
+        self._controller, self._background, self._draft = controller, BackgroundJobs(), DraftFile()
         self.lesson = next(filter(None, map(self._draft.resume, left_behind(DRAFT))), BLANK)
         self._failure = ""  # why the draft cannot be kept
         self._earlier: list[Lesson] = []
@@ -145,7 +145,7 @@ class LessonEditor(QDialog):
 
     def keep_now(self) -> str:
         """Returns why closing the window would lose what was written, if it would."""
-        self._chores.wait()
+        self._background.wait()
         if self._keeper.isActive() or self._failure:
             self._keep()
         if not self.lesson.steps or self.lesson is self._saved or self._draft.holds(self.lesson):
@@ -268,7 +268,7 @@ class LessonEditor(QDialog):
     def _checked(self, use: Callable[[str, Lesson], object], then: Callable[[], object]) -> None:
         """Through the same reader as the learners', so what is handed out opens."""
         text = lesson_text(self.lesson)
-        self._chores.do(
+        self._background.do(
             lambda: use(text, parse_lesson(text, lines=False)),
             lambda failure: self._tell(failure) if failure else then(),
         )
@@ -305,10 +305,10 @@ class LessonEditor(QDialog):
 
     def finish(self) -> None:
         self.close()
-        self._chores.close()
+        self._background.close()
         self._draft.release()
 
     def hideEvent(self, event: QHideEvent | None) -> None:
         if self._keeper.isActive():
             self._keep()
-        self._chores.wait()
+        self._background.wait()

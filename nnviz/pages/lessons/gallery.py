@@ -31,16 +31,16 @@ from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, button, column, explained, frame, label, row
 from nnviz.widgets.controls.notice import NoticeBar
 from nnviz.widgets.importing import choose_file
+from nnviz.widgets.offscreen import Exportable, OffscreenView
 from nnviz.widgets.painting import draw_text, fill_round, smooth
 from nnviz.widgets.plots.plot import Plot
-from nnviz.widgets.stage import Motif, Stage
 from nnviz.widgets.theme import SMALL, Theme
 from nnviz.widgets.view import Canvas, View, fitting
 
 NARROWEST, PICTURE, WORDS = 270, 170, 98  # a card's width, and the heights of its two parts
 
 
-def _motif(step: LessonStep) -> Motif:
+def _content(step: LessonStep) -> Exportable:
     """The card that the step is about, in a size that makes its picture wide."""
     by_page = {
         "backprop": FlowCard,
@@ -54,10 +54,12 @@ def _motif(step: LessonStep) -> Motif:
         else by_page.get(step.shown_page) or by_watch.get(step.watch, RegionsCard)
     )
     size = {CurvesCard: (900, 350), ContributionsCard: (560, 370), GalleryCard: (560, 370)}.get(card, (850, 580))
-    return Motif("", card, size, size)
+    return Exportable("", card, size, size)
 
 
 class LessonCard(QPushButton):
+    """The button that opens a lesson. It shows a picture, the title, and how far the user has come."""
+
     def __init__(self, theme: Theme, number: int, lesson: Lesson) -> None:
         super().__init__()
         self._theme, self._number, self.lesson, self.picture = theme, number, lesson, QPixmap()
@@ -74,9 +76,11 @@ class LessonCard(QPushButton):
         key = hashlib.sha256(msgspec.json.encode([self.lesson, self._theme.name, version("nnviz")])).hexdigest()
         return own_folder() / "thumbnails" / f"{key[:16]}.png"
 
-    def take_picture(self, stage: Stage) -> None:
+    def take_picture(self, offscreen: OffscreenView) -> None:
         canvases = [
-            each for each in stage.widget.findChildren(QWidget) if isinstance(each, Canvas | Plot) and each.isVisible()
+            each
+            for each in offscreen.widget.findChildren(QWidget)
+            if isinstance(each, Canvas | Plot) and each.isVisible()
         ]
         self.picture = max(canvases, key=lambda each: each.width() * each.height()).grab()
         self.update()
@@ -117,6 +121,8 @@ class LessonCard(QPushButton):
 
 
 class LessonsPage(View):
+    """The page that lists the lessons of the course."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.setObjectName("page")
@@ -152,7 +158,7 @@ class LessonsPage(View):
         for card in self.cards:
             if card.picture.isNull():
                 step = card.lesson.steps[card.lesson.cover - 1]
-                yield Figure(card.lesson, step, True, _motif(step), _motif(step).designed, card.take_picture)
+                yield Figure(card.lesson, step, True, _content(step), _content(step).designed, card.take_picture)
 
     def showEvent(self, event: QShowEvent | None) -> None:
         super().showEvent(event)

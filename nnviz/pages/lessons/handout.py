@@ -16,13 +16,13 @@ from nnviz.pages.backprop.page import WorkingCard
 from nnviz.pages.lessons.figures import Figure, Figures
 from nnviz.pages.lessons.prose import draw_document, typeset
 from nnviz.widgets import stills
+from nnviz.widgets.offscreen import Exportable, OffscreenView
 from nnviz.widgets.painting import RIGHT, draw_text, pen
-from nnviz.widgets.stage import Motif, Stage
 from nnviz.widgets.theme import LIGHT
 
 MARGIN, FIGURE = 56, (1200, 680)  # in pixels at 96 to the inch
 SHRINK = 0.5
-WORKING = Motif("", WorkingCard, (1000, 566), (1000, 566))  # alone, so that its type is large enough for paper
+WORKING = Exportable("", WorkingCard, (1000, 566), (1000, 566))  # alone, so that its type is large enough for paper
 
 
 def _plain(text: str) -> str:
@@ -31,12 +31,12 @@ def _plain(text: str) -> str:
 
 
 class Handout(QObject):
-    """Without the answers, a step that asks something is shown as it opens."""
+    """A job that writes a lesson as a PDF. Without the answers, a step that asks something is shown as it opens."""
 
     progressed = pyqtSignal(int, int)
     finished = pyqtSignal(str)  # why it failed, if it did
 
-    def __init__(self, lesson: Lesson, answers: bool, pages: Mapping[str, Motif], path: Path) -> None:
+    def __init__(self, lesson: Lesson, answers: bool, pages: Mapping[str, Exportable], path: Path) -> None:
         super().__init__()
         check_destination(path)
         self._lesson, self._answers, self._pages, self._path = lesson, answers, pages, path
@@ -89,12 +89,9 @@ class Handout(QObject):
             self._painter.restore()
             self._y += text_document.size().height() + 6
 
-    def _add(self, number: int, step: LessonStep, ended: bool, stage: Stage) -> None:
-        document, motif, right = (
-            stage.controller.document,
-            staging.playback_target_of(step),
-            step.answer * self._answers,
-        )
+    def _add(self, number: int, step: LessonStep, ended: bool, offscreen: OffscreenView) -> None:
+        document, playback_target = offscreen.controller.document, staging.playback_target_of(step)
+        right = step.answer * self._answers
         choices = (
             f"{'**' * (n == right)}({'abcde'[n - 1]}) {_plain(text)}{'**' * (n == right)}"
             for n, text in enumerate(step.choices, 1)
@@ -106,12 +103,15 @@ class Handout(QObject):
             else ""
         )
         before = [
-            filled(step.text, document, motif, True),
+            filled(step.text, document, playback_target, True),
             f"**{_plain(step.question)}**" * bool(step.question),
             "\u2003".join(choices),
             goal,
         ]
-        after = [f"One solution: {solution}" * bool(solution), filled(step.reveal, document, motif, True)] * ended
+        after = [
+            f"One solution: {solution}" * bool(solution),
+            filled(step.reveal, document, playback_target, True),
+        ] * ended
         words = typeset("\n\n".join(before + after), LIGHT.font(14), self._width).size().height()
         self._y += 10
         self._make_room(34 + words + FIGURE[1] * SHRINK + 50 * (not ended))
@@ -121,7 +121,7 @@ class Handout(QObject):
         self._painter.save()
         self._painter.translate(MARGIN + (self._width - FIGURE[0] * SHRINK) / 2, self._y)
         self._painter.scale(SHRINK, SHRINK)
-        stills.paint(stage, self._painter)
+        stills.paint(offscreen, self._painter)
         self._painter.restore()
         self._y += FIGURE[1] * SHRINK + 8
         self._write("\n\n".join(after))

@@ -6,14 +6,16 @@ from PyQt6.QtCore import QObject
 
 from nnviz.app import teaching
 from nnviz.errors import Abandoned
-from nnviz.widgets.chores import Chores
+from nnviz.widgets.background import BackgroundJobs
 from nnviz.widgets.controller import Controller
 
 
 class Lookahead(QObject):
+    """A background job that prepares the next step of the open lesson."""
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        self._controller, self._chores = controller, Chores()
+        self._controller, self._background = controller, BackgroundJobs()
         self._wanted: object = None
         controller.rested.connect(self._prepare)
 
@@ -27,7 +29,7 @@ class Lookahead(QObject):
         if place != self._wanted:
             self._wanted = place
             if place:
-                self._chores.do(partial(teaching.prepare, *place, partial(self._interrupt, place)), str)
+                self._background.do(partial(teaching.prepare, *place, partial(self._interrupt, place)), str)
 
     def _interrupt(self, place: object) -> None:
         if place is not self._wanted:
@@ -35,4 +37,4 @@ class Lookahead(QObject):
 
     def close(self) -> None:
         self._wanted = None
-        self._chores.close()
+        self._background.close()

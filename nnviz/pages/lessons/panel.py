@@ -31,6 +31,8 @@ def _empty(layout: QLayout) -> None:
 
 
 class LessonPanel(View):
+    """The panel that shows the open lesson's text, question and controls."""
+
     def __init__(self, theme: Theme, controller: Controller, tall: bool) -> None:
         super().__init__(theme, controller)
         font = theme.font(20 if tall else 18)

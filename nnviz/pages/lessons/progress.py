@@ -17,6 +17,8 @@ def place_in(lesson: Lesson) -> tuple[int, int]:
 
 
 class Progress(QObject):
+    """An observer that saves how far the user has come in each lesson of the course."""
+
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._controller = controller

@@ -45,7 +45,7 @@ def draw_document(painter: QPainter, document: QTextDocument, colour: str) -> No
 
 
 class Prose(QWidget):
-    """Of a fixed width, so that it knows its height at once."""
+    """A widget that shows Markdown. Its width is fixed, so that it knows its height at once."""
 
     def __init__(self, font: QFont, colour: str, width: int) -> None:
         super().__init__()

@@ -9,7 +9,7 @@ from nnviz.widgets.theme import Theme
 
 
 class Ring(QWidget):
-    """It covers only its target's edge, so it costs nothing when the inside is painted."""
+    """A ring around a widget. It covers only the edge, so it costs nothing when the inside is painted."""
 
     def __init__(self, theme: Theme, target: QWidget) -> None:
         super().__init__(target)

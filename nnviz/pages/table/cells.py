@@ -26,6 +26,8 @@ ROLES: dict[Role, tuple[str, str]] = {
 
 
 class CellModel(QAbstractTableModel):
+    """Qt's model of a table's first rows, with each column's role in its heading."""
+
     def __init__(self, theme: Theme, casting: Casting) -> None:
         super().__init__()
         self._theme, self.casting, self.columns = theme, casting, casting.grid.columns
@@ -67,6 +69,8 @@ class CellModel(QAbstractTableModel):
 
 
 class CellTable(QTableView):
+    """The view of a table's first rows. A click on a heading opens the menu of roles."""
+
     def __init__(self, theme: Theme, recast: Callable[[int, Role], None]) -> None:
         super().__init__()
         self._theme, self._recast = theme, recast

@@ -39,7 +39,7 @@ CELLS = {"header": 5, "first_row": 3, "last_row": 3, "missing": 5, "decimal": 5}
 
 
 class EncodingPicker(Picker):
-    """Its list shows a line as each encoding reads it, and its box just the encoding's name."""
+    """A dropdown of encodings. Its list shows a line as each reads it, and its box shows just the name."""
 
     def initStyleOption(self, option: QStyleOptionComboBox | None) -> None:
         super().initStyleOption(option)
@@ -55,6 +55,8 @@ class EncodingPicker(Picker):
 
 
 class ReadingControls(QWidget):
+    """The controls that override each guess about how a table is read."""
+
     def __init__(self, theme: Theme, revise: Revise) -> None:
         super().__init__()
         px, self._revise = theme.px, revise
@@ -107,7 +109,7 @@ class ReadingControls(QWidget):
 
 
 class LabelQuestion(QFrame):
-    """Asks for the label where the table does not tell it. It stays once answered, so that each can be tried."""
+    """The bar that asks which column is the label. It stays once answered, so that each can be tried."""
 
     def __init__(self, theme: Theme, revise: Revise) -> None:
         super().__init__()

@@ -19,6 +19,8 @@ from nnviz.widgets.view import Caption, Card, View
 
 
 class ReadingCard(Card):
+    """The card that shows a table's cells, under the controls for reading it."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.title, self.count = Caption(theme, heading=True), Caption(theme)
@@ -43,6 +45,8 @@ class ReadingCard(Card):
 
 
 class FindingsCard(Card):
+    """The card that says what was made of the table, with the buttons that use it or cancel."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.text = explained(QPlainTextEdit(), "Findings", "All that is left out, skipped or filled in.")
@@ -69,6 +73,8 @@ class FindingsCard(Card):
 
 
 class PreviewPage(View):
+    """The page on which the user looks a table over before training on it."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.setObjectName("page")

@@ -23,10 +23,12 @@ from nnviz.widgets.theme import SMALL, Theme
 from nnviz.widgets.view import Canvas, Caption, Card
 
 MOST_POINTS = 1500
-ANSWER = -1  # as an axis
+TARGET = -1  # as an axis
 
 
 class ScatterCanvas(Canvas):
+    """A scatter plot of two of a table's columns, coloured by the label."""
+
     samples: Samples | None = None
     axes = (0, 1)
 
@@ -48,7 +50,7 @@ class ScatterCanvas(Canvas):
         self.pointing.forget(samples.classes)
         rows = slice(None, None, -(-len(samples.points) // MOST_POINTS))
         targets = samples.targets[rows]
-        places = np.column_stack([targets if axis == ANSWER else samples.points[rows, axis] for axis in self.axes])
+        places = np.column_stack([targets if axis == TARGET else samples.points[rows, axis] for axis in self.axes])
         if not (known := np.isfinite(places).all(axis=1)).any():
             return
         plane, ratio = framing(places[known], same_units=False), self.devicePixelRatioF()
@@ -61,7 +63,7 @@ class ScatterCanvas(Canvas):
         else:
             shades = colours.levels(targets[known], targets.min(), targets.max() + 1e-12, markers.VALUE_LEVELS)
             markers.value_stamps(theme, radius, ratio, theme.muted).stamp(painter, pixels, shades)
-        names = [samples.target_name if axis == ANSWER else samples.columns[axis] for axis in self.axes]
+        names = [samples.target_name if axis == TARGET else samples.columns[axis] for axis in self.axes]
         draw_axes(painter, theme, self.area, plane, names)
         self.pointing.paint(painter)
 
@@ -76,6 +78,8 @@ class ScatterCanvas(Canvas):
 
 
 class ScatterCard(Card):
+    """The card that holds the scatter plot, and the pickers for its axes."""
+
     ID, TITLE = "Scatter plot", "Scatter plot"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
@@ -104,7 +108,7 @@ class ScatterCard(Card):
             return
         canvas.samples, self.legend.series = samples, []
         if samples:
-            canvas.axes = (0, 1 if samples.classes and len(samples.columns) > 1 else ANSWER)
+            canvas.axes = (0, 1 if samples.classes and len(samples.columns) > 1 else TARGET)
             ends = [Series(f"low {samples.target_name}", theme.negative), Series("high", theme.positive)]
             self.legend.series = list(map(Series, samples.classes, theme.classes)) or ends
         classes = len(samples.classes) if samples else 0
@@ -112,7 +116,7 @@ class ScatterCard(Card):
         self.count.setVisible(classes > FEW_CLASSES)
         self.legend.setVisible(classes <= FEW_CLASSES)
         choices = (
-            [*zip(samples.columns, range(len(samples.columns)), strict=True), (samples.target_name, ANSWER)]
+            [*zip(samples.columns, range(len(samples.columns)), strict=True), (samples.target_name, TARGET)]
             if samples
             else []
         )

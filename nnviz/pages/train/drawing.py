@@ -17,7 +17,7 @@ from nnviz.training.run import Run
 
 @dataclass(frozen=True)
 class Nib:
-    """An ellipse on the map, which is a circle on the screen."""
+    """The area that the pen touches: an ellipse on the map, which is a circle on the screen."""
 
     place: tuple[float, float]
     reach: tuple[float, float]

@@ -22,6 +22,8 @@ from nnviz.widgets.view import Canvas, fitting
 
 
 class SpaceCanvas(Canvas):
+    """A picture of the points and of the input plane's grid as one layer sees them."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.setAccessibleName("Hidden space")

@@ -25,6 +25,8 @@ CELL, CAPTION = 84, 22
 
 
 class GalleryCanvas(Canvas):
+    """A grid of images, each with the class that the network predicts for it."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.setAccessibleName("Gallery")
@@ -63,7 +65,7 @@ class GalleryCanvas(Canvas):
         theme, px, data = self.theme, self.theme.px, frame.run.problem.data
         split, sight = judged(data), frame[SightRequest]
         painter.setFont(tabular(theme.font(SMALL)))
-        for number, (index, answer, sure) in enumerate(
+        for number, (index, predicted, sure) in enumerate(
             zip(verdicts.rows.tolist(), verdicts.predictions.tolist(), verdicts.sureness.tolist(), strict=True)
         ):
             cell, truth = self.cell(number).adjusted(px(2), px(2), -px(2), -px(2)), int(split.targets[index])
@@ -74,15 +76,15 @@ class GalleryCanvas(Canvas):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.setPen(
                 pen(
-                    theme.ink if shown else theme.negative if answer != truth else theme.line,
-                    2 * theme.scale if shown or answer != truth else 1,
+                    theme.ink if shown else theme.negative if predicted != truth else theme.line,
+                    2 * theme.scale if shown or predicted != truth else 1,
                 )
             )
             painter.drawRoundedRect(cell, px(7), px(7))
-            painter.setPen(QColor(theme.muted if answer == truth else theme.ink))
-            said = data.classes[answer]
+            painter.setPen(QColor(theme.muted if predicted == truth else theme.ink))
+            said = data.classes[predicted]
             right = f"{said}  {sure:.0%}" if gives_probabilities(frame.run.problem) else said
-            text = right if answer == truth else f"{said}, not {data.classes[truth]}"
+            text = right if predicted == truth else f"{said}, not {data.classes[truth]}"
             draw_text(
                 painter,
                 cell.center().x(),
@@ -116,6 +118,8 @@ class GalleryCanvas(Canvas):
 
 
 class GalleryView(View):
+    """The gallery of images, under a line that says which ones they are."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.hint, self.canvas = Caption(theme), GalleryCanvas(theme, controller)
@@ -132,7 +136,7 @@ class GalleryView(View):
 
 
 class PadCanvas(Canvas):
-    """The pad on the left, and on the right the network's answer."""
+    """A pad to write a digit on, beside a bar for the probability of each class."""
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
@@ -205,6 +209,8 @@ class PadCanvas(Canvas):
 
 
 class PadView(View):
+    """The writing pad, under the button that wipes it."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         hint, self.canvas = Caption(theme), PadCanvas(theme, controller)

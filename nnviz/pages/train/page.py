@@ -17,6 +17,8 @@ from nnviz.widgets.view import View, stacked
 
 
 class TrainPage(View):
+    """The page on which the user watches one network learn."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.setObjectName("page")

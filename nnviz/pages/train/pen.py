@@ -38,6 +38,8 @@ _strokes = count()
 
 
 class PenBar(QWidget):
+    """The row of buttons that choose a drawing tool, and the class to draw."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__()
         self._controller, size = controller, theme.px(28)
@@ -93,6 +95,8 @@ class PenBar(QWidget):
 
 
 class DrawableMap(MapCanvas):
+    """The map of the Train page, on which points can be drawn, moved and erased."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self._pointer: QPointF | None = None

@@ -19,6 +19,8 @@ MORPH_STEPS = 200
 
 
 class SurfaceView(View):
+    """The 3D surface, under the picker that chooses its class."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.canvas, self.hint = SurfaceCanvas(theme, controller), Caption(theme)
@@ -38,6 +40,8 @@ class SurfaceView(View):
 
 
 class SpaceView(View):
+    """The picture of a hidden layer's space, with the controls that choose the layer and play the morph."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.canvas = SpaceCanvas(theme, controller)

@@ -58,7 +58,7 @@ def _picture(data: Dataset, state: TrainState) -> str:
 
 
 class AxesBar(QWidget):
-    """Among more than two columns, which ones the pictures are of."""
+    """The pickers that choose which two of many columns the pictures show."""
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__()
@@ -96,6 +96,8 @@ class AxesBar(QWidget):
 
 
 class RegionsCard(Card):
+    """The card that shows a picture of the network's predictions, with its accuracy and loss below."""
+
     ID, TITLE = "Regions", "Regions"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:

@@ -42,6 +42,8 @@ def _pixels(theme: Theme, relief: Relief, classes: int, lit: int | None) -> Arra
 
 
 class SurfaceCanvas(ReliefCanvas):
+    """The network's output drawn as a 3D surface, with the points on it."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.setAccessibleName("3D surface")
@@ -68,7 +70,7 @@ class SurfaceCanvas(ReliefCanvas):
 
     @staticmethod
     def _shows_regions(frame: Frame) -> bool:
-        """Whether it is coloured by the winner among many classes, and not by one class's output."""
+        """Whether it is coloured by the predicted class among many, and not by one class's output."""
         classes = len(frame.run.problem.data.classes)
         return classes > FEW_CLASSES and frame.views[TrainState].relief_class not in range(classes)
 

@@ -25,6 +25,8 @@ RATIO = 2.0
 
 
 class Gallery(Control):
+    """The control that chooses the data set, from a grid of thumbnails."""
+
     def build(self) -> None:
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)

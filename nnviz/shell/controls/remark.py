@@ -12,6 +12,8 @@ WIDEST = 900
 
 
 class Remark(QLabel):
+    """A label that floats over the page with a passing notice, and then goes by itself."""
+
     def __init__(self, theme: Theme, controller: Controller, page: QWidget) -> None:
         super().__init__(page)
         self._theme, self._controller, self._page = theme, controller, page

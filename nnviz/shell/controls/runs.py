@@ -18,6 +18,8 @@ from nnviz.widgets.view import fitting
 
 
 class RunsBar(QWidget):
+    """The buttons for Undo and Redo, and the menu of the open runs."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__()
         self._theme, self._controller = theme, controller

@@ -32,7 +32,7 @@ GROUPS = {"data": "Data", "network": "Network", "training": "Training"}
 
 @dataclass
 class Folds:
-    """What the panel remembers. It outlives the widgets, which a new theme replaces."""
+    """Which parts of the settings panel are unfolded. It outlives the widgets, which a new theme replaces."""
 
     sidebar: bool | None = None  # shown, hidden, or left to the window's width
     asked: bool = False  # for, during a lesson or a presentation
@@ -40,6 +40,8 @@ class Folds:
 
 
 class Sidebar(QScrollArea):
+    """The panel with a control for each setting."""
+
     def __init__(self, theme: Theme, controller: Controller, folds: Folds) -> None:
         super().__init__()
         self.setObjectName("sidebar")

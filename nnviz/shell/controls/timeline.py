@@ -14,6 +14,8 @@ from nnviz.widgets.view import OpaqueWidget, fitting
 
 
 class Timeline(OpaqueWidget):
+    """The bar that shows how far training has come. Dragging it goes back to an earlier epoch."""
+
     def __init__(self, theme: Theme, seek: Callable[[float, bool], None]) -> None:
         super().__init__(theme)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)

@@ -29,6 +29,8 @@ DIAGRAM_KEYS = (
 
 
 class TopBar(QFrame):
+    """The bar along the top of the window, with the menus, the pages' tabs and the open runs."""
+
     page_chosen = pyqtSignal(str)
 
     def __init__(self, theme: Theme, controller: Controller, menus: QMenuBar, fold: Callable[[], None]) -> None:

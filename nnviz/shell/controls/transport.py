@@ -24,6 +24,8 @@ from nnviz.widgets.view import Readout, View
 
 
 class Transport(View):
+    """The bar along the bottom of the window that plays, steps and rewinds the training."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         px = theme.px

@@ -7,29 +7,33 @@ from PyQt6.QtCore import QObject, QPoint, Qt
 from PyQt6.QtWidgets import QMenu, QWidget
 
 from nnviz.analysis.view_state import SharedState
+from nnviz.shell.export.job import ExportJob
 from nnviz.shell.export.sheet import ExportSheet
-from nnviz.shell.export.shoot import Shoot
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import add_choice
-from nnviz.widgets.stage import Motif, Shot
+from nnviz.widgets.offscreen import Exportable, ExportSpec
 from nnviz.widgets.theme import Theme
 from nnviz.widgets.view import Card, View
 
 MOVING = ("Regions", "Landscape")  # the IDs of the cards that an animation is of at first
 
 
-def _motif_of(card: Card) -> Motif:
+def _content_of(card: Card) -> Exportable:
     """As it is laid out now, with a margin."""
     width, height = (round(length / card.theme.scale) + 20 for length in (card.width(), card.height()))
-    return Motif(card.TITLE, type(card), (width, height), (min(width, 480), min(height, 400)))
+    return Exportable(card.TITLE, type(card), (width, height), (min(width, 480), min(height, 400)))
 
 
 class Exports(QObject):
-    def __init__(self, window: QWidget, controller: Controller, wholes: Callable[[], tuple[Motif, Motif]]) -> None:
+    """The window's commands that copy or export a picture or an animation."""
+
+    def __init__(
+        self, window: QWidget, controller: Controller, wholes: Callable[[], tuple[Exportable, Exportable]]
+    ) -> None:
         """`wholes` gives the page on view and the window."""
         super().__init__(window)
         self._window, self._controller, self._wholes = window, controller, wholes
-        self._copying: Shoot | None = None
+        self._copying: ExportJob | None = None
 
     def _cards(self) -> list[Card]:
         return [card for card in self._window.findChildren(Card) if card.isVisible()]
@@ -44,19 +48,19 @@ class Exports(QObject):
             (n for n, each in enumerate(cards) if each is card or (film and not card and each.ID in MOVING)),
             len(cards),
         )
-        motifs = [*map(_motif_of, cards), *self._wholes()]
-        sheet = ExportSheet(self._window, self._theme, self._controller, motifs, first, film)
+        contents = [*map(_content_of, cards), *self._wholes()]
+        sheet = ExportSheet(self._window, self._theme, self._controller, contents, first, film)
         sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         sheet.show()
 
     def copy(self, card: Card | None = None) -> None:
-        self._controller.when_settled(partial(self._copy, _motif_of(card) if card else self._wholes()[0]))
+        self._controller.when_settled(partial(self._copy, _content_of(card) if card else self._wholes()[0]))
 
-    def _copy(self, motif: Motif) -> None:
-        controller, size = self._controller, (2 * motif.designed[0], 2 * motif.designed[1])
+    def _copy(self, content: Exportable) -> None:
+        controller, size = self._controller, (2 * content.designed[0], 2 * content.designed[1])
         if self._copying:
             self._copying.cancel()
-        self._copying = Shoot(Shot(controller.document, controller.views, motif, self._theme, size), None)
+        self._copying = ExportJob(ExportSpec(controller.document, controller.views, content, self._theme, size), None)
         self._copying.finished.connect(self._copied)
 
     def _copied(self, failure: str) -> None:

@@ -8,13 +8,13 @@ from PyQt6.QtGui import QHideEvent
 from PyQt6.QtWidgets import QDialog, QGridLayout, QProgressBar, QWidget
 
 from nnviz.errors import InputError
-from nnviz.shell.export.shoot import Shoot
+from nnviz.shell.export.job import ExportJob
 from nnviz.storage.exports.catalogue import FILMS, STILLS, size_of, suggested_name
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, button, column, explained, frame, label, row, segments
 from nnviz.widgets.controls.inputs import Entry, Picker
 from nnviz.widgets.dialogs import ask_where
-from nnviz.widgets.stage import Motif, Shot
+from nnviz.widgets.offscreen import Exportable, ExportSpec
 from nnviz.widgets.theme import THEME_TITLES, THEMES, Theme
 
 FORMATS = {
@@ -28,19 +28,19 @@ FORMATS = {
 
 
 class ExportSheet(QDialog):
-    """It takes the run as it is when Copy or Save is pressed. The window goes on meanwhile."""
+    """The dialog for exporting a picture or an animation. It takes the run as it is when Copy or Save is pressed."""
 
     def __init__(
-        self, parent: QWidget, theme: Theme, controller: Controller, motifs: list[Motif], first: int, film: bool
+        self, parent: QWidget, theme: Theme, controller: Controller, contents: list[Exportable], first: int, film: bool
     ) -> None:
         super().__init__(parent)
         px = theme.px
         self._controller, self._views, self._theme, self._film = controller, controller.views, theme.name, film
-        self._motifs, self._motif, self._suffix = motifs, motifs[first], (FILMS if film else STILLS)[0]
-        self._shoot: Shoot | None = None
+        self._contents, self._content, self._suffix = contents, contents[first], (FILMS if film else STILLS)[0]
+        self._job: ExportJob | None = None
         self.setWindowTitle("Export an animation" if film else "Export a picture")
         self.view = Picker("View", "What the picture is of.", self._choose)
-        self.view.offer([(each.title, each) for each in motifs], self._motif)
+        self.view.offer([(each.title, each) for each in contents], self._content)
         self.size_entry = explained(Entry(), "Size", "Width × height, in pixels.")
         themes = Picker("Colours", "The picture's theme.", lambda name: setattr(self, "_theme", name))
         themes.offer([(THEME_TITLES[name], name) for name in THEMES], theme.name)
@@ -67,11 +67,11 @@ class ExportSheet(QDialog):
         buttons = row(self.leave, STRETCH, *[self.copy] * (not film), self.save, gap=px(8))
         self.setLayout(column(self._form, self.message, self.bar, STRETCH, buttons, gap=px(10), margins=(px(20),)))
         self.setMinimumWidth(px(440))
-        self._choose(self._motif)
+        self._choose(self._content)
         self.message.setText("The whole run, slowest where it begins." if film else "The moment that is on view.")
 
-    def _choose(self, motif: Motif) -> None:
-        self._motif, (width, height) = motif, motif.designed
+    def _choose(self, content: Exportable) -> None:
+        self._content, (width, height) = content, content.designed
         factor = min(max(width, 720), 1280) / width if self._film else 2
         self.size_entry.setText(f"{round(width * factor)} × {round(height * factor)}")
 
@@ -84,7 +84,7 @@ class ExportSheet(QDialog):
     def _ask(self) -> None:
         def ask() -> None:
             size_of(self.size_entry.text())
-            name = f"{suggested_name(self._controller.document)} {self._motif.title.lower()}{self._suffix}"
+            name = f"{suggested_name(self._controller.document)} {self._content.title.lower()}{self._suffix}"
             ask_where(self, self.windowTitle(), name, self._start, FILMS if self._film else STILLS)
 
         self._attempt(ask)
@@ -95,9 +95,9 @@ class ExportSheet(QDialog):
             # The views on offer are those of the page that it was opened on.
             views = controller.views if controller.views.page == self._views.page else self._views
             theme, open_lesson = THEMES[self._theme], controller.state.open_lesson
-            self._shoot = Shoot(Shot(controller.document, views, self._motif, theme, size, open_lesson), path)
-            self._shoot.progressed.connect(self._progress)
-            self._shoot.finished.connect(lambda failure: self._finish(path, failure))
+            self._job = ExportJob(ExportSpec(controller.document, views, self._content, theme, size, open_lesson), path)
+            self._job.progressed.connect(self._progress)
+            self._job.finished.connect(lambda failure: self._finish(path, failure))
             self._show_busy(True)
             self.message.setText("Drawing…")
 
@@ -127,5 +127,5 @@ class ExportSheet(QDialog):
             self.accept()
 
     def hideEvent(self, event: QHideEvent | None) -> None:
-        if self._shoot and not (event and event.spontaneous()):  # minimizing stops nothing
-            self._shoot.cancel()
+        if self._job and not (event and event.spontaneous()):  # minimizing stops nothing
+            self._job.cancel()

@@ -27,7 +27,7 @@ MOST_KEPT, MOST_BYTES = 20, 2 * 10**9  # of unsaved workspaces, and as many agai
 
 
 class Origin(msgspec.Struct, frozen=True):
-    """What is known of an aside besides its contents. It is kept in a small file next to it."""
+    """The facts about a recovery file besides its contents. They are kept in a small file next to it."""
 
     path: bytes | None = None  # of the workspace file that it is a later state of
     stamp: int | None = None  # when that file had last been written
@@ -43,6 +43,8 @@ def folder() -> Path:
 
 @dataclass(frozen=True)
 class Aside:
+    """A file in the recovery folder that no open window is using."""
+
     path: Path
     time: datetime
     size: int

@@ -14,7 +14,7 @@ from nnviz.storage.archive import schema
 
 
 class Damaged(ValueError):
-    """The file contradicts itself."""
+    """The error for a workspace file that contradicts itself."""
 
 
 def require(holds: object, what: str) -> None:
@@ -23,6 +23,8 @@ def require(holds: object, what: str) -> None:
 
 
 class Container:
+    """An open workspace zip, which checks its manifest and each array as they are read."""
+
     def __init__(self, archive: zipfile.ZipFile, report: Report) -> None:
         self._archive, self._report = archive, report
         self._size, self._done = sum(member.file_size for member in archive.infolist()), 0

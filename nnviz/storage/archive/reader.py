@@ -183,14 +183,16 @@ class _Reader:
         require(all(first.step <= second.step for first, second in pairwise(changes)), "its changes are out of order")
         return tuple(changes)
 
-    def _moments(self, entry: schema.Moments, origin: Problem, changes: tuple[Change, ...]) -> list[Checkpoint]:
+    def _checkpoints(
+        self, entry: schema.CheckpointsEntry, origin: Problem, changes: tuple[Change, ...]
+    ) -> list[Checkpoint]:
         """The settings and the points in force at each follow from how many changes it includes."""
-        size, moments = origin.network.size, []
+        size, checkpoints = origin.network.size, []
         counts = self._array(entry.counts, "i", None, len(schema.COUNTS))
-        arrays = (self._array(n, "f", None, size) for n in (entry.parameters, entry.memory, entry.squares))
-        parameters, memory, squares = (each.astype(origin.dtype, copy=False) for each in arrays)
+        arrays = (self._array(n, "f", None, size) for n in (entry.parameters, entry.optimizer_states, entry.squares))
+        parameters, states, squares = (each.astype(origin.dtype, copy=False) for each in arrays)
         require(len(counts) == len(parameters) > 0 and counts.min() >= 0, "its checkpoints do not match")
-        require(np.isfinite(parameters).all() and np.isfinite(memory).all(), "a weight is not a number")
+        require(np.isfinite(parameters).all() and np.isfinite(states).all(), "a weight is not a number")
         settings = [*accumulate(changes, lambda old, new: getattr(new, "after", old), initial=origin.config.training)]
         drawings: list[NewSketch | None] = [None]
         for change in changes:
@@ -203,7 +205,7 @@ class _Reader:
                 problem_after(drawings[known["changes"]]),
                 known["seen"],
             )
-            kept, memory = np.split(memory, [len(training.optimizer.state_names)])
+            kept, states = np.split(states, [len(training.optimizer.state_names)])
             require(
                 len(kept) == len(training.optimizer.state_names) and seen < max(len(problem.data.train), 1),
                 "a checkpoint is cut short",
@@ -212,9 +214,9 @@ class _Reader:
                 not changes[known["changes"] :] or changes[known["changes"]].step >= known["step"],
                 "a change was passed over",
             )
-            moments.append(Checkpoint(problem, training, own, kept, squares=squares[0] if seen else None, **known))
+            checkpoints.append(Checkpoint(problem, training, own, kept, squares=squares[0] if seen else None, **known))
             squares = squares[bool(seen) :]
-        return moments
+        return checkpoints
 
     def _history(self, entry: schema.HistoryEntry) -> History:
         rows = self._array(entry.rows, "f", None, None).astype(float, copy=False)
@@ -230,7 +232,7 @@ class _Reader:
         entry = self._manifest.runs[index]
         problem = self._problem(entry.problem)
         changes, history = self._changes(entry, problem), self._history(entry.history)
-        *stored, latest = self._moments(entry.moments, problem, changes)
+        *stored, latest = self._checkpoints(entry.checkpoints, problem, changes)
         epochs = [each.epoch for each in (*stored, latest)]
         require(stored and not epochs[0] and epochs == sorted(epochs), "its checkpoints are out of order")
         require(
@@ -245,7 +247,7 @@ class _Reader:
     def _cursor(self, entry: schema.CursorEntry) -> RunCursor:
         whole = now = self._run(entry.run)
         if entry.now:
-            (moment,) = self._moments(entry.now, whole.problem.origin, whole.changes)
+            (moment,) = self._checkpoints(entry.now, whole.problem.origin, whole.changes)
             require(moment.step <= whole.latest.step and moment.epoch <= whole.epoch, "the epoch on view is missing")
             now = whole.as_of(moment)
         faint = self._history(entry.faint) if entry.faint else None

@@ -25,7 +25,7 @@ Settings = dict[str, Any]
 
 @dataclass(frozen=True, eq=False)
 class Contents:
-    """What a file holds, as nnviz works with it."""
+    """The runs, the comparison and the view that a workspace file holds, as nnviz works with them."""
 
     cursors: tuple[RunCursor, ...]
     current: int = 0
@@ -36,13 +36,15 @@ class Contents:
 
 
 class Stamp(Struct):
-    """What every version begins with."""
+    """The fields that every version of the manifest begins with."""
 
     format: str
     version: int
 
 
 class SamplesEntry(Struct):
+    """The saved form of `Samples`."""
+
     points: Array
     targets: Array = msgspec.field(name="answers")
     labels: Array
@@ -55,7 +57,7 @@ class SamplesEntry(Struct):
 
 
 class SheetEntry(Struct):
-    """Only in version 1."""
+    """The saved form of a `Sheet`, which only version 1 has."""
 
     cells: Array  # UTF-8, column by column
     ends: list[Index]
@@ -65,12 +67,16 @@ class SheetEntry(Struct):
 
 
 class WorkbookEntry(Struct, omit_defaults=True):
+    """The name and the checksum of a table's file. In version 1 it also has the cells."""
+
     name: str
     sheets: dict[str, SheetEntry] = {}
     digest: str = ""  # the SHA-256 of its file, by which no export replaces that
 
 
 class ConfigEntry(Struct):
+    """The saved form of a `Config`."""
+
     settings: Settings
     workbook: Index | None = msgspec.field(default=None, name="book")  # if the data is a table
     given: Index | None = None  # the samples of that table, or those that a program handed over
@@ -78,6 +84,8 @@ class ConfigEntry(Struct):
 
 
 class ProblemEntry(Struct, omit_defaults=True):
+    """The saved form of a `Problem`."""
+
     config: ConfigEntry
     samples: Index
     test: Array = msgspec.field(name="held_out")  # marks the test points
@@ -85,6 +93,8 @@ class ProblemEntry(Struct, omit_defaults=True):
 
 
 class ChangeEntry(Struct, omit_defaults=True):
+    """The saved form of a `Change` of any kind."""
+
     kind: Literal["settings", "value", "step", "sketch"]
     step: Index
     position: float
@@ -94,25 +104,29 @@ class ChangeEntry(Struct, omit_defaults=True):
     sketch: tuple[Index, Index] | None = None  # its rows among the run's sketches
 
 
-class Moments(Struct):
-    """Checkpoints."""
+class CheckpointsEntry(Struct):
+    """The saved form of a list of checkpoints."""
 
     counts: Array  # a row of `COUNTS` for each
     parameters: Array
-    memory: Array  # all their rows, end to end
+    optimizer_states: Array = msgspec.field(name="memory")  # all their rows, end to end
     squares: Array  # a row for each that is partway through an epoch
 
 
 class HistoryEntry(Struct):
+    """The saved form of a `History`."""
+
     columns: list[str]  # the names of the first rows; then comes each layer's gradient size
     rows: Array
 
 
 class RunEntry(Struct):
+    """The saved form of a `Run`."""
+
     problem: Index  # as the run began
     changes: list[ChangeEntry]
     sketches: Array | None
-    moments: Moments  # the stored ones, and last the latest
+    checkpoints: CheckpointsEntry = msgspec.field(name="moments")  # the stored ones, and last the latest
     history: HistoryEntry
     batch_losses: Array
     halt: Halt | None
@@ -120,8 +134,10 @@ class RunEntry(Struct):
 
 
 class CursorEntry(Struct):
+    """The saved form of a `RunCursor`."""
+
     run: Index
-    now: Moments | None  # if it is rewound
+    now: CheckpointsEntry | None  # if it is rewound
     name: str
     parent: tuple[str, float] | None
     faint: HistoryEntry | None
@@ -129,6 +145,8 @@ class CursorEntry(Struct):
 
 
 class PlanEntry(Struct):
+    """The saved form of a `Plan`."""
+
     base: ConfigEntry
     axes: list[tuple[str, list[Any]]]
     seeds: Index
@@ -137,6 +155,8 @@ class PlanEntry(Struct):
 
 
 class ComparisonEntry(Struct):
+    """The saved form of a `Comparison`."""
+
     plan: PlanEntry | None
     base: Index | None
     varied: list[Index]
@@ -147,6 +167,8 @@ class ComparisonEntry(Struct):
 
 
 class RaceEntry(Struct):
+    """The saved form of a `Race`."""
+
     surface: str
     start: tuple[float, float]
     rates: dict[str, Annotated[float, Meta(gt=0)]]
@@ -157,6 +179,8 @@ class RaceEntry(Struct):
 
 
 class Manifest(Stamp, omit_defaults=True):
+    """The JSON index of a workspace file. Its entries refer to each other by their places in these lists."""
+
     samples: list[SamplesEntry]
     workbooks: list[WorkbookEntry] = msgspec.field(name="books")
     problems: list[ProblemEntry]

@@ -135,13 +135,13 @@ class _Writer:
         held_out = {name: self._array(marked, True) for name, marked in data.held_out.items()}
         return schema.ProblemEntry(config, samples, held_out.pop("test"), held_out)
 
-    def _moments(self, moments: Sequence[Checkpoint]) -> schema.Moments:
-        first = moments[0].parameters
-        squares = np.array([each.squares for each in moments if each.seen], first.dtype).reshape(-1, len(first))
-        return schema.Moments(
-            self._array(np.array([[getattr(each, name) for name in schema.COUNTS] for each in moments])),
-            self._array(np.array([each.parameters for each in moments])),
-            self._array(np.concatenate([each.optimizer_state for each in moments])),
+    def _checkpoints(self, checkpoints: Sequence[Checkpoint]) -> schema.CheckpointsEntry:
+        first = checkpoints[0].parameters
+        squares = np.array([each.squares for each in checkpoints if each.seen], first.dtype).reshape(-1, len(first))
+        return schema.CheckpointsEntry(
+            self._array(np.array([[getattr(each, name) for name in schema.COUNTS] for each in checkpoints])),
+            self._array(np.array([each.parameters for each in checkpoints])),
+            self._array(np.concatenate([each.optimizer_state for each in checkpoints])),
             self._array(squares),
         )
 
@@ -155,7 +155,7 @@ class _Writer:
             self._once("problems", run.problem.origin, self._problem),
             changes,
             self._array(np.vstack(sketches), True) if sketches else None,
-            self._moments([*run.checkpoints, run.latest]),
+            self._checkpoints([*run.checkpoints, run.latest]),
             self._history(run.history),
             self._array(run.batch_losses),
             run.halt,
@@ -182,7 +182,7 @@ class _Writer:
         cursor = cursor.settled(math.inf, never)
         return schema.CursorEntry(
             self._once("runs", cursor.whole, self._run),
-            self._moments([cursor.now.latest]) if cursor.in_past else None,
+            self._checkpoints([cursor.now.latest]) if cursor.in_past else None,
             cursor.name,
             cursor.parent,
             None if cursor.faint is None else self._history(cursor.faint),

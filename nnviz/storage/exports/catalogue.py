@@ -41,6 +41,8 @@ def suggested_name(document: Document) -> str:
 
 @dataclass(frozen=True)
 class Export:
+    """One kind of file that a run can be exported as, and the function that writes it."""
+
     title: str
     suffix: str
     help: str

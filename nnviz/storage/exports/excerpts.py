@@ -65,7 +65,7 @@ def _field_types(kind: type) -> dict[str, str]:
 
 
 class Excerpts:
-    """Collects the source of the classes that a script uses."""
+    """The collected source of the classes that an exported script uses."""
 
     def __init__(self) -> None:
         self._parts: dict[object, str] = {}

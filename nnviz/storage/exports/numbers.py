@@ -35,8 +35,8 @@ def write_data(run: Run, path: Path) -> None:
         labels = data.samples.labels.tolist()
         for name, split in data.splits.items():
             for part in (slice(start, start + CHUNK) for start in range(0, len(split), CHUNK)):
-                for point, answer in zip(split.points[part].tolist(), split.targets[part].tolist(), strict=True):
-                    yield [name, *point, labels[answer] if labels else answer]
+                for point, target in zip(split.points[part].tolist(), split.targets[part].tolist(), strict=True):
+                    yield [name, *point, labels[target] if labels else target]
 
     write_csv(path, rows())
 

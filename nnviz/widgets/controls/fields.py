@@ -33,6 +33,8 @@ def typed_number(text: str, whole: bool = False) -> Any:
 
 
 class Control(QWidget):
+    """A widget that shows one setting and changes it, with a button that compares its values."""
+
     def __init__(self, theme: Theme, setting: Setting, send: Send, compare: Callable[[str], None]) -> None:
         super().__init__()
         self.theme, self.key, self.field, self.about = theme, setting.key, setting.field, setting.field.about
@@ -71,7 +73,7 @@ class Control(QWidget):
 
 
 class NumberControl(Control):
-    """A value to type, and a slider over the usual ones."""
+    """The control for a number: a box to type it in, and a slider over the usual values."""
 
     def build(self) -> None:
         about = self.about
@@ -101,6 +103,8 @@ def nearest_stop(stops: tuple[float | str, ...], value: float | str) -> int:
 
 
 class ChoiceControl(Control):
+    """The control for a choice among names: a dropdown."""
+
     def build(self) -> None:
         self.dropdown = Dropdown()
         if family := self.field.family:
@@ -121,6 +125,8 @@ class ChoiceControl(Control):
 
 
 class SwitchControl(Control):
+    """The control for a setting that is on or off: a check box."""
+
     def build(self) -> None:
         self.box = check_box(self.about.title, self.about.help, False, self.send)
         self.setLayout(row(self.box, STRETCH, self.compare))
@@ -130,7 +136,7 @@ class SwitchControl(Control):
 
 
 class ListControl(Control):
-    """Whole numbers, typed with anything between them. 8×6 is six eights."""
+    """The control for a list of whole numbers, which are typed with anything between them. 8×6 is six eights."""
 
     def build(self) -> None:
         self.entry = Entry()
@@ -149,6 +155,8 @@ class ListControl(Control):
 
 
 class FeatureControl(Control):
+    """The control for the network's inputs: a toggle button for each feature."""
+
     PER_ROW = 5
     hidden: frozenset[str] = frozenset()
 

@@ -22,7 +22,7 @@ ACTS = {QEvent.Type.MouseButtonPress, QEvent.Type.Shortcut, QEvent.Type.Drop, QE
 
 
 class Slider(QSlider):
-    """It goes to where it is clicked, and leaves the wheel to the panel that it is in."""
+    """A slider that jumps to where it is clicked, and leaves the mouse wheel to the panel that it is in."""
 
     def __init__(self, stops: int) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -51,6 +51,8 @@ class Slider(QSlider):
 
 
 class Dropdown(QComboBox):
+    """A combo box that leaves the mouse wheel to the panel that it is in."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
@@ -81,7 +83,7 @@ class Picker(Dropdown):
 
 
 class Entry(QLineEdit):
-    """Text that counts once it is entered, or as soon as the user does anything else. Escape takes an edit back.
+    """A text box whose text counts on Enter, or as soon as the user does anything else. Escape takes an edit back.
 
     Buttons and shortcuts leave the focus where it is, so during an edit it watches the whole application for them.
     """
@@ -150,7 +152,7 @@ class Entry(QLineEdit):
 
 
 def commit_typing() -> None:
-    """Enters any text that is still being typed. Its move is then queued, and not yet made."""
+    """Enters any text that is still being typed. Its action may then still be waiting in the queue."""
     for window in QApplication.topLevelWidgets():
         if isinstance(entry := window.focusWidget(), Entry) and entry.isModified():
             entry.commit()

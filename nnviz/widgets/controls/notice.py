@@ -16,7 +16,7 @@ ANNOUNCE_TICKS = {True: 1, False: 7}  # A file's progress is shown soon, and any
 
 
 class NoticeBar(QFrame):
-    """Shows the notice, the diagnosis, or the progress of work that the user is waiting for."""
+    """The bar that shows the notice, the diagnosis, or the progress of work that the user is waiting for."""
 
     def __init__(self, theme: Theme, controller: Controller, diagnosing: bool) -> None:
         super().__init__()

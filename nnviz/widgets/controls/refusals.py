@@ -10,7 +10,7 @@ CHECK_MS = 50
 
 
 class Refusals(QObject):
-    """Text is entered as the mouse button goes down. The button acts as it comes up, and any act clears the notice."""
+    """A guard that keeps the reason for refusing typed text on show, which the click that entered it would clear."""
 
     def __init__(self, window: QObject, controller: Controller) -> None:
         super().__init__(window)

@@ -22,6 +22,8 @@ FOOTER = 26
 
 
 class DiagramCanvas(Canvas):
+    """A canvas for a diagram of the network, in which the mouse or the keys can point at neurons and edges."""
+
     laid_out = pyqtSignal(object)  # the Drawing
     WIDE_CELLS = False
     HINTS: tuple[str, ...] = ()

@@ -16,7 +16,7 @@ from nnviz.arrays import Array, Floats, Ints
 from nnviz.data.source import FEW_CLASSES
 from nnviz.training.problem import Problem
 from nnviz.widgets import colours, markers
-from nnviz.widgets.network.geometry import Geometry, Layer
+from nnviz.widgets.network.geometry import Geometry, LayerPlace
 from nnviz.widgets.network.outputs import ManyOutputs
 from nnviz.widgets.network.tiles import layer_pixels, weight_pixels
 from nnviz.widgets.painting import CENTRE, RIGHT, Stamps, draw_cells, draw_lines, draw_text, pen
@@ -56,7 +56,7 @@ def _frame_stamp(theme: Theme, tile: float, ratio: float) -> Stamps:
 
 
 class Drawing:
-    """One network, laid out for one size."""
+    """The painter of one network's diagram, laid out for one size."""
 
     def __init__(self, theme: Theme, problem: Problem, size: QSize, ratio: float, wide: bool) -> None:
         self.theme, self.problem, self.size, self.ratio = theme, problem, size, ratio
@@ -115,12 +115,12 @@ class Drawing:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(box.adjusted(-0.5, -0.5, 0.5, 0.5))
 
-    def _draw_framed(self, painter: QPainter, layer: Layer, pixels: Array) -> None:
+    def _draw_framed(self, painter: QPainter, layer: LayerPlace, pixels: Array) -> None:
         self._draw_sheet(painter, layer, pixels)
         if layer.tile >= SMALLEST_FRAMED:
             _frame_stamp(self.theme, layer.tile, self.ratio).stamp(painter, layer.centres, np.zeros(len(pixels)))
 
-    def _draw_sheet(self, painter: QPainter, layer: Layer, pixels: Array) -> None:
+    def _draw_sheet(self, painter: QPainter, layer: LayerPlace, pixels: Array) -> None:
         """A square picture in each neuron."""
         if layer.tile < SMALLEST_FRAMED:
             reach = layer.tile / 2 + 1
@@ -176,7 +176,7 @@ class Drawing:
                 )
 
     def _answer_shades(self, outputs: Floats) -> Array:
-        """Each output has its class's colour. A lone one has the winner's, as deep as its lead."""
+        """Each output has its class's colour. A lone one has the predicted class's, as deep as its lead."""
         if len(outputs) > 1:
             return colours.class_pixels(self.theme, np.arange(len(outputs)), outputs, ANSWER_DEPTH)
         lead = np.diff(class_probabilities(self.problem, outputs))

@@ -18,7 +18,9 @@ SMALLEST_NAMED_ROW = 15  # the outputs stay in one column for longer, to keep th
 
 
 @dataclass(frozen=True, eq=False)
-class Layer:
+class LayerPlace:
+    """The place and the size of one layer's neurons in the diagram, in pixels."""
+
     tile: float  # a neuron's height
     width: float
     centres: Floats  # (neurons, 2)
@@ -67,6 +69,8 @@ def _arrangement(
 
 
 class Geometry:
+    """The places of all the neurons and edges in a diagram."""
+
     def __init__(
         self, network: Network, left: float, right: float, height: float, scale: float, wide: bool, side: int = 0
     ) -> None:
@@ -88,7 +92,7 @@ class Geometry:
         cell = int(min(WIDE_CELL * scale, 0.5 * span / len(widths))) if wide else 0
         breadths = [max(tile, cell) if columns == 1 else (columns - 1) * pitch + tile for columns, pitch, tile in plans]
         gap = (span - sum(breadths)) / (len(widths) - 1)
-        self.layers: list[Layer] = []
+        self.layers: list[LayerPlace] = []
         for neurons, (columns, pitch, tile), breadth in zip(widths, plans, breadths, strict=True):
             rows, (row, column) = -(-neurons // columns), np.divmod(np.arange(neurons), columns)
             corners = np.column_stack(
@@ -97,7 +101,7 @@ class Geometry:
             width = breadth if columns == 1 else tile
             centres = np.round(corners) + np.array([width, tile]) / 2
             ports = centres[:, 1] + ((column + 0.5) / columns - 0.5) * tile
-            self.layers.append(Layer(tile, width, centres, ports, round(left), round(left) + breadth, columns > 1))
+            self.layers.append(LayerPlace(tile, width, centres, ports, round(left), round(left) + breadth, columns > 1))
             left += breadth + gap
         self._first = np.cumsum([0, *widths])
         self._ports = np.concatenate([layer.ports for layer in self.layers])

@@ -8,7 +8,7 @@ from PyQt6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
 
 from nnviz.widgets import markers
 from nnviz.widgets.class_names import NAME_SIZE, shortened
-from nnviz.widgets.network.geometry import Layer, is_named_column
+from nnviz.widgets.network.geometry import LayerPlace, is_named_column
 from nnviz.widgets.painting import CENTRE, Stamps, draw_text, pen
 from nnviz.widgets.theme import DIMMED, Theme
 
@@ -30,7 +30,7 @@ def _name_stamps(theme: Theme, names: tuple[str, ...], tile: float, ratio: float
 
 
 class ManyOutputs:
-    """A column has each name beside its neuron. A block has short names on its tiles, and the lit one beside it."""
+    """The labels of an output layer with many classes: beside a column of neurons, or on the tiles of a block."""
 
     def __init__(self, theme: Theme, names: tuple[str, ...], size: QSize, ratio: float) -> None:
         self._theme, self._names, self._ratio = theme, names, ratio
@@ -40,7 +40,7 @@ class ManyOutputs:
         if not is_named_column(len(names), size.height(), theme.scale):
             self.width = max(self.width, metrics.horizontalAdvance(self._count) + theme.px(12))
 
-    def paint(self, painter: QPainter, layer: Layer, lit: int | None) -> None:
+    def paint(self, painter: QPainter, layer: LayerPlace, lit: int | None) -> None:
         theme, px = self._theme, self._theme.px
         numbers, heights = np.arange(len(self._names)), layer.centres[:, 1]
         if layer.block:
@@ -61,7 +61,7 @@ class ManyOutputs:
             draw_text(painter, layer.right + px(27), heights[number], self._short[number])
         painter.setOpacity(1.0)
 
-    def _dim_others(self, painter: QPainter, layer: Layer, lit: int) -> None:
+    def _dim_others(self, painter: QPainter, layer: LayerPlace, lit: int) -> None:
         half, veil = np.array([layer.width, layer.tile]) / 2 + 2, QColor(self._theme.card)
         around = QPainterPath()
         for centres in (layer.centres, layer.centres[[lit]]):  # the second rectangle is a hole in the first

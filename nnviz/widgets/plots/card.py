@@ -17,12 +17,16 @@ from nnviz.widgets.view import Card, OpaqueWidget
 
 @dataclass(frozen=True)
 class Series:
+    """One line's name and colour in a legend."""
+
     name: str
     colour: str
     column: str | None = None  # of the history
 
 
 class Legend(OpaqueWidget):
+    """The row that names a plot's lines. It shortens itself to fit."""
+
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.series: list[Series] = []

@@ -24,7 +24,7 @@ MOST_THICK = 32  # more lines than this are drawn thin
 
 @dataclass(frozen=True)
 class Scale:
-    """The upright axis. On a logarithmic one, the ends are powers of ten."""
+    """The range of a plot's vertical axis. On a logarithmic one, the ends are exponents of ten."""
 
     low: float = 0.0
     high: float = 0.0
@@ -77,6 +77,8 @@ def _differing(old: Line, new: Line) -> list[float]:
 
 @dataclass(frozen=True, eq=False)
 class Stroke:
+    """One line of a plot, and how to draw it."""
+
     line: Line
     colour: str
     behind: bool = False  # the others
@@ -102,7 +104,7 @@ class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
-    """`describe` turns an epoch under the pointer into the nearest measured one, and its values in words."""
+    """A line plot. `describe` turns the epoch under the pointer into the nearest measured one, and its values."""
 
     def __init__(self, theme: Theme, describe: Callable[[float], tuple[float, list[str]] | None]) -> None:
         super().__init__(background=theme.card, enableMenu=False)

@@ -17,6 +17,8 @@ POINTS_IN_ALL = 2000
 
 @dataclass(frozen=True, eq=False)
 class Band:
+    """One entry's curve: the median of its seeds, between their lowest and their highest."""
+
     x: Floats
     median: Floats
     low: Floats | None  # for more than one seed
@@ -25,6 +27,8 @@ class Band:
 
 @dataclass(frozen=True, eq=False)
 class Curves:
+    """The loss and accuracy curves of all the entries of a comparison."""
+
     epochs: Ints  # at which all were sampled
     limit: float  # of the x axis
     loss: list[Band]

@@ -15,7 +15,7 @@ from nnviz.training.comparison import Comparison
 
 @dataclass(frozen=True, eq=False)
 class Board:
-    """How the compared runs stand at the epoch on view, and how they got there."""
+    """The standings and the curves of the compared runs, at the epoch on view."""
 
     comparison: Comparison
     lineup: Lineup

@@ -20,7 +20,7 @@ TIMED_STEPS, TIMING_SECONDS = 200, 0.02
 
 
 class Clock:
-    """Seconds are steps times what a step takes when its run trains alone, which is measured here once.
+    """A converter of epochs to steps or to seconds. It times a step once, with its run training alone.
 
     The time that a run really got would depend on how many shared its stack, and on what else was drawn.
     """

@@ -53,7 +53,7 @@ class HeightMap:
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """A network's landscape in the making."""
+    """The work so far on a network's landscape, which the next frame carries on."""
 
     indices: tuple[int, int] | None  # of the two weights, or none for the paths' main plane
     moment: object  # of the runs

@@ -21,6 +21,8 @@ MARGIN = 1.35
 
 @dataclass(frozen=True, eq=False)
 class Slice:
+    """A plane through the space of a network's parameters."""
+
     problem: Problem
     loss_function: Loss
     origin: Floats  # the parameters at (0, 0)

@@ -15,7 +15,7 @@ SAMPLES, MOST_DRAWN = 96, 24
 
 @dataclass(frozen=True, eq=False)
 class Contributions:
-    """In the target's own units. With the output's bias, all of them add up to `total`."""
+    """What each neuron adds to a fitted curve, in the target's units. With the output's bias, all make `total`."""
 
     x: Floats
     parts: Floats  # (neurons, samples), of those that vary most

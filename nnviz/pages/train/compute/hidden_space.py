@@ -20,7 +20,7 @@ MOST_POINTS = 1000
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """Rows are the points and then the grid lines' places, line by line."""
+    """The points and a grid as one layer sees them. Rows are the points, and then the grid's places line by line."""
 
     problem: Problem
     layer: int
@@ -34,7 +34,7 @@ class Space:
 
 @lru_cache(maxsize=2)
 def _material(data: Dataset, plane: Plane) -> tuple[Array, Floats, Floats]:
-    """The points' answers, and everything's place on the plane and inputs."""
+    """The points' targets, and everything's place on the plane and inputs."""
     rows = drawn(data.train, MOST_POINTS)
     fixed, moving = (
         grid.ravel() for grid in np.meshgrid(np.linspace(-1, 1, LINES), np.linspace(-1, 1, ALONG), indexing="ij")

@@ -32,7 +32,7 @@ class Verdicts:
 
 @dataclass(frozen=True, eq=False)
 class Sight:
-    """One image, pushed through the network."""
+    """One image, and the values that it gives each layer of the network."""
 
     image: Floats
     layers: list[Floats]

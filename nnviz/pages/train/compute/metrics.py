@@ -33,7 +33,7 @@ class SilencedMetricsRequest(Request[Metrics], frozen=True):
 
 
 class ConfusionRequest(Request[Ints], frozen=True):
-    """Asks for counts by true class and by answer, over the test points, or the training points if there are none."""
+    """Asks for counts by true and predicted class, over the split that the network is judged on."""
 
     without: Neuron | None = None
 
@@ -44,8 +44,8 @@ class ConfusionRequest(Request[Ints], frozen=True):
         split, classes = data.splits[data.judged_on], len(data.classes)
         if not classes:
             return None
-        answers = predicted_class(Predictor(maker.problem.network, parameters, split.inputs, maker.interrupt)())
-        return np.bincount(split.targets.astype(int) * classes + answers, minlength=classes**2).reshape(classes, -1)
+        predicted = predicted_class(Predictor(maker.problem.network, parameters, split.inputs, maker.interrupt)())
+        return np.bincount(split.targets.astype(int) * classes + predicted, minlength=classes**2).reshape(classes, -1)
 
 
 class BatchLossesRequest(Request[Floats], frozen=True):

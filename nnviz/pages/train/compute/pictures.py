@@ -58,7 +58,7 @@ class TilesRequest(Request[list[Floats]], frozen=True):
 
 
 class TerrainRequest(Request[Terrain], frozen=True):
-    """Asks for the heights of the 3D surface: class `only`'s output, the winning class's, or a regression's value."""
+    """Asks for the heights of the 3D surface: class `only`'s output, the predicted class's, or a regression's value."""
 
     only: int | None = None
     axes: Axes = None
@@ -89,7 +89,7 @@ class TerrainRequest(Request[Terrain], frozen=True):
         # A lone tanh or step is no class's probability, so its height is ŷ itself.
         height = outputs[1] if len(logits) == 1 and not gives_probabilities(problem) else outputs.max(axis=0)
         tone = np.nan_to_num(regions.strength)
-        return Terrain(height, tone, regions.winner, ends, _height_name(problem, None), plane)
+        return Terrain(height, tone, regions.classes, ends, _height_name(problem, None), plane)
 
 
 def _height_name(problem: Problem, only: int | None) -> str:

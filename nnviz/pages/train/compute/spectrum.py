@@ -15,6 +15,8 @@ QUICK_SIZE = 400
 
 @dataclass(frozen=True, eq=False)
 class Spectrum:
+    """The eigenvalues of the Hessian at one moment of a run."""
+
     moment: Checkpoint
     values: Floats  # largest first, with what is only rounding error set to 0
     due: float  # while training, when it is worth renewing

@@ -21,6 +21,8 @@ MOST_MOMENTS = 48
 
 @dataclass(frozen=True, eq=False)
 class Spreads:
+    """The quantiles of each layer's weights and gradients, at some moments of a run."""
+
     problem: Problem
     changes: tuple[Change, ...]
     moments: dict[float, Floats]  # by epoch: (weights or gradient sizes, layer, quantile)

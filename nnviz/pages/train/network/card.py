@@ -23,6 +23,8 @@ QUANTITIES = {
 
 
 class NetworkCard(Card):
+    """The card that holds the network's diagram, and the controls for its layers."""
+
     ID, TITLE = "Network", "Network"
 
     def __init__(self, theme: Theme, controller: Controller) -> None:

@@ -17,6 +17,8 @@ from nnviz.widgets.theme import Theme
 
 
 class Editor(Entry):
+    """The box that opens on the diagram to type a weight or a bias into."""
+
     def __init__(self, theme: Theme, controller: Controller, diagram: QWidget) -> None:
         super().__init__()
         self._controller, self._diagram = controller, diagram

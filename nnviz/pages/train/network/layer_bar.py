@@ -22,6 +22,8 @@ TITLE_HEIGHT, STEPPER_HEIGHT, STEPPER_WIDTH = 26, 30, 96
 
 
 class LayerBar(QWidget):
+    """The row of headings above the diagram, with the buttons that add and remove neurons and layers."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__()
         self._theme, self._width, self._controller = theme, 0, controller

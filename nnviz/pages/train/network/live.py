@@ -26,6 +26,8 @@ from nnviz.widgets.theme import Theme
 
 
 class LiveDiagram(DiagramCanvas):
+    """The diagram of the network as it trains, in which neurons can be inspected and weights edited."""
+
     HINTS = ("Click a neuron to inspect it, or an edge or a bias dot to edit it.", "Click a neuron, edge or dot.")
 
     def __init__(self, theme: Theme, controller: Controller) -> None:

@@ -25,6 +25,8 @@ SMALLEST_TEXT = 12
 
 
 class ConfusionCanvas(PointedCanvas):
+    """A confusion matrix, with a row for each true class and a column for each predicted one."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.frame: Frame | None = None
@@ -163,6 +165,8 @@ class ConfusionCanvas(PointedCanvas):
 
 
 class ConfusionCard(PlotCard):
+    """The card that holds the confusion matrix."""
+
     ID, TITLE = "Confusion", "Confusion"
     HELP = "How many points of each true class get each answer."
 

@@ -15,6 +15,8 @@ from nnviz.widgets.plots.plot import Plot, Scale, Stroke
 
 
 class ContributionsCard(PlotCard):
+    """The card that plots a fitted curve as the sum of its neurons' parts."""
+
     ID, TITLE = "Contributions", "Contributions"
     HELP = "Each neuron of the last hidden layer, times its weight to the output. With its bias, they make the curve."
 

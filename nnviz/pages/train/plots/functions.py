@@ -26,7 +26,7 @@ SAMPLES = 161
 
 
 class FunctionCanvas(PointedCanvas):
-    """Functions are solid and their derivatives dotted. A histogram can stand behind them, on the same z axis."""
+    """A graph of activation functions, with their derivatives dotted. A histogram of z can stand behind them."""
 
     functions: Sequence[tuple[Activation, str, str]] = ()  # with its colour and its derivative's, if that is shown
     reach = 4.0
@@ -95,6 +95,8 @@ class FunctionCanvas(PointedCanvas):
 
 
 class GalleryCard(PlotCard):
+    """The card that overlays the activation functions which the user chooses."""
+
     ID, TITLE = "Activations", "Activations"
     HELP = "Any of the activation functions, overlaid, with their derivatives dotted."
 

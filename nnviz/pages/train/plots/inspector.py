@@ -21,6 +21,8 @@ from nnviz.widgets.view import Caption, Card, PointedCanvas, Readout, View, fitt
 
 
 class ResponseCard(PlotCard):
+    """The card that plots the selected neuron's function over a histogram of its weighted sums."""
+
     ID, TITLE = "Response", "Response"
     HELP = "The neuron's function and its derivative, over a histogram of its weighted sums for the training points."
 
@@ -42,6 +44,8 @@ class ResponseCard(PlotCard):
 
 
 class Bars(PointedCanvas):
+    """A bar chart of the selected neuron's weights and bias."""
+
     frame: Frame | None = None
 
     def paint(self, painter: QPainter) -> None:
@@ -80,6 +84,8 @@ class Bars(PointedCanvas):
 
 
 class IncomingCard(PlotCard):
+    """The card that holds the bar chart of the selected neuron's weights."""
+
     ID, TITLE = "Incoming weights", "Incoming weights"
     HELP = "What the neuron multiplies each value of the layer before by, and its bias."
 
@@ -96,6 +102,8 @@ class IncomingCard(PlotCard):
 
 
 class SwitchCard(Card):
+    """The card that switches the selected neuron off, and compares the results with and without it."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.title = label("", "title")
@@ -133,6 +141,8 @@ class SwitchCard(Card):
 
 
 class Inspector(View):
+    """The row of cards about the selected neuron, which takes the place of the plots."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.response, self.incoming, self.switch = (

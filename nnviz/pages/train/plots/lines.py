@@ -27,6 +27,8 @@ LONGEST_EARLIER = 500  # epochs of the earlier run that the axis makes room for
 
 
 class LineCard(PlotCard):
+    """A card that plots some columns of the run's history against the epoch."""
+
     SHOWS_EARLIER: ClassVar[bool] = False
 
     def make_body(self) -> QWidget:
@@ -114,6 +116,8 @@ class LineCard(PlotCard):
 
 
 class LossCard(LineCard):
+    """The plot of the loss."""
+
     ID, TITLE = "Loss", "Loss"
     SHOWS_EARLIER = True
     HELP = "How wrong the network is, on average, after each epoch. A dashed line marks a change that you made."
@@ -138,6 +142,8 @@ class LossCard(LineCard):
 
 
 class AccuracyCard(LineCard):
+    """The plot of the accuracy."""
+
     ID, TITLE = "Accuracy", "Accuracy"
     SHOWS_EARLIER = True
     HELP = "The share of points that the network gets right after each epoch."
@@ -157,6 +163,8 @@ class AccuracyCard(LineCard):
 
 
 class GradientCard(LineCard):
+    """The plot of the size of each layer's gradient."""
+
     ID, TITLE = "Gradient size", "Gradient size"
     HELP = "The length of each layer's weight gradient, as a root mean square over the epoch's batches.\n\n√(Σ g²)"
 
@@ -179,6 +187,8 @@ class GradientCard(LineCard):
 
 
 class RateCard(LineCard):
+    """The plot of the learning rate under a schedule."""
+
     ID, TITLE = "Learning rate", "Learning rate"
     HELP = "The rate that the schedule set for each epoch."
 

@@ -22,6 +22,8 @@ DECADES = 6  # on each side of zero
 
 
 class DampingCard(LineCard):
+    """The plot of the damping λ of Newton's method."""
+
     ID, TITLE = "Damping", "Damping"
     HELP = "The λ that each step needed. Large, the step is a short one downhill; small, it is Newton's own."
 
@@ -43,7 +45,7 @@ class DampingCard(LineCard):
 
 
 class SpectrumCanvas(PointedCanvas):
-    """One bar per eigenvalue, largest first, on a scale that is logarithmic on both sides of zero."""
+    """A bar chart of eigenvalues, largest first, on a scale that is logarithmic on both sides of zero."""
 
     spectrum: Spectrum | None = None
     epoch = 0  # of the run on view
@@ -86,6 +88,8 @@ class SpectrumCanvas(PointedCanvas):
 
 
 class SpectrumCard(PlotCard):
+    """The card that holds the chart of the Hessian's eigenvalues."""
+
     ID, TITLE = "Eigenvalues", "Eigenvalues"
     HELP = "Of the Hessian: how sharply the loss curves up, or down, along each of its principal directions."
 

@@ -40,6 +40,8 @@ NARROWEST = 250
 
 
 class Plots(View):
+    """The row of plots under the diagram."""
+
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.cards: dict[str, PlotCard] = {}  # made when first shown

@@ -22,7 +22,7 @@ BANDS = (("all", 0.16), ("80%", 0.36), ("50%", 0.66))  # and how deep each is co
 
 
 class SpreadCanvas(PointedCanvas):
-    """One panel per layer, with the epochs from left to right, all on one scale."""
+    """A chart of quantiles with one panel for each layer. Epochs run from left to right, and all share one scale."""
 
     def __init__(self, theme: Theme, controller: Controller, which: int) -> None:
         super().__init__(theme, controller)
@@ -118,6 +118,8 @@ class SpreadCanvas(PointedCanvas):
 
 
 class WeightSpreadCard(PlotCard):
+    """The card that shows how each layer's weights are distributed over time."""
+
     ID, TITLE = "Weight spread", "Weight spread"
     HELP = "How each layer's weights are distributed, from epoch 0 on the left of its panel to now on the right."
     WHICH: ClassVar[int] = 0
@@ -133,6 +135,8 @@ class WeightSpreadCard(PlotCard):
 
 
 class GradientSpreadCard(WeightSpreadCard):
+    """The card that shows how the sizes of each layer's gradients are distributed over time."""
+
     ID, TITLE = "Gradient spread", "Gradient spread"
     HELP = "How large each layer's gradients on one batch are, from epoch 0 on the left of its panel to now."
     WHICH = 1

@@ -9,8 +9,8 @@ from PyQt6.QtCore import QCoreApplication, QEvent, QObject, Qt, pyqtSignal, pyqt
 from nnviz.errors import Abandoned, InputError
 
 
-class Chores(QObject):
-    """They are done one after another, so a later save is never overtaken by an earlier one."""
+class BackgroundJobs(QObject):
+    """A queue of jobs that run on another thread. They run in order, so an earlier save never overtakes a later one."""
 
     _done = pyqtSignal(object, str)
 

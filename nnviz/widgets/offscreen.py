@@ -20,8 +20,8 @@ CONTROLS = ("icon", "link", "chip", "add", "primary", "segments", "dash")  # by 
 
 
 @dataclass(frozen=True)
-class Motif:
-    """Something that a picture can be of."""
+class Exportable:
+    """A card, a page or a window that can be exported as a picture: how to build it, and at what size."""
 
     title: str
     make: Callable[[Theme, Controller], QWidget]
@@ -30,33 +30,37 @@ class Motif:
 
 
 @dataclass(frozen=True)
-class Shot:
+class ExportSpec:
+    """All that decides an exported picture: what it shows, and its theme and size."""
+
     document: Document
     views: ViewStates
-    motif: Motif
+    content: Exportable
     theme: Theme
     size: Size
     open_lesson: OpenLesson | None = None
 
 
-class Stage(QObject):
+class OffscreenView(QObject):
+    """A card, a page or a window that is built off the screen, with its own controller, to be drawn as a picture."""
+
     ready = pyqtSignal()  # every picture on it is complete
 
-    def __init__(self, shot: Shot, filming: bool = False) -> None:
+    def __init__(self, spec: ExportSpec, filming: bool = False) -> None:
         super().__init__()
-        self.size, motif = shot.size, shot.motif
-        state = State(shot.document, shot.views.forgetting(POINTED, MOMENTARY), open_lesson=shot.open_lesson)
+        self.size, content = spec.size, spec.content
+        state = State(spec.document, spec.views.forgetting(POINTED, MOMENTARY), open_lesson=spec.open_lesson)
         self.controller = controller = Controller(state, filming)
         controller.notify(controller.notice if controller.run.status == "diverged" else None)
-        fit = min(self.size[0] / motif.designed[0], self.size[1] / motif.designed[1])
-        theme = replace(shot.theme, scale=max(1.0, fit), figure=True)
-        self.widget, self.heading = motif.make(theme, controller), Caption(theme, heading=True, on_page=True)
+        fit = min(self.size[0] / content.designed[0], self.size[1] / content.designed[1])
+        theme = replace(spec.theme, scale=max(1.0, fit), figure=True)
+        self.widget, self.heading = content.make(theme, controller), Caption(theme, heading=True, on_page=True)
         if not isinstance(self.widget, QMainWindow):
             self.widget = frame("page", column(self.heading, self.widget, gap=theme.px(6), margins=(theme.px(10),)))
-            self.heading.setVisible(shot.views.page not in ("backprop", "table", "lessons"))
+            self.heading.setVisible(spec.views.page not in ("backprop", "table", "lessons"))
             self.widget.setStyleSheet(theme.stylesheet())
             self.widget.setFont(theme.font())
-        enlarged = max(1.0, motif.least[0] / self.size[0], motif.least[1] / self.size[1])
+        enlarged = max(1.0, content.least[0] / self.size[0], content.least[1] / self.size[1])
         self.widget.setFixedSize(round(self.size[0] * enlarged), round(self.size[1] * enlarged))
         self.widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.widget.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)

@@ -12,59 +12,59 @@ from nnviz.errors import Abandoned, InputError
 from nnviz.files import check_destination, write_bytes
 from nnviz.storage.exports.catalogue import FILMS, FRAMES, MOST_FILM_PIXELS, film_epochs
 from nnviz.widgets import stills
-from nnviz.widgets.chores import Chores
+from nnviz.widgets.background import BackgroundJobs
 from nnviz.widgets.faults import noting_faults
-from nnviz.widgets.stage import Shot, Stage
+from nnviz.widgets.offscreen import ExportSpec, OffscreenView
 
 AHEAD = 3  # frames that may wait for the encoder
 VECTORS = {".svg": stills.svg, ".pdf": stills.pdf}
 
 
-class Shoot(QObject):
-    """Without a path, the picture goes to the clipboard."""
+class ExportJob(QObject):
+    """A job that writes a picture or an animation to a file. Without a path, the picture goes to the clipboard."""
 
     progressed = pyqtSignal(int, int)  # frames done, and in all
     finished = pyqtSignal(str)  # why it failed, if it did
     _taken = pyqtSignal()
 
-    def __init__(self, shot: Shot, path: Path | None, frames: int = FRAMES) -> None:
+    def __init__(self, spec: ExportSpec, path: Path | None, frames: int = FRAMES) -> None:
         super().__init__()
         self._path, self._suffix = path, path.suffix.lower() if path else ""
         if path:
             check_destination(path)
         filming = self._suffix in FILMS
-        self._epochs = self._plan(shot, frames) if filming else []
+        self._epochs = self._plan(spec, frames) if filming else []
         self._frames: SimpleQueue[QImage | None] = SimpleQueue()
         self._drawn, self._waiting, self._over = 0, False, False
-        self._stage, self._chores = Stage(shot, filming), Chores()
-        self._stage.controller.failed.connect(self._fail)
-        self._stage.ready.connect(self._take_frame if filming else self._take_still)
+        self._offscreen, self._background = OffscreenView(spec, filming), BackgroundJobs()
+        self._offscreen.controller.failed.connect(self._fail)
+        self._offscreen.ready.connect(self._take_frame if filming else self._take_still)
         self._taken.connect(self._go_on)
         if filming:
-            self._chores.do(self._encode, self._end)
+            self._background.do(self._encode, self._end)
             self._go_to_next()
 
-    def _plan(self, shot: Shot, frames: int) -> list[int]:
+    def _plan(self, spec: ExportSpec, frames: int) -> list[int]:
         from nnviz.storage.exports.animation import check_encoder  # Pillow loads only for an animation
 
         assert self._path
         check_encoder(self._path)
-        if shot.size[0] * shot.size[1] > MOST_FILM_PIXELS:
+        if spec.size[0] * spec.size[1] > MOST_FILM_PIXELS:
             raise InputError("An animation can be as large as 3840×2160. Choose a smaller size.")
-        playback_target = shot.views.playback_target(shot.document)
-        if not (last := int(shot.document.playable(playback_target).reached)):
+        playback_target = spec.views.playback_target(spec.document)
+        if not (last := int(spec.document.playable(playback_target).reached)):
             raise InputError("There is nothing to animate yet. Train for some epochs first.")
         return [last, *film_epochs(last, frames)]
 
     def _take_still(self) -> None:
-        stage, path = self._stage, self._path
-        stage.ready.disconnect()
+        offscreen, path = self._offscreen, self._path
+        offscreen.ready.disconnect()
         with noting_faults() as faults:
-            picture = VECTORS[self._suffix](stage) if self._suffix in VECTORS else stage.image()
+            picture = VECTORS[self._suffix](offscreen) if self._suffix in VECTORS else offscreen.image()
         if faults:
             self._fail()
         elif path:
-            self._chores.do(lambda: self._write(path, picture), self._end)
+            self._background.do(lambda: self._write(path, picture), self._end)
         else:
             clipboard = QGuiApplication.clipboard()
             assert clipboard
@@ -78,13 +78,13 @@ class Shoot(QObject):
         write_bytes(path, data)
 
     def _go_to_next(self) -> None:
-        self._stage.controller.dispatch(Seek(self._epochs[self._drawn]))
+        self._offscreen.controller.dispatch(Seek(self._epochs[self._drawn]))
 
     def _take_frame(self) -> None:
         if self._waiting or self._drawn == len(self._epochs):
             return
         with noting_faults() as faults:
-            image = self._stage.image()
+            image = self._offscreen.image()
         if faults:
             self._fail()
             return
@@ -108,7 +108,7 @@ class Shoot(QObject):
                 self._taken.emit()
                 bits = image.constBits()
                 assert bits
-                yield Image.frombytes("RGB", self._stage.size, bits.asstring(image.sizeInBytes()), "raw", "BGRX")
+                yield Image.frombytes("RGB", self._offscreen.size, bits.asstring(image.sizeInBytes()), "raw", "BGRX")
             raise Abandoned
 
         assert self._path
@@ -131,5 +131,5 @@ class Shoot(QObject):
         if not self._over:
             self._over = True
             self._frames.put(None)
-            self._chores.close()
-            self._stage.close()
+            self._background.close()
+            self._offscreen.close()
