@@ -10,7 +10,7 @@ from nnviz.analysis.fields import Neuron, Regions
 from nnviz.analysis.frame import FrameMaker, Request
 from nnviz.analysis.plane import Axes, Plane, plane_of, shown_points
 from nnviz.arrays import Array, Floats, Ints
-from nnviz.data.dataset import Dataset
+from nnviz.data.dataset import Dataset, Split
 from nnviz.nn.losses import predicted_class
 from nnviz.training.metrics import Predictor
 from nnviz.training.run import Run
@@ -102,11 +102,10 @@ class MapRequest(Request[Map], frozen=True):
 def _wrong(run: Run, parameters: Floats) -> tuple[Array, Array]:
     """By the network's real answer for each point, whatever the colour behind it."""
     problem = run.problem
-    train, test = (
-        np.not_equal(
-            predicted_class(Predictor(problem.network, parameters, split.inputs[shown_points(split, problem.data)])()),
-            split.targets[shown_points(split, problem.data)],
-        )
-        for split in (problem.data.train, problem.data.test)
-    )
-    return train, test
+
+    def among(split: Split) -> Array:
+        rows = shown_points(split, problem.data)
+        answers = predicted_class(Predictor(problem.network, parameters, split.inputs[rows])())
+        return np.not_equal(answers, split.targets[rows])
+
+    return among(problem.data.train), among(problem.data.test)

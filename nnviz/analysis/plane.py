@@ -101,15 +101,8 @@ def _lens(data: Dataset, axes: Axes) -> Lens:
     count = len(names)
     if count <= 2:
         picks = np.eye(2, count)
-        return Lens(
-            data.encoding,
-            (names[0], names[1] if count == 2 else data.samples.target_name),
-            np.zeros(count),
-            picks,
-            picks.T,
-            (0, 1),
-            "",
-        )
+        up = names[1] if count == 2 else data.samples.target_name
+        return Lens(data.encoding, (names[0], up), np.zeros(count), picks, picks.T, (0, 1), "")
     mean = points.mean(axis=0, dtype=float)
     if axes:
         picks = np.zeros((2, count))

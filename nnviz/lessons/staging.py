@@ -7,11 +7,11 @@ from typing import Any
 
 import msgspec
 
-from nnviz.analysis.backprop.walk import Walk
 from nnviz.analysis.document import Document, PlaybackTarget
 from nnviz.analysis.edges import Parameter
 from nnviz.analysis.fields import Neuron
 from nnviz.analysis.view_state import read_view
+from nnviz.analysis.walk import Walk
 from nnviz.data.sketch import Sketch
 from nnviz.data.tables.embedded import EmbeddedTable
 from nnviz.data.tables.source import Table

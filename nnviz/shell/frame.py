@@ -3,11 +3,7 @@
 from dataclasses import replace
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtGui import (
-    QGuiApplication,
-    QResizeEvent,
-    QShowEvent,
-)
+from PyQt6.QtGui import QGuiApplication, QResizeEvent, QShowEvent
 from PyQt6.QtWidgets import QMainWindow, QMenuBar
 
 from nnviz.shell.body import Body

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PyQt6.QtCore import QEvent, QEventLoop
 
-from nnviz.analysis.backprop.walk import FIRST_WEIGHT, Walk
 from nnviz.analysis.document import Document
 from nnviz.analysis.view_state import ViewStates
+from nnviz.analysis.walk import FIRST_WEIGHT, Walk
 from nnviz.errors import InputError
 from nnviz.lessons.schema import Lesson
 from nnviz.pages.backprop.actions import choose

@@ -210,12 +210,8 @@ class Readout(OpaqueWidget):
         theme = self.theme
         painter.setFont(theme.font(SMALL))
         painter.setPen(QColor(theme.muted))
-        draw_text(
-            painter,
-            0,
-            theme.px(10),
-            fitting(painter.font(), self.width(), self.name, *(self.name.split(mark, 1)[-1] for mark in (" · ", ", "))),
-        )
+        shorter = (self.name.split(mark, 1)[-1] for mark in (" · ", ", "))
+        draw_text(painter, 0, theme.px(10), fitting(painter.font(), self.width(), self.name, *shorter))
         painter.setFont(self._font)
         painter.setPen(QColor(theme.ink))
         draw_text(painter, 0, theme.px(35), self.number)

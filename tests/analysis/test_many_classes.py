@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import nnviz
-from nnviz.analysis.backprop.walk import Walk
 from nnviz.analysis.naming import NO_CLASS, apart, cloud_centres, region_cells
 from nnviz.analysis.relief import Camera, classes_of, render
+from nnviz.analysis.walk import Walk
 from nnviz.errors import InputError
 from nnviz.pages.train.compute.metrics import ConfusionRequest
 from nnviz.pages.train.compute.pictures import TerrainRequest

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pytest
 
-from nnviz.analysis.backprop.trace import Trace
 from nnviz.errors import InputError
 from nnviz.nn.activations import Tanh
 from nnviz.nn.layers.activation import Activation
 from nnviz.nn.layers.dense import Dense
 from nnviz.nn.layers.layer import BoundLayer, Layer
 from nnviz.nn.network import Network
+from nnviz.pages.backprop.compute.trace import Trace
 from nnviz.storage.exports.script import write_script
 from nnviz.training.checkpoint import Checkpoint
 from nnviz.training.epochs import Epochs, next_gradient

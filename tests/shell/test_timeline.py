@@ -1,6 +1,9 @@
 import numpy as np
 from PyQt6.QtCore import QPoint, Qt
 
+from nnviz.analysis.pictures import MapRequest
+from nnviz.pages.train.compute.metrics import MetricsRequest
+from nnviz.pages.train.compute.pictures import TilesRequest
 from tests.runs import assert_identical, retuned, start
 from tests.shell.test_transport import play_until
 
@@ -27,9 +30,9 @@ def test_every_view_shows_the_past_as_it_showed_it_then(open_window):
     x, y = user.window.body.pages.train.plots.cards["Loss"].plot.curves[0].getData()
     assert (x[-1], y[-1]) == (37, then.history["train_loss"][-1])
     past, live = user.controller.frame, open_window(then).controller.frame
-    np.testing.assert_array_equal(past.map.field.strength, live.map.field.strength)
-    np.testing.assert_array_equal(past.tiles[1], live.tiles[1])
-    assert past.metrics == live.metrics
+    np.testing.assert_array_equal(past[MapRequest].field.strength, live[MapRequest].field.strength)
+    np.testing.assert_array_equal(past[TilesRequest][1], live[TilesRequest][1])
+    assert past[MetricsRequest] == live[MetricsRequest]
 
 
 def test_the_keys_step_back_and_forth_without_changing_the_run(open_window):

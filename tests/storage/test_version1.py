@@ -33,7 +33,7 @@ def test_runs_on_tables_train_on_as_they_would_have_also_once_saved_again(tmp_pa
 
 def test_its_tables_are_there_whole_and_a_restart_keeps_their_roles():
     document = opening(str(FILES / "tables.nnviz")).saved
-    trees, genes, flag = (RestartRun()(cursor.whole, lambda: None) for cursor in document.cursors)
+    trees, genes, flag = (RestartRun().applied_to(cursor.whole, lambda: None) for cursor in document.cursors)
     assert (LOSSES["Trees"], LOSSES["Flag"]) == (loss_of(trees.trained(5)), loss_of(flag.trained(5)))
     assert trees.config.data.grid().columns[3].preview[1] == "tree no. 3"
     assert document.shelved.reading().samples.classes == ("p", "q")

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from nnviz.analysis.backprop.walk import Walk, Worked, stages_of
 from nnviz.analysis.edges import Parameter, Target
+from nnviz.analysis.walk import Walk
 from nnviz.app.action import Action, Composite, Context
 from nnviz.app.edits import RunEdit
 from nnviz.app.playback import Pause, SetView, StepBatch
 from nnviz.app.state import State
+from nnviz.pages.backprop.compute.walk import Worked, stages_of
 from nnviz.pages.backprop.state import BackpropState
 from nnviz.settings import assign
 from nnviz.training.config import Config
@@ -96,10 +97,7 @@ def choose(run: Run, walk: Walk, target: Target) -> Walk:
         if now.of_parameter:
             return walk
         return replace(walk, stage=next(n for n, stage in enumerate(stages) if stage.kind in ("chain", "rule")))
-    own = [
-        number
-        for number, stage in enumerate(stages)
-        if stage.layer == target.layer and stage.kind in ("inputs", "sums", "activations", "error")
-    ]
+    kinds = ("inputs", "sums", "activations", "error")
+    own = [number for number, stage in enumerate(stages) if stage.layer == target.layer and stage.kind in kinds]
     same_kind = [number for number in own if stages[number].kind == now.kind]
     return replace(walk, neuron=target.index, stage=(same_kind or own)[-1 if now.of_parameter else 0])

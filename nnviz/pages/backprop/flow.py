@@ -4,13 +4,13 @@ import numpy as np
 from PyQt6.QtCore import QPointF, QRectF
 from PyQt6.QtGui import QColor, QFontMetricsF, QPainter
 
-from nnviz.analysis.backprop.flow import Travel, layer_contents, travel
 from nnviz.analysis.edges import Parameter, Target, layer_name
 from nnviz.analysis.figures import figure
 from nnviz.analysis.frame import Frame, Requests
 from nnviz.analysis.pictures import Wiring
 from nnviz.arrays import Ints
 from nnviz.pages.backprop.actions import choose
+from nnviz.pages.backprop.compute.flow import Travel, layer_contents, travel
 from nnviz.pages.backprop.compute.requests import StageWiringRequest, WorkingRequest
 from nnviz.pages.backprop.state import BackpropState
 from nnviz.widgets import colours, markers
@@ -72,13 +72,9 @@ class FlowDiagram(DiagramCanvas):
             lit.append(moving.neuron)
         drawing.highlight(painter, lit)
         for layer, (name, values) in enumerate(layer_contents(worked)):
-            reach = (
-                float(np.abs(values).max())
-                if name.startswith("δ") and values is not None
-                else 1.0
-                if name == "ŷ"
-                else 2.0
-            )
+            reach = 1.0 if name == "ŷ" else 2.0
+            if name == "δ" and values is not None:
+                reach = float(np.abs(values).max())
             drawing.cells(painter, layer, values, reach or 1.0)
         drawing.biases(painter, wiring.values, self.limit)
         drawing.labels(painter, frame.lit_class)
@@ -105,10 +101,8 @@ class FlowDiagram(DiagramCanvas):
         painter.setFont(tabular(theme.font(SMALL)))
         metrics, taken = QFontMetricsF(painter.font()), list[QRectF]()
         for edge in np.flatnonzero(moving.labelled & (share > 0)).tolist():
-            text, (x, y) = (
-                figure(float(moving.values[edge])),
-                (start[edge] + 0.27 * min(share[edge] * 2, 1) * (stop[edge] - start[edge])).tolist(),
-            )
+            text = figure(float(moving.values[edge]))
+            x, y = (start[edge] + 0.27 * min(share[edge] * 2, 1) * (stop[edge] - start[edge])).tolist()
             box = QRectF(0, 0, metrics.horizontalAdvance(text) + theme.px(10), theme.px(20))
             box.moveCenter(QPointF(x, y))
             if box.width() < 0.5 * abs(stop[edge, 0] - start[edge, 0]) and not any(

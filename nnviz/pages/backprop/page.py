@@ -7,12 +7,13 @@ from PyQt6.QtCore import QTimer
 from PyQt6.QtGui import QHideEvent
 from PyQt6.QtWidgets import QPushButton, QSizePolicy
 
-from nnviz.analysis.backprop.walk import Stage, Walk, stages_of
 from nnviz.analysis.frame import Frame, Requests
+from nnviz.analysis.walk import Walk
 from nnviz.app.playback import Pause, SetView
 from nnviz.pages.backprop import shortcuts
 from nnviz.pages.backprop.actions import StartWorkedExample, next_point
 from nnviz.pages.backprop.compute.requests import WorkingRequest
+from nnviz.pages.backprop.compute.walk import Stage, stages_of
 from nnviz.pages.backprop.flow import ColumnNames, FlowDiagram
 from nnviz.pages.backprop.picker import PointPicker
 from nnviz.pages.backprop.sheet import Headline, WorkingArea
@@ -42,12 +43,8 @@ class FlowCard(Card):
         self.names = ColumnNames(theme, self.diagram)
         sentence = "Starts a new run of a 2-3-1 network on XOR, small enough to follow with pen and paper."
         example = button("Worked example", sentence, self._start_example, "link")
-        self.fill(
-            row(label("One step", "title"), self.caption, example, gap=theme.px(10)),
-            self.names,
-            self.diagram,
-            main=self.diagram,
-        )
+        header = row(label("One step", "title"), self.caption, example, gap=theme.px(10))
+        self.fill(header, self.names, self.diagram, main=self.diagram)
 
     def _start_example(self) -> None:
         # It follows the point whose inputs are both 1, so that no term is 0.
@@ -55,9 +52,8 @@ class FlowCard(Card):
 
     def display(self, frame: Frame) -> None:
         run = frame.run
-        self.caption.show_text(
-            f"after {run.latest.step:,} step{'s' * (run.latest.step != 1)}, in epoch {run.epoch + 1:,}", ""
-        )
+        steps = f"{run.latest.step:,} step{'s' * (run.latest.step != 1)}"
+        self.caption.show_text(f"after {steps}, in epoch {run.epoch + 1:,}", "")
         if run.problem.empty:
             self.caption.show_text("needs a point. Draw some on the Train page.", "needs a point")
         for part in (self.diagram, self.names):
@@ -73,18 +69,15 @@ class PickerCard(Card):
         super().__init__(theme, controller)
         self.map, self.title = PointPicker(theme, controller), label("", "title")
         explained(self.map, "Point picker", "Click a point to follow it. The batch's points are ringed.")
-        self.scope = segments(
-            SCOPES,
-            "batch",
-            lambda scope: controller.set_view(
-                walk=replace(controller.views[BackpropState].walk, batch=scope == "batch")
-            ),
-        )
+        self.scope = segments(SCOPES, "batch", self._choose)
         arrows = (
             icon_button(picture, theme.ink, theme.px(28), action.title, action.tip, partial(action.perform, controller))
             for picture, action in (("previous", shortcuts.PREVIOUS_POINT), ("next", shortcuts.NEXT_POINT))
         )
         self.fill(row(*arrows, theme.px(4), self.title, STRETCH, self.scope), self.map, main=self.map)
+
+    def _choose(self, scope: str) -> None:
+        self.controller.set_view(walk=replace(self.controller.views[BackpropState].walk, batch=scope == "batch"))
 
     def display(self, frame: Frame) -> None:
         if worked := frame[WorkingRequest]:
@@ -101,11 +94,8 @@ class WorkingCard(Card):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         px = theme.px
-        self.title, self.headline, self.area = (
-            Caption(theme, heading=True),
-            Headline(theme),
-            WorkingArea(theme, controller),
-        )
+        self.title, self.headline = Caption(theme, heading=True), Headline(theme)
+        self.area = WorkingArea(theme, controller)
         arrows = (
             icon_button(picture, theme.ink, px(34), action.title, action.tip, partial(action.perform, controller))
             for picture, action in (("previous", shortcuts.PREVIOUS_STAGE), ("next", shortcuts.NEXT_STAGE))
@@ -113,9 +103,8 @@ class WorkingCard(Card):
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
         self.autoplay = chip("Autoplay", "Goes through the stages by itself. (A)", False, lambda _: self._pace())
-        self.repeat = chip(
-            "Keep learning", "Autoplay applies each step, and goes on to the next.", False, lambda _: self._pace()
-        )
+        sentence = "Autoplay applies each step, and goes on to the next."
+        self.repeat = chip("Keep learning", sentence, False, lambda _: self._pace())
         apply = button("Apply", shortcuts.APPLY.tip, partial(shortcuts.APPLY.perform, controller), "primary")
         self._strip, self._stages, self.dashes = row(gap=px(4)), list[Stage](), list[QPushButton]()
         header = row(*arrows, self.title, self.autoplay, self.repeat, apply, gap=px(6))
@@ -190,11 +179,8 @@ class BackpropPage(View):
         super().__init__(theme, controller)
         self.setObjectName("page")
         gap = theme.px(14)
-        self.flow, self.picker, self.working = (
-            FlowCard(theme, controller),
-            PickerCard(theme, controller),
-            WorkingCard(theme, controller),
-        )
+        self.flow, self.picker = FlowCard(theme, controller), PickerCard(theme, controller)
+        self.working = WorkingCard(theme, controller)
         self.diagram, self.notice = self.flow.diagram, NoticeBar(theme, controller, diagnosing=False)
         self.picker.setMinimumWidth(theme.px(390))
         upper = row(self.flow, self.picker, gap=gap)

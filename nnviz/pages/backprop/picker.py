@@ -2,19 +2,19 @@
 
 import numpy as np
 from PyQt6.QtCore import QLineF, QPointF, Qt
-from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPolygonF
+from PyQt6.QtGui import QColor, QMouseEvent, QPainter
 
-from nnviz.analysis.backprop.flow import perceptron_line
 from nnviz.analysis.frame import Requests
 from nnviz.analysis.plane import Plane, drawn
 from nnviz.arrays import Floats
 from nnviz.data.dataset import MAX_POINTS
 from nnviz.pages.backprop.actions import follow
+from nnviz.pages.backprop.compute.flow import perceptron_line
 from nnviz.pages.backprop.compute.requests import WorkingRequest
 from nnviz.pages.backprop.state import BackpropState
 from nnviz.widgets import markers
 from nnviz.widgets.map import MapCanvas
-from nnviz.widgets.painting import CENTRE, draw_text, pen
+from nnviz.widgets.painting import CENTRE, draw_text, pen, polygon
 from nnviz.widgets.theme import TITLE
 
 
@@ -42,9 +42,8 @@ class PointPicker(MapCanvas):
         radius, size = markers.point_radius(self, len(data.train)), (self.width(), self.height())
         ringed = trace.rows[: MAX_POINTS * (len(trace.rows) < len(data.train) or len(trace.rows) < 10)]  # but never all
         pixels = plane.to_pixels(plane.places(data.train, np.append(ringed, worked.point.row)), *size)
-        markers.ring_stamp(self.theme, radius * 1.3 + 2, self.devicePixelRatioF()).stamp(
-            painter, pixels[:-1], np.zeros(len(pixels) - 1)
-        )
+        ring = markers.ring_stamp(self.theme, radius * 1.3 + 2, self.devicePixelRatioF())
+        ring.stamp(painter, pixels[:-1], np.zeros(len(pixels) - 1))
         painter.setPen(pen(self.theme.accent, 4 * self.theme.scale))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawEllipse(QPointF(*pixels[-1].tolist()), radius * 1.3 + 8, radius * 1.3 + 8)
@@ -58,28 +57,18 @@ class PointPicker(MapCanvas):
         slope = line[:2] * np.array(plane.reach) / half  # per pixel
         normal = slope / np.hypot(*slope)
         foot = np.abs(half) - normal * float(np.clip((line[:2] @ plane.centre + line[2]) / np.hypot(*slope), -1e4, 1e4))
-        along, tip = (
-            np.array([-normal[1], normal[0]]),
-            foot + normal * (0.3 * min(self.width(), self.height()) * length / longest),
-        )
+        along = np.array([-normal[1], normal[0]])
+        tip = foot + normal * (0.3 * min(self.width(), self.height()) * length / longest)
         colour = theme.muted if faint else theme.ink
-        painter.setPen(
-            pen(colour, (1.5 if faint else 3) * theme.scale, Qt.PenStyle.DashLine if faint else Qt.PenStyle.SolidLine)
-        )
+        style = Qt.PenStyle.DashLine if faint else Qt.PenStyle.SolidLine
+        painter.setPen(pen(colour, (1.5 if faint else 3) * theme.scale, style))
         reach = along * (self.width() + self.height())
         painter.drawLine(QLineF(*(foot - reach).tolist(), *(foot + reach).tolist()))
         painter.drawLine(QLineF(*foot.tolist(), *tip.tolist()))
         head = theme.px(7)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colour))
-        painter.drawPolygon(
-            QPolygonF(
-                [
-                    QPointF(*corner.tolist())
-                    for corner in (tip + 2 * head * normal, tip + head * along, tip - head * along)
-                ]
-            )
-        )
+        painter.drawPolygon(polygon(np.array([tip + 2 * head * normal, tip + head * along, tip - head * along])))
         if not faint:
             painter.setPen(QColor(colour))
             painter.setFont(theme.font(TITLE))

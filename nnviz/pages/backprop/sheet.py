@@ -6,9 +6,9 @@ from PyQt6.QtCore import QEvent, Qt
 from PyQt6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QResizeEvent
 from PyQt6.QtWidgets import QFrame, QScrollArea, QSizePolicy
 
-from nnviz.analysis.backprop.notation import Sheet
 from nnviz.analysis.edges import Parameter, Target
 from nnviz.pages.backprop.actions import choose
+from nnviz.pages.backprop.compute.notation import Sheet
 from nnviz.pages.backprop.state import BackpropState
 from nnviz.pages.backprop.typeset import Page, Word
 from nnviz.widgets.controller import Controller
@@ -45,17 +45,10 @@ class Headline(OpaqueWidget):
             x += word.width
         painter.setFont(theme.font(TITLE))
         painter.setPen(QColor(theme.muted))
-        draw_text(
-            painter,
-            x + theme.px(28),
-            theme.px(29),
-            fitting(painter.font(), self.width() - x - theme.px(28), self.sheet.shapes, ""),
-        )
-        fits = (
-            size
-            for size in range(20, 13, -1)
-            if QFontMetricsF(theme.font(size)).horizontalAdvance(self.sheet.sentence) < self.width() - 4
-        )
+        left = x + theme.px(28)
+        draw_text(painter, left, theme.px(29), fitting(painter.font(), self.width() - left, self.sheet.shapes, ""))
+        sentence, room = self.sheet.sentence, self.width() - 4
+        fits = (n for n in range(20, 13, -1) if QFontMetricsF(theme.font(n)).horizontalAdvance(sentence) < room)
         painter.setFont(theme.font(next(fits, 14)))
         draw_text(painter, 4, theme.px(65), fitting(painter.font(), self.width() - 4, self.sheet.sentence))
 
@@ -86,9 +79,8 @@ class Working(OpaqueWidget):
     def _places(self, event: QMouseEvent | None) -> tuple[Target, ...]:
         assert event
         words = self.page.words if self.page else []
-        return next(
-            (word.piece.places for word in words if word.piece.places and word.box.contains(event.position())), ()
-        )
+        under = (word.piece.places for word in words if word.piece.places and word.box.contains(event.position()))
+        return next(under, ())
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
         self._controller.set_view(lit=self._places(event))

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from nnviz.analysis.backprop.walk import Walk
 from nnviz.analysis.edges import Target
 from nnviz.analysis.view_state import POINTED, ViewState, registered
+from nnviz.analysis.walk import Walk
 
 
 @registered

@@ -7,7 +7,7 @@ from functools import lru_cache
 from PyQt6.QtCore import QPointF, QRectF
 from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from nnviz.analysis.backprop.notation import Equation, Piece, Sheet, Value
+from nnviz.pages.backprop.compute.notation import Equation, Piece, Sheet, Value
 from nnviz.widgets.theme import Theme, tabular
 
 SCRIPT = 0.66
@@ -44,11 +44,7 @@ class Word:
     @property
     def width(self) -> float:
         (_, main), (_, script), piece = *self._fonts(), self.piece
-        scripts = (
-            max(script.horizontalAdvance(piece.sub), script.horizontalAdvance(piece.sup)) + 2
-            if piece.sub or piece.sup
-            else 0
-        )
+        scripts = max(map(script.horizontalAdvance, (piece.sub, piece.sup))) + 2 if piece.sub or piece.sup else 0
         return main.horizontalAdvance(self.text) + scripts
 
     @property
@@ -132,11 +128,8 @@ class Page:
         self._y += self._line
         x = 4.0
         for value in values:
-            words = [
-                self._word(value.symbol),
-                self._word(EQUALS),
-                self._word(Piece(value.text, places=value.symbol.places)),
-            ]
+            pieces = (value.symbol, EQUALS, Piece(value.text, places=value.symbol.places))
+            words = [self._word(piece) for piece in pieces]
             pitch = max(_width(words) + self._line / 2, 8.6 * self._line)
             if x + _width(words) > self._width:
                 x, self._y = 4.0, self._y + self._line

@@ -100,11 +100,8 @@ class CompareSetting(Composite):
     key: str
 
     def parts(self, state: State) -> Iterable[Action]:
-        return (
-            ShowPage("compare"),
-            Vary(self.key, afresh=state.playback_target is not PlaybackTarget.COMPARISON),
-            Play(),
-        )
+        afresh = state.playback_target is not PlaybackTarget.COMPARISON
+        return ShowPage("compare"), Vary(self.key, afresh=afresh), Play()
 
 
 @dataclass(frozen=True)
@@ -174,11 +171,8 @@ class OpenComparedRun(Action):
         document, comparison = state.document, state.document.comparison
         if not comparison or self.number >= len(comparison.runs):
             return state
-        state, run, entry = (
-            state.on_page("train"),
-            comparison.runs[self.number],
-            lineup_of(comparison).entry_of(self.number),
-        )
+        state, run = state.on_page("train"), comparison.runs[self.number]
+        entry = lineup_of(comparison).entry_of(self.number)
         for place, cursor in enumerate(document.cursors):
             if cursor.whole.latest is run.latest:
                 return state.showing(current=place).with_playable(cursor.sought(comparison.position))

@@ -48,11 +48,8 @@ class CurvesCard(BoardCard):
             plot.setAccessibleName(f"Compared {name}")
         self.splits = option_segments(controller, "split", SPLITS)
         log = option_chip(controller, "log_loss", "log", "Makes each tenfold fall look the same size.")
-        title = explained(
-            Caption(theme, heading=True),
-            "Curves",
-            "Each line is the median of its seeds, in a band from their lowest to their highest.",
-        )
+        sentence = "Each line is the median of its seeds, in a band from their lowest to their highest."
+        title = explained(Caption(theme, heading=True), "Curves", sentence)
         title.show_text("Curves", "")
         header = row(title, log, self.splits, option_segments(controller, "against", UNITS), gap=px(8))
         body = row(*self._panels.values(), gap=px(16))
@@ -79,9 +76,8 @@ class CurvesCard(BoardCard):
         self._scale = self._scale.covering(curves.tamed([stroke.line for stroke in losses], 300 if log else 3), log)
         span, unit = (0.0, board.curves.limit), board.clock.unit + "s" * (board.clock.unit == "second")
         self.plots["loss"].draw(losses, span, self._scale, unit=unit)
-        self.plots["accuracy"].draw(
-            self._strokes(board, board.curves.accuracy), span, Scale(0, 1, percent=True), unit=unit
-        )
+        accuracies = self._strokes(board, board.curves.accuracy)
+        self.plots["accuracy"].draw(accuracies, span, Scale(0, 1, percent=True), unit=unit)
         self._panels["accuracy"].setVisible(board.has_classes)
         self.splits.setVisible(board.has_test)
         for name, caption in self._names.items():

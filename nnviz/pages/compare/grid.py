@@ -53,9 +53,8 @@ def arrangement(theme: Theme, lineup: Lineup, width: int, height: int) -> Arrang
         for across in range(1, seeds + 1):
             for columns in range(1, count + 1):
                 lines, down = math.ceil(count / columns), math.ceil(seeds / across)
-                side = int(
-                    min(((width + gap) / columns - gap) / across, ((height + gap) / lines - gap - heading) / down)
-                )
+                wide, tall = (width + gap) / columns - gap, (height + gap) / lines - gap - heading
+                side = int(min(wide / across, tall / down))
                 named = heading and side * across >= px(64) and side >= px(24)
                 if named or not heading:
                     merit = side * (2.0 if named else 1.0) * (1.3 if columns == natural else 1.0)
@@ -172,12 +171,8 @@ class GridCanvas(PointedCanvas):
         for box, entry in zip(self._headings, board.lineup.entries, strict=True):
             if box.height():
                 y = box.center().y() - px(1)
-                fill_round(
-                    painter,
-                    QRectF(box.left(), y - px(5), px(10), px(10)),
-                    px(5),
-                    theme.run_colour(entry.colour, entry.shade),
-                )
+                dot = QRectF(box.left(), y - px(5), px(10), px(10))
+                fill_round(painter, dot, px(5), theme.run_colour(entry.colour, entry.shade))
                 painter.setPen(QColor(theme.ink))
                 name = fitting(painter.font(), box.width() - px(15), entry.name if roomy else entry.short)
                 draw_text(painter, box.left() + px(15), y, name)

@@ -37,20 +37,17 @@ class Invitation(BoardCard):
         offers = QGridLayout()
         offers.setSpacing(theme.px(12))
         for number, (key, title) in enumerate(OFFERS.items()):
-            offer = button(
-                title, f"Races the usual {title.lower()}.", partial(controller.dispatch, CompareSetting(key)), "offer"
-            )
+            race = partial(controller.dispatch, CompareSetting(key))
+            offer = button(title, f"Races the usual {title.lower()}.", race, "offer")
             offer.setFixedWidth(theme.px(200))
             offers.addWidget(offer, *divmod(number, 3))
         heading = label("What would you like to race?", "logo")
-        note = label(
-            "All runs get the same points, start weights and batches.\nAny setting has its own Compare button.", "label"
-        )
+        sentences = "All runs get the same points, start weights and batches.\nAny setting has its own Compare button."
+        note = label(sentences, "label")
         for text in (heading, note):
             text.setAlignment(Align.AlignCenter)
-        self.setLayout(
-            column(STRETCH, heading, note, theme.px(8), row(STRETCH, offers, STRETCH), STRETCH, gap=theme.px(12))
-        )
+        centred = row(STRETCH, offers, STRETCH)
+        self.setLayout(column(STRETCH, heading, note, theme.px(8), centred, STRETCH, gap=theme.px(12)))
 
     def display(self, frame: Frame) -> None:
         pass

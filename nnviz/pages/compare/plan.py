@@ -100,9 +100,8 @@ class PlanCard(Card):
         grid.setContentsMargins(px(16), px(10), px(16), px(10))
         grid.setHorizontalSpacing(px(18))
         grid.setVerticalSpacing(px(6))
-        numbers = row(
-            None, label("Seeds", "label"), self.seeds, px(6), label("Epochs", "label"), self.epochs, gap=px(6)
-        )
+        seeds, epochs = label("Seeds", "label"), label("Epochs", "label")
+        numbers = row(None, seeds, self.seeds, px(6), epochs, self.epochs, gap=px(6))
         for line, right in enumerate((numbers, row(self.status, self.stop, self.pins, self.clear, gap=px(6)))):
             grid.addWidget(self.axes[line], line, 0)
             grid.addLayout(right, line, 1)
@@ -134,9 +133,8 @@ class PlanCard(Card):
         plan = document.comparison.plan if document.comparison else None
         axes = plan.axes if plan else ()
         for place, control in enumerate(self.axes):
-            control.display(
-                document.settings_run(PlaybackTarget.COMPARISON).config, axes[place] if place < len(axes) else None
-            )
+            base = document.settings_run(PlaybackTarget.COMPARISON).config
+            control.display(base, axes[place] if place < len(axes) else None)
             control.setEnabled(place <= len(axes))
         for entry, number in ((self.seeds, plan and plan.seeds), (self.epochs, plan and plan.epochs)):
             entry.show_text("" if number is None else f"{number:,}")

@@ -48,9 +48,8 @@ class ResultsCanvas(PointedCanvas):
         self.boxes = self._draw_heat_map(painter, board) if self.heat_map else self._draw_bars(painter, board)
         for box, standing in self.boxes:
             if self.pointer and box.contains(self.pointer):
-                draw_callout(
-                    painter, self.theme, self.pointer, [standing.entry.name, self._text(board, standing)], self.area
-                )
+                lines = [standing.entry.name, self._text(board, standing)]
+                draw_callout(painter, self.theme, self.pointer, lines, self.area)
 
     def _draw_bars(self, painter: QPainter, board: Board) -> list[tuple[QRectF, Standing]]:
         theme, px, metrics, standings = self.theme, self.theme.px, QFontMetricsF(painter.font()), board.standings
@@ -72,13 +71,7 @@ class ResultsCanvas(PointedCanvas):
             fill_round(painter, bar, min(px(4), thick / 2), theme.run_colour(entry.colour, entry.shade))
             if worded:
                 painter.setPen(QColor(theme.ink))
-                draw_text(
-                    painter,
-                    left - px(10),
-                    y,
-                    fitting(painter.font(), names + 1, entry.short),
-                    RIGHT,
-                )
+                draw_text(painter, left - px(10), y, fitting(painter.font(), names + 1, entry.short), RIGHT)
                 draw_text(painter, box.right(), y, self._text(board, standing), RIGHT)
                 dots += [
                     (left + (right - left) * v / full, y) for v in standing.values[board.score] if len(entry.runs) > 1
@@ -103,33 +96,21 @@ class ResultsCanvas(PointedCanvas):
         for standing, depth in zip(cells, depths.tolist(), strict=True):
             line, column = standing.entry.cell
             box = QRectF(left + column * width, line * height, width - 1, height - 1)
-            painter.fillRect(
-                box, QColor(theme.notice) if math.isnan(depth) else mix(theme.card, theme.accent, 0.05 + 0.5 * depth)
-            )
+            shade = QColor(theme.notice) if math.isnan(depth) else mix(theme.card, theme.accent, 0.05 + 0.5 * depth)
+            painter.fillRect(box, shade)
             painter.setPen(QColor(theme.ink))
             if height >= px(15):
                 text = self._text(board, standing)
                 shorter = "!" if math.isnan(depth) else text.split(".")[0] if board.has_classes else text[:4]
-                draw_text(
-                    painter,
-                    box.center().x(),
-                    box.center().y(),
-                    fitting(painter.font(), width - 3, text, shorter, ""),
-                    CENTRE,
-                )
+                text = fitting(painter.font(), width - 3, text, shorter, "")
+                draw_text(painter, box.center().x(), box.center().y(), text, CENTRE)
             painter.setPen(QColor(theme.muted))
             if not column and line % math.ceil(px(15) / height) == 0:
-                draw_text(
-                    painter,
-                    left - px(8),
-                    box.center().y(),
-                    fitting(painter.font(), left - px(7), standing.entry.values[0]),
-                    RIGHT,
-                )
+                name = fitting(painter.font(), left - px(7), standing.entry.values[0])
+                draw_text(painter, left - px(8), box.center().y(), name, RIGHT)
             if not line and column % (every := math.ceil(px(44) / width)) == 0:
-                name = fitting(
-                    painter.font(), min(every * width, 2 * (self.width() - box.center().x())), standing.entry.values[1]
-                )
+                room = min(every * width, 2 * (self.width() - box.center().x()))
+                name = fitting(painter.font(), room, standing.entry.values[1])
                 draw_text(painter, box.center().x(), self.height() - px(30), name, CENTRE)
             boxes.append((box, standing))
         down, across = (title.lower() for title in board.lineup.titles)

@@ -36,13 +36,9 @@ def _numbers(standing: Standing, split: str) -> list[float]:
 def _texts(standing: Standing, split: str) -> list[str]:
     seeds, (loss, accuracy, _, epochs) = len(standing.entry.runs), _numbers(standing, split)
     partly = f" ({standing.diverged} diverged)" * (0 < standing.diverged < seeds)
-    return [
-        standing.name + partly,
-        "diverged" if standing.diverged == seeds else measure_text("loss", loss),
-        measure_text("accuracy", accuracy),
-        f"{len(standing.solved)} of {seeds}",
-        f"{epochs:,}" if standing.solved else "–",
-    ]
+    loss_text = "diverged" if standing.diverged == seeds else measure_text("loss", loss)
+    solved = [f"{len(standing.solved)} of {seeds}", f"{epochs:,}" if standing.solved else "–"]
+    return [standing.name + partly, loss_text, measure_text("accuracy", accuracy), *solved]
 
 
 class TableCard(BoardCard):
@@ -56,28 +52,24 @@ class TableCard(BoardCard):
         self._rows: list[Standing] = []
         self.measure = Picker("Goal", "What a run is judged by.", self._choose_measure)
         self.measure.setFixedWidth(theme.px(160))
-        self.value = explained(
-            Entry("", Align.AlignRight), "Goal's value", "A run has solved the task once it gets here."
-        )
+        sentence = "A run has solved the task once it gets here."
+        self.value = explained(Entry("", Align.AlignRight), "Goal's value", sentence)
         self.value.setFixedWidth(theme.px(72))
         self.value.entered.connect(self._choose_value)
-        self.table = explained(
-            LiveTable(theme, ["diverged", "Accuracy↓", "00 of 00", "Epochs↓"], [(1,), (4,)]), "Standings", TIPS[0]
-        )
+        samples = ["diverged", "Accuracy↓", "00 of 00", "Epochs↓"]
+        self.table = explained(LiveTable(theme, samples, [(1,), (4,)]), "Standings", TIPS[0])
         self.table.header.sectionClicked.connect(self._sort)
         self.table.cellClicked.connect(self._open)
         self.table.cellActivated.connect(self._open)
-        header = row(
-            label("Standings", "title"), STRETCH, label("Goal", "label"), self.measure, self.value, gap=theme.px(6)
-        )
+        title = label("Standings", "title")
+        header = row(title, STRETCH, label("Goal", "label"), self.measure, self.value, gap=theme.px(6))
         self.fill(header, self.table, main=self.table)
 
     def _choose_measure(self, measure: str) -> None:
         old = self.board.goal if self.board else None
         usual = Goal(measure, 0.95 if measure.endswith("accuracy") else 0.1)
-        self.controller.set_view(
-            goal=Goal(measure, old.value) if old and old.is_accuracy == usual.is_accuracy else usual
-        )
+        goal = Goal(measure, old.value) if old and old.is_accuracy == usual.is_accuracy else usual
+        self.controller.set_view(goal=goal)
 
     def _choose_value(self, text: str) -> None:
         if not self.board:
@@ -94,9 +86,8 @@ class TableCard(BoardCard):
     def _sort(self, column: int) -> None:
         """The best come first, and on a second click last. The first column gives the plan's own order."""
         order = (column, column in (2, 3))
-        self.controller.set_view(
-            order=(column, not order[1]) if self.controller.views[CompareState].order == order else order
-        )
+        is_second_click = self.controller.views[CompareState].order == order
+        self.controller.set_view(order=(column, not order[1]) if is_second_click else order)
 
     def _open(self, line: int) -> None:
         if self.isVisible():
@@ -121,10 +112,7 @@ class TableCard(BoardCard):
         self.table.without = () if board.has_classes else (2,)
         colours = [self.theme.run_colour(each.entry.colour, each.entry.shade) for each in self._rows]
         self.table.show_rows([_texts(each, board.split) for each in self._rows], colours)
-        usable = [
-            name
-            for name in COMMON_METRICS
-            if (board.has_test or name.startswith("train")) and (board.has_classes or name.endswith("loss"))
-        ]
+        usable = [name for name in COMMON_METRICS if board.has_test or name.startswith("train")]
+        usable = [name for name in usable if board.has_classes or name.endswith("loss")]
         self.measure.offer([(name.replace("_", " "), name) for name in usable], board.goal.measure)
         self.value.show_text(board.goal.value_text)

@@ -24,11 +24,8 @@ class RaceEdit(Action):
     def apply(self, state: State, context: Context) -> State:
         old, new = state.document.race, context.compute(self.applied_to, state.document.race)
         state = state.edited("the change of the race", Gesture(type(self).__name__, context.time), race=new)
-        return (
-            state.remarking("The race restarts from step 0. Undo brings it back.")
-            if old.reached and not new.reached
-            else state
-        )
+        restarts = old.reached and not new.reached
+        return state.remarking("The race restarts from step 0. Undo brings it back.") if restarts else state
 
 
 @dataclass(frozen=True)

@@ -35,16 +35,14 @@ def height_table(theme: Theme) -> Array:
 @cache
 def _contour_table(theme: Theme) -> Array:
     bands = [mix(theme.valley, theme.peak, band / (BANDS - 1)).name() for band in range(BANDS)]
-    return np.array(
-        [mix(band, theme.ink, 0.2 * ink / (INKS - 1)).rgb() for band in bands for ink in range(INKS)], np.uint32
-    )
+    shades = [mix(band, theme.ink, 0.2 * ink / (INKS - 1)).rgb() for band in bands for ink in range(INKS)]
+    return np.array(shades, np.uint32)
 
 
 @cache
 def _relief_table(theme: Theme) -> Array:
-    return lit_table(
-        theme, [height_table(LIGHT if theme.name != "dark" else replace(theme, valley="#8C8460", peak="#35507A"))]
-    )
+    tints = replace(theme, valley="#8C8460", peak="#35507A") if theme.name == "dark" else LIGHT
+    return lit_table(theme, [height_table(tints)])
 
 
 class LandscapeCanvas(ReliefCanvas):

@@ -47,9 +47,8 @@ class HeightScale(OpaqueWidget):
     def paint(self, painter: QPainter) -> None:
         if self.ends:
             theme = self.theme
-            colours.draw_scale(
-                painter, theme, self.width(), self.height() / 2, "loss", height_table(theme), self.ends, theme.px(70)
-            )
+            table, y = height_table(theme), self.height() / 2
+            colours.draw_scale(painter, theme, self.width(), y, "loss", table, self.ends, theme.px(70))
 
 
 class LandscapeCard(Card):
@@ -70,27 +69,18 @@ class LandscapeCard(Card):
             Picker(name, "The parameter along this axis.", partial(self._choose, axis))
             for axis, name in enumerate(("Parameter across", "Parameter up"))
         ]
-        self.pickers = frame(
-            "", row(label("u", "label"), self.weights[0], px(8), label("v", "label"), self.weights[1], gap=px(6))
-        )
+        across, up = self.weights
+        self.pickers = frame("", row(label("u", "label"), across, px(8), label("v", "label"), up, gap=px(6)))
         for picker in self.weights:
             picker.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        sources = option_segments(
-            controller, "landscape", SOURCES, lambda source: set_view(landscape=source, spot=None)
-        )
+        sources = option_segments(controller, "landscape", SOURCES, lambda name: set_view(landscape=name, spot=None))
         forms = option_segments(controller, "land_in_3d", FORMS)
         self.surface = Picker("Surface", "The loss to descend.", lambda name: controller.dispatch(ChooseSurface(name)))
         self.surface.setFixedWidth(px(164))
         self.progress = Caption(theme)
         footer = row(self.arrows, self.progress, self.scale)
-        self.fill(
-            row(sources, STRETCH, forms),
-            self.pickers,
-            row(self.surface, self.note, gap=px(12)),
-            self.canvas,
-            footer,
-            main=self.canvas,
-        )
+        header, caption = row(sources, STRETCH, forms), row(self.surface, self.note, gap=px(12))
+        self.fill(header, self.pickers, caption, self.canvas, footer, main=self.canvas)
 
     def _choose(self, axis: int, index: int) -> None:
         pair = list(chosen_weights(self.controller.run, self.controller.views[LandscapeState]))
@@ -127,9 +117,8 @@ class RacersCard(Card):
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
-        self.table = explained(
-            LiveTable(theme, ["−0.000000"] * 2 + ["0.000000"], [(1, 2)]), "Racers", "Where each optimizer is."
-        )
+        table = LiveTable(theme, ["−0.000000"] * 2 + ["0.000000"], [(1, 2)])
+        self.table = explained(table, "Racers", "Where each optimizer is.")
         self.table.show_header(["", "x", "y", "loss"], ["Where each optimizer is, and the loss there."] * 4)
         self.fill(label("Where they are", "title"), self.table, main=self.table)
 
@@ -139,9 +128,7 @@ class RacersCard(Card):
         surface, rows = frame.document.race.surface, []
         for path in landscape.paths:
             x, y = path.places[-1].tolist()
-            numbers = [
-                *(figure(v, 3) if abs(v) >= 10 else f"{round(v, 6) + 0.0:.6f}".replace("-", "−") for v in (x, y))
-            ]
+            numbers = [figure(v, 3) if abs(v) >= 10 else f"{round(v, 6) + 0.0:.6f}".replace("-", "−") for v in (x, y)]
             numbers.append(figure(float(surface.height(x, y)), 3, zeros=True))
             rows.append([path.name, *(["", "", "diverged"] if path.diverged else numbers)])
         self.table.show_rows(rows, [self.theme.run_colour(path.colour) for path in landscape.paths])
@@ -173,9 +160,8 @@ class SpotCard(Card):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.title, self.canvas = Caption(theme, heading=True), SpotCanvas(theme, controller)
-        explained(
-            self.canvas, "Network at the pointer", "Point at the landscape to see what the network there answers."
-        )
+        sentence = "Point at the landscape to see what the network there answers."
+        explained(self.canvas, "Network at the pointer", sentence)
         sentence = "The training loss of the network at this place on the plane."
         self.loss = explained(Readout(theme, "0.0000"), "", sentence)
         sentence = "The share of the paths' movement that lies along the plane. The rest leaves it, unseen."
@@ -184,7 +170,7 @@ class SpotCard(Card):
         self.fill(self.title, self.canvas, self.key, row(self.loss, self.captured), main=self.canvas)
 
     def display(self, frame: Frame) -> None:
-        if (landscape := frame[LandscapeRequest]) and landscape.best and (spot := frame[SpotRequest]):
+        if (landscape := frame[LandscapeRequest]) and (spot := frame[SpotRequest]):
             end = f"Where the path of {landscape.best.name} ends"
             is_pointing = frame.views[LandscapeState].spot is not None
             self.title.show_text(*(["The network at the pointer"] if is_pointing else [end, "At the path's end"]))
@@ -213,9 +199,8 @@ class DescentCard(Card):
         if not (landscape := frame[LandscapeRequest]):
             return
         self.landscape, toy = landscape, not landscape.study
-        self.title.setText(
-            "Train loss" if not toy else "Loss above the lowest" if frame.document.race.surface.lowest else "Loss"
-        )
+        of_surface = "Loss above the lowest" if frame.document.race.surface.lowest else "Loss"
+        self.title.setText(of_surface if toy else "Train loss")
         strokes = [Stroke(path.losses, self.theme.run_colour(path.colour, path.shade)) for path in landscape.paths]
         series = [Series(path.name, stroke.colour) for path, stroke in zip(landscape.paths, strokes, strict=True)]
         self.legend.setVisible(not toy and len(series) > 1)

@@ -58,16 +58,9 @@ class RaceForm(QFrame):
             entry.setFixedWidth(px(96))
             entry.entered.connect(partial(self._start_at, controller, axis))
         self.racers = {name: RacerControl(theme, controller, name) for name in RACERS}
-        self.setLayout(
-            column(
-                label("Start", "heading"),
-                row(label("x, y", "label"), STRETCH, *self.start.values(), gap=px(6)),
-                px(8),
-                row(label("Optimizers", "heading"), STRETCH, label("Learning rate", "note")),
-                *self.racers.values(),
-                gap=px(8),
-            )
-        )
+        start = row(label("x, y", "label"), STRETCH, *self.start.values(), gap=px(6))
+        heading = row(label("Optimizers", "heading"), STRETCH, label("Learning rate", "note"))
+        self.setLayout(column(label("Start", "heading"), start, px(8), heading, *self.racers.values(), gap=px(8)))
 
     @staticmethod
     def _start_at(controller: Controller, axis: str, text: str) -> None:

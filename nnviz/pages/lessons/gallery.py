@@ -42,11 +42,8 @@ NARROWEST, PICTURE, WORDS = 270, 170, 98  # a card's width, and the heights of i
 
 def _content(step: LessonStep) -> Exportable:
     """The card that the step is about, in a size that makes its picture wide."""
-    by_page = {
-        "backprop": FlowCard,
-        "landscape": LandscapeCard,
-        "compare": CurvesCard if step.watch == "curves" else GridCard,
-    }
+    compared = CurvesCard if step.watch == "curves" else GridCard
+    by_page = {"backprop": FlowCard, "landscape": LandscapeCard, "compare": compared}
     by_watch = {"network": NetworkCard, "gradient size": NetworkCard, "contributions": ContributionsCard}
     card = (
         GalleryCard

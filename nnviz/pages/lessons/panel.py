@@ -45,18 +45,9 @@ class LessonPanel(View):
         self._written = 0.0
         self.lesson, self.heading = Caption(theme, size=SMALL), label("", "logo")
         self.heading.setWordWrap(True)
-        leave = icon_button(
-            "close",
-            theme.muted,
-            px(30),
-            "Leave the lesson",
-            "Goes back to your own work.",
-            lambda: dispatch(LeaveLesson()),
-        )
-        self.text, self.reveal = (
-            Prose(font, theme.ink, width),
-            Prose(font, theme.ink, width - px(26)),
-        )
+        sentence = "Goes back to your own work."
+        leave = icon_button("close", theme.muted, px(30), "Leave the lesson", sentence, lambda: dispatch(LeaveLesson()))
+        self.text, self.reveal = Prose(font, theme.ink, width), Prose(font, theme.ink, width - px(26))
         self.question = label("", "title")
         self.question.setWordWrap(True)
         self.outcome = frame("outcome", row(self.reveal, margins=(px(12),)))
@@ -95,12 +86,8 @@ class LessonPanel(View):
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.area.setWidget(self._body)
         top = column(row(self.lesson, leave), self._dashes, margins=(px(MARGIN), px(10), px(MARGIN), 0))
-        bottom = column(
-            self.stray,
-            row(self.back, self.forward, gap=px(8)),
-            gap=px(8),
-            margins=(px(MARGIN), px(4), px(MARGIN), px(12)),
-        )
+        buttons = row(self.back, self.forward, gap=px(8))
+        bottom = column(self.stray, buttons, gap=px(8), margins=(px(MARGIN), px(4), px(MARGIN), px(12)))
         self.setLayout(column(top, self.area, bottom, gap=px(4)))
         controller.configured.connect(self._show_settings)
         controller.paced.connect(self._show_way)
@@ -129,12 +116,8 @@ class LessonPanel(View):
 
     def _choice(self, number: int, text: str) -> QPushButton:
         px = self.theme.px
-        choice = button(
-            "",
-            "Makes this your prediction, and plays.",
-            partial(self.controller.dispatch, GoOn(number)),
-            "choice",
-        )
+        predict = partial(self.controller.dispatch, GoOn(number))
+        choice = button("", "Makes this your prediction, and plays.", predict, "choice")
         words, mark = label(text), label("")
         words.setWordWrap(True)
         words.setFont(self.theme.font())
@@ -171,13 +154,8 @@ class LessonPanel(View):
         step, due = open_lesson.step, teaching.is_due(open_lesson) and open_lesson.presses < 2
         last = open_lesson.number + 1 == len(open_lesson.lesson.steps)
         if due:
-            first = (
-                "Show a solution"
-                if step.goal and not teaching.is_untried(self.controller.state)
-                else "Play"
-                if step.plays
-                else "Show the answer"
-            )
+            was_tried = step.goal and not teaching.is_untried(self.controller.state)
+            first = "Show a solution" if was_tried else "Play" if step.plays else "Show the answer"
             title = "Faster" if open_lesson.presses else first
         else:
             title = "Next" if not last else "Next lesson" if teaching.neighbour(open_lesson.lesson) else "Finish"
@@ -192,16 +170,8 @@ class LessonPanel(View):
         if self._step != (place := (open_lesson.lesson, open_lesson.number)):
             self._step = place
             self._lay_out(open_lesson)
-        state = (
-            place,
-            open_lesson.presses,
-            open_lesson.chosen,
-            open_lesson.reveal is None,
-            open_lesson.on_path,
-            frame.views.page,
-            min(frame.run.epoch, 1),
-            frame.run.halt,
-        )
+        progress = (open_lesson.presses, open_lesson.chosen, open_lesson.reveal is None, open_lesson.on_path)
+        state = (place, progress, frame.views.page, min(frame.run.epoch, 1), frame.run.halt)
         if state == self._state and self.controller.playing and perf_counter() < self._written + READABLE:
             return
         self._written, step = perf_counter(), open_lesson.step

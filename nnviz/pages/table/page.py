@@ -52,12 +52,8 @@ class FindingsCard(Card):
         self.text = explained(QPlainTextEdit(), "Findings", "All that is left out, skipped or filled in.")
         self.text.setReadOnly(True)
         self.text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.use = button(
-            "Use this table",
-            "Starts a new run on it. (Enter)",
-            lambda: controller.dispatch(UseTable()),
-            "primary",
-        )
+        sentence = "Starts a new run on it. (Enter)"
+        self.use = button("Use this table", sentence, lambda: controller.dispatch(UseTable()), "primary")
         cancel = button(
             "Cancel", "Goes back to the run, which is untouched. (Esc)", lambda: controller.dispatch(DiscardTable())
         )

@@ -54,10 +54,8 @@ class ScatterCanvas(Canvas):
         if not (known := np.isfinite(places).all(axis=1)).any():
             return
         plane, ratio = framing(places[known], same_units=False), self.devicePixelRatioF()
-        pixels, radius = (
-            plane.to_pixels(places[known], self.width(), self.height()),
-            markers.point_radius(self, len(places)),
-        )
+        pixels = plane.to_pixels(places[known], self.width(), self.height())
+        radius = markers.point_radius(self, len(places))
         if samples.classes:
             self._draw_classes(painter, samples.classes, pixels, targets[known], radius)
         else:

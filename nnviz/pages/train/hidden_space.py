@@ -91,18 +91,15 @@ class SpaceCanvas(Canvas):
         painter.setFont(self.theme.font(SMALL))
         painter.setPen(QColor(self.theme.ink))
         if self.morph < 1:
-            draw_text(
-                painter, px(8), px(14), "the input plane" if not self.morph else "on the way from the input plane"
-            )
+            draw_text(painter, px(8), px(14), "on the way from the input plane" if self.morph else "the input plane")
             return
         names = ["direction 1", f"direction 2 · together {space.captured:.0%} of the variance"]
         if space.neurons:
             names = [f"neuron {index + 1}" for index in space.neurons]
         taken = draw_text(painter, width - px(8), height - px(14), names[0], RIGHT)
         flat = space.problem.network.widths[space.layer] == 1
-        draw_text(
-            painter, px(8), px(14), "" if flat else fitting(painter.font(), width - px(16), names[1], "direction 2")
-        )
+        if not flat:
+            draw_text(painter, px(8), px(14), fitting(painter.font(), width - px(16), names[1], "direction 2"))
         for value in ticks(-self._reach, self._reach, 4):
             x, y = view.to_pixels(np.array([value, value]) / self._reach, width, height).tolist()
             if x < width - taken - px(28):

@@ -74,24 +74,15 @@ class GalleryCanvas(Canvas):
             colours.draw_image(painter, box, colours.ink_pixels(theme, split.points[index]))
             shown = sight and sight.row == index
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.setPen(
-                pen(
-                    theme.ink if shown else theme.negative if predicted != truth else theme.line,
-                    2 * theme.scale if shown or predicted != truth else 1,
-                )
-            )
+            rim = theme.ink if shown else theme.negative if predicted != truth else theme.line
+            painter.setPen(pen(rim, 2 * theme.scale if shown or predicted != truth else 1))
             painter.drawRoundedRect(cell, px(7), px(7))
             painter.setPen(QColor(theme.muted if predicted == truth else theme.ink))
             said = data.classes[predicted]
             right = f"{said}  {sure:.0%}" if gives_probabilities(frame.run.problem) else said
             text = right if predicted == truth else f"{said}, not {data.classes[truth]}"
-            draw_text(
-                painter,
-                cell.center().x(),
-                cell.bottom() - px(12),
-                fitting(painter.font(), cell.width(), text, said),
-                CENTRE,
-            )
+            text = fitting(painter.font(), cell.width(), text, said)
+            draw_text(painter, cell.center().x(), cell.bottom() - px(12), text, CENTRE)
 
     def _show(self, number: int) -> None:
         if self.frame and (verdicts := self.frame[VerdictsRequest]) and 0 <= number < len(verdicts.rows):
@@ -104,12 +95,7 @@ class GalleryCanvas(Canvas):
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         assert event
         columns, keys = self._shape[0], Qt.Key
-        steps = {
-            keys.Key_Left.value: -1,
-            keys.Key_Right.value: 1,
-            keys.Key_Up.value: -columns,
-            keys.Key_Down.value: columns,
-        }
+        steps: dict[int, int] = {keys.Key_Left: -1, keys.Key_Right: 1, keys.Key_Up: -columns, keys.Key_Down: columns}
         verdicts, sight = (self.frame[VerdictsRequest], self.frame[SightRequest]) if self.frame else (None, None)
         if event.key() in steps and verdicts and sight:
             self._show(int(np.argmax(verdicts.rows == sight.row)) + steps[event.key()])
@@ -165,9 +151,8 @@ class PadCanvas(Canvas):
             draw_curve(painter, points, pen(theme.ink, pad.width() / 22), Qt.PenCapStyle.RoundCap)
         if self.frame and (sight := self.frame[SightRequest]) and sight.row is None:
             problem = self.frame.run.problem
-            self._draw_answer(
-                painter, problem, np.nan_to_num(class_probabilities(problem, sight.layers[-1])) * bool(strokes)
-            )
+            probabilities = np.nan_to_num(class_probabilities(problem, sight.layers[-1]))
+            self._draw_answer(painter, problem, probabilities * bool(strokes))
 
     def _draw_answer(self, painter: QPainter, problem: Problem, probabilities: Floats) -> None:
         """Of many classes, the likeliest have a bar."""
@@ -179,18 +164,16 @@ class PadCanvas(Canvas):
             name, share = fitting(painter.font(), px(28), problem.data.classes[number]), float(probabilities[number])
             y, thick = pad.top() + (row_number + 0.5) * step, min(step * 0.6, px(20))
             fill_round(painter, QRectF(left, y - thick / 2, right - left, thick), px(4), theme.page)
-            fill_round(
-                painter, QRectF(left, y - thick / 2, (right - left) * share, thick), px(4), theme.class_colour(number)
-            )
+            bar = QRectF(left, y - thick / 2, (right - left) * share, thick)
+            fill_round(painter, bar, px(4), theme.class_colour(number))
             painter.setPen(QColor(theme.ink if share == probabilities.max() > 0 else theme.muted))
             draw_text(painter, left - px(10), y, name, RIGHT)
             if probabilities.any() and gives_probabilities(problem):
                 draw_text(painter, self.width(), y, percent(share), RIGHT)
 
     def _point(self, at: QPointF) -> tuple[float, float]:
-        x, y = np.clip(
-            np.array([at.x() - self.pad.left(), at.y() - self.pad.top()]) / self.pad.width(), 0.025, 0.975
-        ).tolist()
+        place = np.array([at.x() - self.pad.left(), at.y() - self.pad.top()]) / self.pad.width()
+        x, y = np.clip(place, 0.025, 0.975).tolist()
         return x, y
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
@@ -214,9 +197,8 @@ class PadView(View):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         hint, self.canvas = Caption(theme), PadCanvas(theme, controller)
-        hint.show_text(
-            "The diagram shows it centred and scaled, as the network gets it.", "It is centred and scaled first.", ""
-        )
+        sentence = "The diagram shows it centred and scaled, as the network gets it."
+        hint.show_text(sentence, "It is centred and scaled first.", "")
         wipe = button("Wipe", "Empties the pad. ", lambda: controller.set_view(strokes=()), "chip")
         self.setLayout(column(row(wipe, hint, gap=theme.px(10)), self.canvas, gap=theme.px(6)))
 

@@ -48,9 +48,8 @@ class TrainPage(View):
         # Without plots, only a notice needs room below.
         self._under.setVisible("plots" in cards)
         below.setMinimumHeight(self.theme.px(220) * ("plots" in cards))
-        below.setSizePolicy(
-            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored if "plots" in cards else QSizePolicy.Policy.Maximum
-        )
+        upright = QSizePolicy.Policy.Ignored if "plots" in cards else QSizePolicy.Policy.Maximum
+        below.setSizePolicy(QSizePolicy.Policy.Ignored, upright)
         share = {1: 100, 2: 45}.get(len(cards), 27) * ("plots" in cards)
         self._layout.setStretch(0, 100 - share)
         self._layout.setStretch(1, share)

@@ -153,18 +153,12 @@ class DrawableMap(MapCanvas):
             self._last = at
         elif tool == "erase":
             for step in range(steps + 1):  # a quick hand skips many pixels between two events
-                dispatch(
-                    ErasePoints(
-                        self._stroke, self._nib(at - QPointF(*(way * step / (steps + 1)).tolist()), px(RADII[tool]))
-                    )
-                )
+                place = at - QPointF(*(way * step / (steps + 1)).tolist())
+                dispatch(ErasePoints(self._stroke, self._nib(place, px(RADII[tool]))))
             self._last = at
         elif tool == "move":
-            dispatch(
-                MovePoint(
-                    self._stroke, self._nib(last, 1e-3) if last else self._nib(at, px(RADII[tool])), self._place(at)
-                )
-            )
+            nib = self._nib(last, 1e-3) if last else self._nib(at, px(RADII[tool]))
+            dispatch(MovePoint(self._stroke, nib, self._place(at)))
             self._last = at
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:

@@ -32,10 +32,8 @@ class SurfaceView(View):
         data = frame.run.problem.data
         self.which.setVisible(bool(data.classes))
         self.which.setFixedWidth(self.theme.px(250 if len(data.classes) > FEW_CLASSES else 150))
-        self.which.offer(
-            [("All classes", None), *((f"Class {name}", k) for k, name in enumerate(data.classes))],
-            frame.views[TrainState].relief_class,
-        )
+        classes = [(f"Class {name}", number) for number, name in enumerate(data.classes)]
+        self.which.offer([("All classes", None), *classes], frame.views[TrainState].relief_class)
         self.canvas.display(frame)
 
 
@@ -45,40 +43,24 @@ class SpaceView(View):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.canvas = SpaceCanvas(theme, controller)
-        self.layer = Picker(
-            "Layer", "Whose values place the points.", lambda layer: controller.set_view(space_layer=layer)
-        )
+        self.layer = Picker("Layer", "Whose values place the points.", lambda n: controller.set_view(space_layer=n))
         sentence = "A neuron for each axis, or the plane in which the points spread most."
         self.across = Picker("Across", sentence, lambda index: self._choose(0, index))
         self.up = Picker("Up", sentence, lambda index: self._choose(1, index))
-        self.slider = explained(
-            Slider(MORPH_STEPS + 1), "Morph", "From the input plane on the left to this layer's view on the right."
-        )
+        sentence = "From the input plane on the left to this layer's view on the right."
+        self.slider = explained(Slider(MORPH_STEPS + 1), "Morph", sentence)
         self.slider.setValue(MORPH_STEPS)
         self.slider.valueChanged.connect(self._dragged)
         self.animation = tween(self, 1800, self._animated)
-        play = icon_button(
-            "play",
-            theme.accent,
-            theme.px(28),
-            "Play the morph",
-            "Morphs the input plane into this layer's view.",
-            self.animation.start,
-        )
+        sentence = "Morphs the input plane into this layer's view."
+        play = icon_button("play", theme.accent, theme.px(28), "Play the morph", sentence, self.animation.start)
         gap = theme.px(6)
-        self.setLayout(
-            column(
-                row(self.layer, self.across, self.up, gap=gap),
-                self.canvas,
-                row(play, self.slider, gap=gap),
-                gap=theme.px(4),
-            )
-        )
+        pickers = row(self.layer, self.across, self.up, gap=gap)
+        self.setLayout(column(pickers, self.canvas, row(play, self.slider, gap=gap), gap=theme.px(4)))
 
     def _choose(self, axis: int, index: int | None) -> None:
-        pair = list(
-            self.canvas.space.neurons if self.canvas.space and self.canvas.space.neurons else (0, 0 if index else 1)
-        )
+        space = self.canvas.space
+        pair = list(space.neurons if space and space.neurons else (0, 0 if index else 1))
         pair[axis] = index or 0
         self.controller.set_view(space_neurons=None if index is None else tuple(pair))
 
@@ -99,10 +81,8 @@ class SpaceView(View):
             return
         network = space.problem.network
         width, layers = network.widths[space.layer], range(1, len(network.widths))
-        self.layer.offer(
-            [(layer_name(network, layer).capitalize().replace("Output", "Output sums"), layer) for layer in layers],
-            space.layer,
-        )
+        names = [(layer_name(network, layer).capitalize().replace("Output", "Output sums"), layer) for layer in layers]
+        self.layer.offer(names, space.layer)
         neurons: list[tuple[str, int | None]] = [(f"Neuron {index + 1}", index) for index in range(width)]
         self.across.offer([("Projection", None)] * (width > 2) + neurons, space.neurons[0] if space.neurons else None)
         self.up.setVisible(bool(space.neurons) and width > 1)

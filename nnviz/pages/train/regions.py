@@ -114,20 +114,13 @@ class RegionsCard(Card):
         self.draw.setCheckable(True)
         self.pen_bar: PenBar | None = None
         self.axes = AxesBar(theme, controller)
-        self.first = explained(
-            Readout(theme, "100.0%"),
-            "",
-            "The share of points that the network gets right; for a regression, the training loss.",
-        )
-        self.second = explained(
-            Readout(theme, "100.0%"),
-            "",
-            "The mean loss over these points, without any penalty. A regression's is of the standardized label.",
-        )
+        sentence = "The share of points that the network gets right; for a regression, the training loss."
+        self.first = explained(Readout(theme, "100.0%"), "", sentence)
+        sentence = "The mean loss over these points, without any penalty. A regression's is of the standardized label."
+        self.second = explained(Readout(theme, "100.0%"), "", sentence)
         self.switches = {name: self._switch(name) for name in SWITCHES}
-        footer = row(
-            self.first, self.second, column(STRETCH, *self.switches.values(), STRETCH, gap=2), gap=theme.px(10)
-        )
+        switches = column(STRETCH, *self.switches.values(), STRETCH, gap=2)
+        footer = row(self.first, self.second, switches, gap=theme.px(10))
         footer.addStrut(3 * self.switches["hard"].sizeHint().height() + 4)
         self._stage = column(self.axes, self.canvas, gap=theme.px(5))
         self.key = ClassKey(theme)
@@ -181,12 +174,8 @@ class RegionsCard(Card):
             switch.setVisible(shown and name not in hidden)
         fit = "Decision regions" if data.classes else "Fitted curve" if data.is_line else "Fitted surface"
         heights = "Probabilities" if gives_probabilities(problem) else "Outputs"
-        titles = {
-            "surface": heights if data.classes else fit,
-            "hidden": "A layer's view",
-            "gallery": "Answers",
-            "pad": "Your digit",
-        }
+        surface = heights if data.classes else fit
+        titles = {"surface": surface, "hidden": "A layer's view", "gallery": "Answers", "pad": "Your digit"}
         self.title.show_text(titles.get(picture, fit), "Regions" * (picture == "map" and bool(data.classes)), "")
 
     def requests(self) -> Requests:

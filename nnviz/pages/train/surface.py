@@ -76,9 +76,8 @@ class SurfaceCanvas(ReliefCanvas):
 
     def _place_names(self, classes: tuple[str, ...], relief: Relief) -> dict[int, Floats]:
         codes = self._names.sample(relief.codes, self.area, self.area)
-        return self._names.places(
-            classes, np.where(tones_of(codes) > PALEST_NAMED * TONES, classes_of(codes), NO_CLASS), self.area
-        )
+        winners = np.where(tones_of(codes) > PALEST_NAMED * TONES, classes_of(codes), NO_CLASS)
+        return self._names.places(classes, winners, self.area)
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
         assert event
@@ -113,9 +112,7 @@ class SurfaceCanvas(ReliefCanvas):
         for split in [data.test] * frame.views[MapState].test_points + [data.train]:
             targets = split.targets[drawn(split)]
             unit = terrain.plane.to_unit(terrain.plane.places(split, drawn(split))) * (1, not data.is_line)
-            spots = (
-                terrain.on_surface(unit) if data.classes else np.column_stack([unit, (targets - low) / (high - low)])
-            )
+            spots = terrain.on_surface(unit) if data.classes else np.c_[unit, (targets - low) / (high - low)]
             seen, radius = ~relief.hides(spots), 0.8 * markers.point_radius(self, len(data.train))
             pixels, test = self.project(relief, spots[seen]), split is data.test
             markers.draw_points(painter, self, problem, pixels, targets[seen], radius, test, frame.lit_class)

@@ -65,14 +65,8 @@ class Drawing:
         metrics, longest = QFontMetricsF(self._font), size.width() / 7
         picture = problem.data.samples.picture
         named = network.widths[0] * px(20) <= size.height() and not picture
-        self._inputs = (
-            [
-                fitting(self._font, size.width() / 5, name, re.sub(r"^.*=", "…=", name))
-                for name in input_labels(problem, True)
-            ]
-            if named
-            else []
-        )
+        labels = input_labels(problem, True) if named else []
+        self._inputs = [fitting(self._font, size.width() / 5, name, re.sub(r"^.*=", "…=", name)) for name in labels]
         classes = problem.data.classes
         self._outputs = [fitting(self._font, longest, name) for name in classes] or ["ŷ"]
         self.many = ManyOutputs(theme, classes, size, ratio) if len(classes) > FEW_CLASSES else None
@@ -81,15 +75,8 @@ class Drawing:
         if self.many:
             right = self.many.width
         spare = max(size.width() / (3.5 * len(network.widths)) - px(30), 0) * (not picture and left < px(100))
-        self.geometry = Geometry(
-            network,
-            left + spare,
-            size.width() - right - spare / 2,
-            size.height(),
-            theme.scale,
-            wide,
-            picture.side if picture else 0,
-        )
+        ends, side = (left + spare, size.width() - right - spare / 2), picture.side if picture else 0
+        self.geometry = Geometry(network, *ends, size.height(), theme.scale, wide, side)
 
     def edges(self, painter: QPainter, edges: Ints, values: Floats, limit: float, faded: bool = False) -> None:
         """Colour gives the sign; depth and thickness give the size."""
@@ -167,13 +154,8 @@ class Drawing:
             painter.drawRoundedRect(box, place.tile / 7, place.tile / 7)
             if values is not None and size >= 9:
                 painter.setPen(QColor(theme.ink))
-                draw_text(
-                    painter,
-                    box.center().x(),
-                    box.center().y(),
-                    f"{value:.0%}" if shares else short(value, digits),
-                    CENTRE,
-                )
+                text = f"{value:.0%}" if shares else short(value, digits)
+                draw_text(painter, box.center().x(), box.center().y(), text, CENTRE)
 
     def _answer_shades(self, outputs: Floats) -> Array:
         """Each output has its class's colour. A lone one has the predicted class's, as deep as its lead."""

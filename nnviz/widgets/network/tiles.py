@@ -22,10 +22,8 @@ def layer_scale(
     if layer < len(network.shapes) or not problem.data.classes:
         middle, reach = colour_ranges(problem)[layer]
         unbounded = 0 < layer < len(network.shapes) and not network.activations[layer - 1].bounded
-        return (colours.size_table if unbounded else colours.signed_table)(theme, depth), (
-            middle - reach,
-            middle + reach,
-        )
+        table = colours.size_table if unbounded else colours.signed_table
+        return table(theme, depth), (middle - reach, middle + reach)
     if network.widths[-1] == 1:
         return colours.diverging(theme, theme.classes[0], theme.classes[1], depth), output_ends(problem)
     return colours.ramp(theme, theme.class_colour(neuron), depth), (0.0, 1.0)

@@ -8,14 +8,15 @@ import numpy as np
 import pytest
 
 import nnviz
-from nnviz.analysis.backprop.walk import Walk, stages_of, work_out
 from nnviz.analysis.edges import Parameter
 from nnviz.analysis.fields import Neuron
+from nnviz.analysis.walk import Walk
 from nnviz.app.edits import PERCEPTRON, RestartRun
 from nnviz.errors import InputError
 from nnviz.nn.activations import Activation
 from nnviz.nn.optimizers import Optimizer
 from nnviz.pages.backprop.actions import StartWorkedExample, StepOnPoint
+from nnviz.pages.backprop.compute.walk import stages_of, work_out
 from nnviz.training.metrics import computing, never
 from tests.calculator import calculate, read
 from tests.data.test_data import ALL_FEATURES
@@ -111,7 +112,9 @@ def test_the_worked_example_comes_out_to_its_digits():
     ]
     ((before, after),) = update.sheet.table
     assert (before.text, after.text, update.sheet.footnote) == ("0.729777", "0.703162", "2 of the 4 points improve")
-    np.testing.assert_array_equal(RestartRun()(run.trained(3), never).latest.parameters, run.latest.parameters)
+    np.testing.assert_array_equal(
+        RestartRun().applied_to(run.trained(3), never).latest.parameters, run.latest.parameters
+    )
 
 
 def test_the_paths_shown_are_the_strongest_of_all():

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from PyQt6.QtCore import Qt
 
-from nnviz.analysis.backprop.flow import perceptron_line
-from nnviz.analysis.backprop.walk import Walk
 from nnviz.analysis.edges import Parameter
 from nnviz.analysis.fields import Neuron
 from nnviz.analysis.pictures import MapRequest
+from nnviz.analysis.walk import Walk
 from nnviz.app.edits import PERCEPTRON
 from nnviz.pages.backprop.actions import choose
+from nnviz.pages.backprop.compute.flow import perceptron_line
 from nnviz.pages.backprop.compute.requests import WorkingRequest
 from nnviz.pages.backprop.state import BackpropState
 from tests.calculator import calculate, read

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from nnviz.analysis.backprop.walk import Walk
 from nnviz.analysis.outputs import answer_lines
 from nnviz.analysis.pictures import MapRequest, ProbeRequest
 from nnviz.analysis.view_state import MapState
+from nnviz.analysis.walk import Walk
 from nnviz.pages.train.compute.pictures import TerrainRequest
 from nnviz.pages.train.network.live import describe
 from nnviz.storage.links import read_link

@@ -13,6 +13,7 @@ from nnviz.analysis.fields import Neuron
 from nnviz.analysis.pictures import MapRequest, ProbeRequest
 from nnviz.app.edits import PERCEPTRON
 from nnviz.app.playback import ShowPage
+from nnviz.lessons.schema import PLOTS
 from nnviz.pages.backprop.compute.requests import WorkingRequest
 from nnviz.pages.compare.actions import Vary
 from nnviz.pages.lessons.ring import Ring
@@ -20,6 +21,7 @@ from nnviz.pages.train.compute.hidden_space import SpaceRequest
 from nnviz.pages.train.compute.inspection import InspectionRequest
 from nnviz.pages.train.compute.pictures import ReliefRequest
 from nnviz.pages.train.compute.spreads import SpreadsRequest
+from nnviz.pages.train.plots.row import CHOICES
 from nnviz.shell.controls.remark import Remark
 from nnviz.widgets.theme import THEMES, mix
 from nnviz.widgets.view import OpaqueWidget
@@ -237,3 +239,12 @@ def test_drawing_frames_leaks_nothing(user):
     user.click("Step an epoch")
     before = frames(2)
     assert frames(20) - before < 20
+
+
+def test_a_plot_is_chosen_and_saved_by_its_id_whatever_its_title(open_window, monkeypatch):
+    assert list(CHOICES) == [name.capitalize() for name in PLOTS]
+    monkeypatch.setattr(CHOICES["Confusion"], "TITLE", "Verwechslung")
+    user = open_window()
+    user.menu("Accuracy", "Verwechslung")
+    assert user.controller.views.saved()["plots"] == ("Loss", "Confusion", "Gradient size")
+    assert user.window.body.pages.train.plots.cards["Confusion"].title.text() == "Verwechslung"

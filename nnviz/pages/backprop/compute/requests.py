@@ -1,10 +1,11 @@
 """What the Backprop page asks for."""
 
-from nnviz.analysis.backprop.walk import Walk, Worked, work_out
 from nnviz.analysis.edges import strongest_edges
 from nnviz.analysis.frame import FrameMaker, Request
 from nnviz.analysis.pictures import Quantity, Wiring
+from nnviz.analysis.walk import Walk
 from nnviz.arrays import Floats
+from nnviz.pages.backprop.compute.walk import Worked, work_out
 
 SHOWN_AT: dict[str, Quantity] = {"gradient": "gradients", "update": "updates", "rule": "updates"}  # by kind of stage
 

@@ -7,7 +7,6 @@ from time import perf_counter
 from nnviz.analysis.frame import FrameMaker, Request
 from nnviz.analysis.thumbnails import Thumbnail, thumbnail_of
 from nnviz.training.checkpoint import Checkpoint
-from nnviz.training.metrics import Interrupt
 from nnviz.training.run import Run
 
 TIME = {False: 0.0012, True: 0.03}  # seconds for all the pictures of a frame: while training, and at rest
@@ -50,20 +49,18 @@ class GridRequest(Request[Tiles], frozen=True):
         while outdated and perf_counter() < deadline:
             run = runs[number := outdated.pop(0)]
             tile, wanted = tiles[number], min(epoch, run.epoch)
-            moment = (
-                tile.moment if tile and _holds(tile, run, epoch, 0) else _moment(run, wanted, fine, maker.interrupt)
-            )
+            moment = tile.moment if tile and _holds(tile, run, epoch, 0) else _moment(run, wanted, maker)
             loss_function, seconds = run.problem.loss_function(moment.training), TIME[fine] / (1 if fine else len(runs))
             picture = thumbnail_of(moment.problem, loss_function, moment.parameters, self.pixels, seconds)
             tiles[number] = Tile(picture, moment, perf_counter(), sharp)
         return tiles, bool(outdated)
 
 
-def _moment(run: Run, epoch: int, exact: bool, interrupt: Interrupt) -> Checkpoint:
+def _moment(run: Run, epoch: int, maker: FrameMaker) -> Checkpoint:
     """While the timeline is dragged, the last checkpoint stands in where a replay would take long."""
-    if exact or epoch == run.epoch:
-        return run.at(epoch, interrupt)
-    return run.replay(run.stored(epoch), epoch, deadline=perf_counter() + 0.0004, interrupt=interrupt)[0]
+    if maker.fine or epoch == run.epoch:
+        return run.at(epoch, maker.interrupt)
+    return run.replay(run.stored(epoch), epoch, deadline=perf_counter() + 0.0004, interrupt=maker.interrupt)[0]
 
 
 def _holds(tile: Tile | None, run: Run, epoch: int, sharp: int) -> bool:

@@ -75,8 +75,11 @@ class LossLandscape:
     # Of a network:
     study: Study | None = None
     slice: Slice | None = None  # that the paths are drawn on
-    best: Path | None = None  # the one with the lowest loss
     captured: float = np.nan
+
+    @property
+    def best(self) -> Path:
+        return min(self.paths, key=lambda path: float(path.losses[1][-1]))
 
 
 def height_map_of(
@@ -96,9 +99,8 @@ def height_map_of(
         shrink = 1.0 if sharp else min(1.0, LIVE_PIXELS / max(pixels))
         plane = plane.fitted(*pixels)
         heights = shares(plane, max(round(pixels[0] * shrink), 4), max(round(pixels[1] * shrink), 4))
-        return HeightMap(
-            source, viewpoint, sharp, plane, levels, contour_codes(heights, shrink * max(pixels) / 900), None
-        )
+        contours = contour_codes(heights, shrink * max(pixels) / 900)
+        return HeightMap(source, viewpoint, sharp, plane, levels, contours, None)
     side = TERRAIN_CELLS[sharp]
     heights = shares(plane, side, side).astype(np.float32)
     terrain = relief.Terrain(heights, heights, np.zeros((side, side), int), (levels.low, levels.high), "loss", plane)

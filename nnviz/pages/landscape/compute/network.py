@@ -115,30 +115,15 @@ def network_landscape(
     ground = _ground(survey, viewpoint, fine, earlier.ground if earlier else None)
     # The paths belong on the plane of the picture, which stays until the next one has heights to show.
     shown = ground.source.slice if ground and isinstance(ground.source, Survey) else survey.slice
-    paths = [
-        Path(
-            walker.name,
-            walker.colour,
-            shown.places(traced),
-            curves.until(curves.line(walker.run.history.outline, "train_loss"), walker.epoch),
-            walker.shade,
-            has_diverged(walker.run, walker.epoch),
-        )
-        for walker, traced in zip(walkers, study.traced, strict=True)
-    ]
+    paths = []
+    for walker, traced in zip(walkers, study.traced, strict=True):
+        losses = curves.until(curves.line(walker.run.history.outline, "train_loss"), walker.epoch)
+        diverged = has_diverged(walker.run, walker.epoch)
+        paths.append(Path(walker.name, walker.colour, shown.places(traced), losses, walker.shade, diverged))
     comparing = state.playback_target(document) == PlaybackTarget.COMPARISON
     limit = document.comparison.length if document.comparison and comparing else None
-    return LossLandscape(
-        ("u", "v"),
-        ground,
-        paths,
-        max(limit or curves.epoch_limit(document.cursor.whole), 1),
-        _notes(len(walkers), count, bool(indices)),
-        study=study,
-        slice=shown,
-        best=min(paths, key=lambda path: float(path.losses[1][-1])),
-        captured=shown.captured(study.traced),
-    )
+    span, notes = max(limit or curves.epoch_limit(document.cursor.whole), 1), _notes(len(walkers), count, bool(indices))
+    return LossLandscape(("u", "v"), ground, paths, span, notes, (), study, shown, shown.captured(study.traced))
 
 
 def _studied(

@@ -50,7 +50,7 @@ class SpotRequest(Request[Spot], frozen=True):
 
     def compute(self, maker: FrameMaker, earlier: Spot | None) -> Spot | None:
         landscape = maker.answer_to(LandscapeRequest)
-        if not landscape or not (plane := landscape.slice) or not landscape.best:
+        if not landscape or not (plane := landscape.slice):
             return None
         place = np.array(self.place) if self.place else landscape.best.places[-1]
         source, seconds = (plane, place.tolist(), self.pixels), 0.02 if maker.fine else 0.0005

@@ -64,9 +64,8 @@ def weight_slice(problem: Problem, loss_function: Loss, path: Floats, indices: t
     origin, directions = path[-1].astype(float), np.zeros((2, path.shape[1]))
     origin[list(indices)], directions[(0, 1), indices] = 0.0, 1.0
     places = path[:, list(indices)]
-    return Slice(
-        problem, loss_function, origin, directions, _framing(np.vstack([places, places[-1] - 1.5, places[-1] + 1.5]), 0)
-    )
+    plane = _framing(np.vstack([places, places[-1] - 1.5, places[-1] + 1.5]), 0)
+    return Slice(problem, loss_function, origin, directions, plane)
 
 
 def main_slice(problem: Problem, loss_function: Loss, paths: Sequence[Floats], earlier: Slice | None) -> Slice:

@@ -55,6 +55,5 @@ def race_landscape(race: Race, viewpoint: Viewpoint, fine: bool, earlier: LossLa
     sharp = fine or not before or before.source is not surface or bool(before.relief) != bool(viewpoint.camera)
     ground = height_map_of(surface, *_frame(surface), partial(_shares, surface), viewpoint, sharp, before)
     notes = (f"f = {surface.formula}.  {surface.remark}", f"f = {surface.formula}")
-    return LossLandscape(
-        ("x", "y"), ground, [_path(race, name) for name in race.trails], race.length, notes, surface.minima
-    )
+    paths = [_path(race, name) for name in race.trails]
+    return LossLandscape(("x", "y"), ground, paths, race.length, notes, surface.minima)

@@ -36,19 +36,14 @@ class Space:
 def _material(data: Dataset, plane: Plane) -> tuple[Array, Floats, Floats]:
     """The points' targets, and everything's place on the plane and inputs."""
     rows = drawn(data.train, MOST_POINTS)
-    fixed, moving = (
-        grid.ravel() for grid in np.meshgrid(np.linspace(-1, 1, LINES), np.linspace(-1, 1, ALONG), indexing="ij")
-    )
+    fixed, moving = np.repeat(np.linspace(-1, 1, LINES), ALONG), np.tile(np.linspace(-1, 1, ALONG), LINES)
     grid = np.vstack([np.column_stack([moving, fixed]), np.column_stack([fixed, moving])]) * 0.9
     before = np.vstack([plane.to_unit(plane.places(data.train, rows)), grid])
     if data.is_line:
         before[:, 1] = 0.0
     x, y = (grid * plane.reach + plane.centre).T
-    return (
-        data.train.targets[rows],
-        before,
-        np.vstack([data.train.inputs[rows], plane.inputs_at(x, y)]).astype(np.float32),
-    )
+    inputs = np.vstack([data.train.inputs[rows], plane.inputs_at(x, y)]).astype(np.float32)
+    return data.train.targets[rows], before, inputs
 
 
 class SpaceRequest(Request[Space], frozen=True):

@@ -97,9 +97,7 @@ class SightRequest(Request[Sight], frozen=True):
             first = verdicts.rows[0] if verdicts and len(verdicts.rows) else _by_turns(data)[0]
             row = state.image if state.image is not None and state.image < len(judged(data)) else int(first)
             image = judged(data).points[row]
-        parameters, inputs = (
-            maker.moment(state.switched_off).parameters,
-            data.encoding.encode(image[None], problem.dtype),
-        )
+        parameters = maker.moment(state.switched_off).parameters
+        inputs = data.encoding.encode(image[None], problem.dtype)
         layers = layer_values(problem, maker.run.loss_function, parameters, inputs)
         return Sight(image, [layer[:, 0] for layer in layers], row)

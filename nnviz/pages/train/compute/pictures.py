@@ -51,10 +51,8 @@ class TilesRequest(Request[list[Floats]], frozen=True):
             return None
         cells = fields.affordable_cells(problem.network, TILE_TIME[fine], live=not fine)
         side = max(8, min(self.pixels, math.isqrt(cells), self.pixels if fine else 32))
-        size = (side, 1 if problem.data.is_line else side)
-        return fields.layer_fields(
-            problem, maker.run.loss_function, parameters, plane_of(problem.data, self.axes), size
-        )
+        plane, size = plane_of(problem.data, self.axes), (side, 1 if problem.data.is_line else side)
+        return fields.layer_fields(problem, maker.run.loss_function, parameters, plane, size)
 
 
 class TerrainRequest(Request[Terrain], frozen=True):

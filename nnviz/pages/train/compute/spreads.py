@@ -33,15 +33,10 @@ def _quantiles(checkpoint: Checkpoint) -> Floats:
         quantiles: Floats = np.sort(weights, axis=None)[np.round(QUANTILES * (weights.size - 1)).astype(int)]
         return quantiles
 
-    flats = (
-        checkpoint.parameters,
-        0 * checkpoint.parameters if checkpoint.problem.empty else np.abs(next_gradient(checkpoint).gradient),
-    )
-    return np.nan_to_num(
-        [[of(weights) for weights, _ in checkpoint.problem.network.weights_and_biases(flat)] for flat in flats],
-        posinf=0,
-        neginf=0,
-    )
+    parameters, network = checkpoint.parameters, checkpoint.problem.network
+    sizes = 0 * parameters if checkpoint.problem.empty else np.abs(next_gradient(checkpoint).gradient)
+    found = [[of(weights) for weights, _ in network.weights_and_biases(flat)] for flat in (parameters, sizes)]
+    return np.nan_to_num(found, posinf=0, neginf=0)
 
 
 def _still_true(earlier: Spreads, run: Run) -> dict[float, Floats]:

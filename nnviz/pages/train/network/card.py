@@ -29,11 +29,8 @@ class NetworkCard(Card):
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
-        self.title = title = explained(
-            label("Network", "title"),
-            "Network",
-            "Each square is a neuron, and shows its value at every place on the map.",
-        )
+        sentence = "Each square is a neuron, and shows its value at every place on the map."
+        self.title = title = explained(label("Network", "title"), "Network", sentence)
         self.subtitle = Caption(theme)
         switch = option_segments(controller, "edges", QUANTITIES)
         self._needed = theme.px(430)  # for the title beside the switch

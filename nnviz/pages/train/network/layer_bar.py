@@ -28,9 +28,8 @@ class LayerBar(QWidget):
         super().__init__()
         self._theme, self._width, self._controller = theme, 0, controller
         self.setFixedHeight(theme.px(TITLE_HEIGHT + STEPPER_HEIGHT + 3))
-        self._inputs = explained(
-            label("", "note"), "Inputs", "What the network is told. A prime marks a standardized input."
-        )
+        sentence = "What the network is told. A prime marks a standardized input."
+        self._inputs = explained(label("", "note"), "Inputs", sentence)
         self._output = explained(label("", "note"), "Output", "The layer that gives the network's answer.")
         self.add = button("+ layer", "Adds a hidden layer.", lambda: controller.dispatch(AddLayer()), "add")
         self.headings = [_Heading(theme, controller, layer, self) for layer in range(MAX_LAYERS)]
@@ -61,9 +60,8 @@ class LayerBar(QWidget):
         between = room >= px(STEPPER_WIDTH + 90)
         self.add.setText("+ layer" if room >= px(90) else "+")
         self.add.setFixedSize(px(70 if room >= px(90) else 28), px(STEPPER_HEIGHT - 2))
-        self.add.setVisible(
-            len(network.activations) < MAX_LAYERS and "network.hidden" not in self._controller.document.cursor.hidden
-        )
+        is_hidden = "network.hidden" in self._controller.document.cursor.hidden
+        self.add.setVisible(len(network.activations) < MAX_LAYERS and not is_hidden)
         self._put(self.add, (middles[-2] + middles[-1]) / 2 if between else middles[-1], px(TITLE_HEIGHT + 2))
 
     def _put(self, widget: QWidget, middle: float, top: int) -> None:
@@ -79,23 +77,12 @@ class _Heading:
         self.title = button("", "Opens this layer's menu: its activation, and adding or removing it.", style="flat")
         self.title.setAccessibleName(f"Menu of {name}")
         attach_menu(self.title, self._fill_menu)
-        self.fewer, self.more = (
-            icon_button(
-                picture,
-                theme.ink,
-                size,
-                f"{verb} {name}",
-                tip,
-                partial(controller.dispatch, WidenLayer(layer, by)),
-            )
-            for picture, verb, by, tip in (
-                ("minus", "Narrow", -1, "Removes a neuron. With the last one goes the layer."),
-                ("plus", "Widen", 1, "Adds a neuron."),
-            )
-        )
-        self.count = explained(
-            Entry(align=Align.AlignCenter), f"Neurons in {name}", "Type the number of neurons; 0 removes the layer."
-        )
+        narrow, widen = (partial(controller.dispatch, WidenLayer(layer, by)) for by in (-1, 1))
+        sentence = "Removes a neuron. With the last one goes the layer."
+        self.fewer = icon_button("minus", theme.ink, size, f"Narrow {name}", sentence, narrow)
+        self.more = icon_button("plus", theme.ink, size, f"Widen {name}", "Adds a neuron.", widen)
+        sentence = "Type the number of neurons; 0 removes the layer."
+        self.count = explained(Entry(align=Align.AlignCenter), f"Neurons in {name}", sentence)
         self.count.entered.connect(lambda text: controller.dispatch(SetWidth(layer, typed_number(text, True))))
         self.stepper = QFrame()
         self.stepper.setObjectName("stepper")
@@ -107,16 +94,10 @@ class _Heading:
     def display(self, width: int, activation: Activation, room: int) -> None:
         px, font, number = self._theme.px, self._theme.font(SMALL), self.layer + 1
         self._activation = activation
-        versions = (
-            f"Hidden {number} · {activation.title}",
-            f"{number} · {activation.title}",
-            activation.title,
-            f"{number}",
-        )
-        self.title.setText(fitting(font, room - px(14), *versions))
-        self.title.setFixedSize(
-            min(QFontMetrics(font).horizontalAdvance(self.title.text()) + px(14), room), px(TITLE_HEIGHT)
-        )
+        versions = (f"Hidden {number} · {activation.title}", f"{number} · {activation.title}", activation.title)
+        self.title.setText(fitting(font, room - px(14), *versions, str(number)))
+        needed = QFontMetrics(font).horizontalAdvance(self.title.text()) + px(14)
+        self.title.setFixedSize(min(needed, room), px(TITLE_HEIGHT))
         self.count.show_text(str(width))
         roomy = room >= px(STEPPER_WIDTH)
         self.fewer.setVisible(roomy)

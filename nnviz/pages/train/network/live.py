@@ -66,11 +66,8 @@ class LiveDiagram(DiagramCanvas):
 
     def pointed(self) -> None:
         target = self.target
-        self.controller.set_view(
-            focus=target if isinstance(target, Neuron) else None,
-            inspecting=isinstance(target, Parameter),
-            lit_class=self.pointed_class,
-        )
+        focus = target if isinstance(target, Neuron) else None
+        self.controller.set_view(focus=focus, inspecting=isinstance(target, Parameter), lit_class=self.pointed_class)
 
     def activate(self) -> None:
         if isinstance(self.target, Parameter) and self.frame:
@@ -132,10 +129,8 @@ def describe(frame: Frame, target: Target) -> list[str]:
         if not (scaling := problem.data.encoding.inputs):
             return [f"Input {name}, as it is"]
         mean, spread = float(scaling.mean[target.index]), float(scaling.spread[target.index])
-        return [
-            f"Input {name}, standardized",
-            f"({name} {'−' if mean >= 0 else '+'} {figure(abs(mean), 6)}) / {figure(spread, 6)}",
-        ]
+        formula = f"({name} {'−' if mean >= 0 else '+'} {figure(abs(mean), 6)}) / {figure(spread, 6)}"
+        return [f"Input {name}, standardized", formula]
     bias = float(frame.run.latest.parameters[Parameter(target, None).index(problem.network)])
     lines = [name[0].upper() + name[1:], f"bias  {figure(bias, 6, zeros=True)}"]
     if sight:

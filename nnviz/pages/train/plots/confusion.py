@@ -134,11 +134,8 @@ class ConfusionCanvas(PointedCanvas):
         theme, px, box, names, mark = self.theme, self.theme.px, self.box, self._names, self._mark_room
         metrics, numbers = QFontMetricsF(font), np.arange(len(names))
         width, height = box.width() / len(names), box.height() / len(names)
-        xs, ys, below = (
-            box.left() + (numbers + 0.5) * width,
-            box.top() + (numbers + 0.5) * height,
-            box.bottom() + px(10),
-        )
+        xs, ys = box.left() + (numbers + 0.5) * width, box.top() + (numbers + 0.5) * height
+        below = box.bottom() + px(10)
         painter.setFont(font)
         painter.setPen(QColor(theme.ink))
         every = math.ceil((0.85 if mark else 1.1) * font.pixelSize() / height)
@@ -180,11 +177,7 @@ class ConfusionCard(PlotCard):
 
     def display(self, frame: Frame) -> None:
         theme = self.theme
-        self.show_legend(
-            [
-                Series(name, mix(theme.card, colour, 0.55).name())
-                for name, colour in (("right", theme.accent), ("wrong", theme.negative))
-            ]
-        )
+        right, wrong = (mix(theme.card, colour, 0.55).name() for colour in (theme.accent, theme.negative))
+        self.show_legend([Series("right", right), Series("wrong", wrong)])
         self.canvas.frame = frame
         self.canvas.update()

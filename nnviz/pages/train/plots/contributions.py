@@ -44,9 +44,8 @@ class ContributionsCard(PlotCard):
         some = f"the {len(strokes)} largest of {found.count}" if len(strokes) < found.count else "each neuron"
         self.show_legend([Series(some, colours[0]), Series("sum", theme.ink)])
         span, name = (float(found.x[0]), float(found.x[-1])), frame.run.problem.data.samples.columns[0]
-        self.plot.draw(
-            [*strokes, Stroke((found.x, found.total), theme.ink)], span, Scale(-self._limit, self._limit), unit=name
-        )
+        strokes.append(Stroke((found.x, found.total), theme.ink))
+        self.plot.draw(strokes, span, Scale(-self._limit, self._limit), unit=name)
 
     def describe(self, position: float) -> tuple[float, list[str]] | None:
         if not (found := self.found):

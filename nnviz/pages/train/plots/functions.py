@@ -45,9 +45,8 @@ class FunctionCanvas(PointedCanvas):
         if self.counts is not None:
             width = box.width() / len(self.counts)
             for number, share in enumerate((self.counts / max(self.counts.max(), 1)).tolist()):
-                bar = QRectF(
-                    box.left() + number * width, box.bottom() - share * box.height(), width - 1, share * box.height()
-                )
+                tall = share * box.height()
+                bar = QRectF(box.left() + number * width, box.bottom() - tall, width - 1, tall)
                 painter.fillRect(bar, mix(theme.card, theme.muted, 0.28))
         painter.setFont(theme.font(SMALL))
         for value in ticks(low, high, max(2, int(box.height() / px(34)))):
@@ -64,22 +63,14 @@ class FunctionCanvas(PointedCanvas):
         for (_, *colours), pair in zip(self.functions, lines, strict=True):
             for derivative, (colour, values) in enumerate(zip(colours, pair, strict=True)):
                 if colour:
-                    points = np.column_stack(
-                        [
-                            box.center().x() + z / self.reach * box.width() / 2,
-                            box.top() + (high - np.clip(values, -99, 99)) * per_unit,
-                        ]
-                    )
+                    xs = box.center().x() + z / self.reach * box.width() / 2
+                    points = np.column_stack([xs, box.top() + (high - np.clip(values, -99, 99)) * per_unit])
                     ends = np.hstack([points[:-1], points[1:]])[:: 1 + (derivative and colour == colours[0])]
-                    ends = ends[
-                        (np.abs(ends[:, 3] - ends[:, 1]) < 0.45 * per_unit)
-                        | (self.counts is not None)
-                        | (not derivative)
-                    ]  # not across a jump
+                    if derivative and self.counts is None:  # No line is drawn across a jump.
+                        ends = ends[np.abs(ends[:, 3] - ends[:, 1]) < 0.45 * per_unit]
                     stroke = pen(colour, 2.4 * theme.scale)
-                    stroke.setCapStyle(
-                        Qt.PenCapStyle.FlatCap if derivative and colour == colours[0] else Qt.PenCapStyle.SquareCap
-                    )
+                    is_dotted = derivative and colour == colours[0]
+                    stroke.setCapStyle(Qt.PenCapStyle.FlatCap if is_dotted else Qt.PenCapStyle.SquareCap)
                     draw_lines(painter, ends, np.zeros(len(ends), int), [stroke])
         painter.setClipping(False)
         if self.pointer:
@@ -112,17 +103,13 @@ class GalleryCard(PlotCard):
     def _fill_menu(self, menu: QMenu) -> None:
         shown = self.controller.views[TrainState].gallery
         for name, kind in Activation.family().items():
-            add_choice(
-                menu, kind.title, partial(self.controller.set_view, gallery=shown ^ {name}), kind.help(), name in shown
-            )
+            toggle = partial(self.controller.set_view, gallery=shown ^ {name})
+            add_choice(menu, kind.title, toggle, kind.help(), name in shown)
 
     def display(self, frame: Frame) -> None:
         state = frame.views[TrainState]
-        chosen = [
-            (kind, colour)
-            for (name, kind), colour in zip(Activation.family().items(), cycle(self.theme.functions), strict=False)
-            if name in state.gallery
-        ]
+        coloured = zip(Activation.family().items(), cycle(self.theme.functions), strict=False)
+        chosen = [(kind, colour) for (name, kind), colour in coloured if name in state.gallery]
         functions = [(kind(), colour, colour if state.derivatives else "") for kind, colour in chosen]
         if functions != self.canvas.functions:
             self.canvas.functions = functions

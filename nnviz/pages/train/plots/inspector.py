@@ -54,11 +54,7 @@ class Bars(PointedCanvas):
         theme, px, problem, values = self.theme, self.theme.px, self.frame.run.problem, seen.incoming.tolist()
         box, limit = self.area.adjusted(px(40), px(8), 0, -px(24)), round_up(float(np.abs(seen.incoming).max()) or 1.0)
         step, zero, count = box.width() / len(values), box.center().y(), len(values) - 1
-        names = (
-            input_labels(problem, primed=True)
-            if seen.neuron.layer == 1
-            else [str(number + 1) for number in range(count)]
-        )
+        names = input_labels(problem, primed=True) if seen.neuron.layer == 1 else [str(n + 1) for n in range(count)]
         painter.setFont(theme.font(SMALL))
         for number, (value, name) in enumerate(zip(values, [*names, "bias"], strict=True)):
             middle, width = box.left() + (number + 0.5) * step, min(step * 0.75, px(44))
@@ -66,13 +62,8 @@ class Bars(PointedCanvas):
             painter.fillRect(bar, QColor(theme.positive if value > 0 else theme.negative))
             if step > px(18):
                 painter.setPen(QColor(theme.muted))
-                draw_text(
-                    painter,
-                    middle,
-                    box.bottom() + px(14),
-                    fitting(painter.font(), step, name, name[:1] * (number == count)),
-                    CENTRE,
-                )
+                text = fitting(painter.font(), step, name, name[:1] if number == count else "")
+                draw_text(painter, middle, box.bottom() + px(14), text, CENTRE)
         painter.setPen(pen(theme.muted))
         painter.drawLine(QLineF(box.left(), zero, box.right(), zero))
         for share in (-1, 0, 1):
@@ -107,14 +98,8 @@ class SwitchCard(Card):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         self.title = label("", "title")
-        close = icon_button(
-            "close",
-            theme.ink,
-            theme.px(28),
-            "Close the inspector",
-            "Brings the plots back. (Esc)",
-            lambda: controller.select(None),
-        )
+        sentence, leave = "Brings the plots back. (Esc)", lambda: controller.select(None)
+        close = icon_button("close", theme.ink, theme.px(28), "Close the inspector", sentence, leave)
         sentence = "Shows the network without this neuron. Training still uses it."
         self.switch = check_box("Switch it off", sentence, False, lambda on: controller.set_view(silenced=on))
         self.flat, self.on, self.off = Caption(theme), Readout(theme, "100.0%"), Readout(theme, "100.0%")
@@ -145,9 +130,8 @@ class Inspector(View):
 
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
-        self.response, self.incoming, self.switch = (
-            card(theme, controller) for card in (ResponseCard, IncomingCard, SwitchCard)
-        )
+        self.response, self.incoming = ResponseCard(theme, controller), IncomingCard(theme, controller)
+        self.switch = SwitchCard(theme, controller)
         self.switch.setMinimumWidth(theme.px(282))
         layout = row(gap=theme.px(14))
         for card in (self.response, self.incoming, self.switch):

@@ -75,13 +75,8 @@ class LineCard(PlotCard):
     def _recent(self, frame: Frame, series: list[Series]) -> list[Stroke]:
         run, losses = frame.run, frame[BatchLossesRequest]
         span, batches = curves.recent_span(run), NO_BATCHES if losses is None else losses
-        return [
-            Stroke(
-                curves.recent_line(run.history, each.column, span) if each.column else (batches[0], batches[1]),
-                each.colour,
-            )
-            for each in series
-        ]
+        lines = [curves.recent_line(run.history, each.column, span) if each.column else batches for each in series]
+        return [Stroke((line[0], line[1]), each.colour) for line, each in zip(lines, series, strict=True)]
 
     def _whole(self, cursor: RunCursor, series: list[Series]) -> tuple[tuple[float, float], list[Stroke]]:
         """Up to the moment on view; paler, what came after it; and faintly, the run before this one."""
@@ -123,12 +118,9 @@ class LossCard(LineCard):
     HELP = "How wrong the network is, on average, after each epoch. A dashed line marks a change that you made."
 
     def switches(self) -> list[QWidget]:
-        return [
-            option_chip(
-                self.controller, "per_batch", "batches", "Shows the loss of each recent batch, as its step saw it."
-            ),
-            option_chip(self.controller, "log_loss", "log", "Makes each tenfold fall look the same size."),
-        ]
+        sentence = "Shows the loss of each recent batch, as its step saw it."
+        batches = option_chip(self.controller, "per_batch", "batches", sentence)
+        return [batches, option_chip(self.controller, "log_loss", "log", "Makes each tenfold fall look the same size.")]
 
     def requests(self) -> Requests:
         return [BatchLossesRequest()] if self.controller.views[TrainState].per_batch else []
@@ -178,9 +170,8 @@ class GradientCard(LineCard):
 
     def _shade(self, depth: float) -> str:
         theme = self.theme
-        return (
-            mix(theme.ink, theme.accent, 2 * depth) if depth < 0.5 else mix(theme.accent, theme.card, depth - 0.5)
-        ).name()
+        shade = mix(theme.ink, theme.accent, 2 * depth) if depth < 0.5 else mix(theme.accent, theme.card, depth - 0.5)
+        return shade.name()
 
     def scaled(self, frame: Frame, lines: list[curves.Line]) -> Scale:
         return self.scale.covering(lines, log=True)

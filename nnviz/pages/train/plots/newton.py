@@ -33,11 +33,8 @@ class DampingCard(LineCard):
 
     def series(self, frame: Frame) -> list[Series]:
         now = frame.run.latest
-        value = (
-            "stalled"
-            if now.training.optimizer.stalled(now.optimizer_state)
-            else figure(now.training.optimizer.damping(now.optimizer_state), 2)
-        )
+        optimizer, state = now.training.optimizer, now.optimizer_state
+        value = "stalled" if optimizer.stalled(state) else figure(optimizer.damping(state), 2)
         return [Series(f"λ {value}", self.theme.ink, "damping")]
 
     def scaled(self, frame: Frame, lines: list[curves.Line]) -> Scale:
@@ -103,9 +100,7 @@ class SpectrumCard(PlotCard):
 
     def display(self, frame: Frame) -> None:
         if spectrum := frame[SpectrumRequest]:
-            counts = ((spectrum.values > 0).sum(), (spectrum.values < 0).sum())
-            self.show_legend(
-                [Series(f"{counts[0]} up", self.theme.positive), Series(f"{counts[1]} down", self.theme.negative)]
-            )
+            up, down = (spectrum.values > 0).sum(), (spectrum.values < 0).sum()
+            self.show_legend([Series(f"{up} up", self.theme.positive), Series(f"{down} down", self.theme.negative)])
             self.canvas.spectrum, self.canvas.epoch = spectrum, frame.run.epoch
             self.canvas.update()

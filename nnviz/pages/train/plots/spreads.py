@@ -34,10 +34,8 @@ class SpreadCanvas(PointedCanvas):
 
     def display(self, spreads: Spreads) -> None:
         same, self.spreads = self.spreads and self.spreads.problem is spreads.problem, spreads
-        self.epochs, self.values = (
-            np.array(list(spreads.moments)),
-            np.array(list(spreads.moments.values()))[:, self._which],
-        )
+        self.epochs = np.array(list(spreads.moments))
+        self.values = np.array(list(spreads.moments.values()))[:, self._which]
         self._limit = calm_limit(self._limit if same else 0.0, float(np.abs(self.values).max()) or 1.0)
         self.update()
 
@@ -49,46 +47,23 @@ class SpreadCanvas(PointedCanvas):
         painter.setFont(self.theme.font(SMALL))
         painter.setPen(QColor(self.theme.muted))
         for value in (self._limit * share for share in ((1, 1e-3, 1e-6) if self._which else (1, 0, -1))):
-            draw_text(
-                painter,
-                box.left() - px(6),
-                box.center().y() - self._heights(np.array(value)).item() * box.height() / 2,
-                figure(value, 2),
-                RIGHT,
-            )
+            y = box.center().y() - self._heights(np.array(value)).item() * box.height() / 2
+            draw_text(painter, box.left() - px(6), y, figure(value, 2), RIGHT)
         step, told = box.width() / len(network.shapes), None
         for layer in range(len(network.shapes)):
-            panel, name = (
-                QRectF(box.left() + layer * step, box.top(), step - min(px(10), step / 6), box.height()),
-                layer_name(network, layer + 1),
-            )
+            panel = QRectF(box.left() + layer * step, box.top(), step - min(px(10), step / 6), box.height())
+            name = layer_name(network, layer + 1)
             self._draw_panel(painter, panel, self.values[:, layer])
             painter.setPen(QColor(self.theme.muted))
-            draw_text(
-                painter,
-                panel.center().x(),
-                box.bottom() + px(14),
-                fitting(
-                    painter.font(),
-                    step,
-                    *[f"{name}, epochs 0–{self.epochs[-1]:,.0f}"] * (not layer),
-                    name,
-                    name.removeprefix("hidden ")[:3],
-                    "",
-                ),
-                CENTRE,
-            )
+            longest = name if layer else f"{name}, epochs 0–{self.epochs[-1]:,.0f}"
+            caption = fitting(painter.font(), step, longest, name, name.removeprefix("hidden ")[:3], "")
+            draw_text(painter, panel.center().x(), box.bottom() + px(14), caption, CENTRE)
             if self.pointer and panel.left() <= self.pointer.x() < panel.left() + step:
-                moment = int(
-                    np.abs(self.epochs - (self.pointer.x() - panel.left()) / panel.width() * self.epochs[-1]).argmin()
-                )
+                share = (self.pointer.x() - panel.left()) / panel.width()
+                moment = int(np.abs(self.epochs - share * self.epochs[-1]).argmin())
                 low, _, lower, median, upper, _, high = map(figure, self.values[moment, layer].tolist())
-                told = [
-                    f"{name}, epoch {self.epochs[moment]:,.0f}",
-                    f"all  {low} to {high}",
-                    f"50%  {lower} to {upper}",
-                    f"median  {median}",
-                ]
+                heading = f"{name}, epoch {self.epochs[moment]:,.0f}"
+                told = [heading, f"all  {low} to {high}", f"50%  {lower} to {upper}", f"median  {median}"]
         if told and self.pointer:
             draw_callout(painter, self.theme, self.pointer, told, self.area)
 
@@ -102,10 +77,8 @@ class SpreadCanvas(PointedCanvas):
         shares = self.epochs / (self.epochs[-1] or 1)
         if len(shares) == 1:
             shares, values = np.array([0, 1]), values[[0, 0]]
-        xs, ys = (
-            (panel.left() + shares * panel.width()).tolist(),
-            panel.center().y() - self._heights(values) * panel.height() / 2,
-        )
+        xs = (panel.left() + shares * panel.width()).tolist()
+        ys = panel.center().y() - self._heights(values) * panel.height() / 2
         lines = [list(map(QPointF, xs, y)) for y in ys.T.tolist()]
         painter.setPen(pen(self.theme.line))
         painter.drawLine(QLineF(panel.bottomLeft(), panel.bottomRight()))

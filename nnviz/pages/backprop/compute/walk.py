@@ -5,19 +5,18 @@ from typing import Literal
 
 import numpy as np
 
-from nnviz.analysis.backprop import backward, forward, update
-from nnviz.analysis.backprop.notation import Sheet
-from nnviz.analysis.backprop.symbols import Symbols
-from nnviz.analysis.backprop.trace import Point, Trace
 from nnviz.analysis.edges import Parameter, layer_name, parameter_name
-from nnviz.analysis.fields import Neuron
+from nnviz.analysis.walk import FIRST_WEIGHT, Walk
 from nnviz.nn.losses import PerceptronLoss
 from nnviz.nn.optimizers import SGD
+from nnviz.pages.backprop.compute import backward, forward, update
+from nnviz.pages.backprop.compute.notation import Sheet
+from nnviz.pages.backprop.compute.symbols import Symbols
+from nnviz.pages.backprop.compute.trace import Point, Trace
 from nnviz.training.metrics import Interrupt, never
 from nnviz.training.run import Run
 
 Kind = Literal["inputs", "sums", "activations", "loss", "error", "chain", "gradient", "update", "rule"]
-FIRST_WEIGHT = Parameter(Neuron(1, 0), 0)
 
 
 @dataclass(frozen=True)
@@ -32,17 +31,6 @@ class Stage:
     def of_parameter(self) -> bool:
         """Whether it follows one weight or bias, rather than a layer."""
         return self.kind in ("chain", "gradient", "update")
-
-
-@dataclass(frozen=True)
-class Walk:
-    """The user's place on the Backprop page. What no longer fits the network is taken as the nearest that does."""
-
-    stage: int = 0
-    batch: bool = True  # the run's next batch, or else `row` alone
-    row: int = 0  # the training point followed, if it is in the batch
-    neuron: int = 0  # written out, in a layer too large to write out whole
-    parameter: Parameter = FIRST_WEIGHT
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,21 +61,15 @@ def stages_of(run: Run, batch: bool) -> list[Stage]:
     stages = [Stage("inputs", 0, "The inputs")]
     for layer in range(1, depth + 1):
         result = "activations" if layer < depth else "the answer"
-        stages += [
-            Stage("sums", layer, f"{names[layer]}: weighted sums"),
-            Stage("activations", layer, f"{names[layer]}: {result}"),
-        ]
+        stages.append(Stage("sums", layer, f"{names[layer]}: weighted sums"))
+        stages.append(Stage("activations", layer, f"{names[layer]}: {result}"))
     alone = not batch or run.problem.batch_size(training) == 1
     if is_perceptron(run) and alone and isinstance(training.optimizer, SGD) and not (training.l1 or training.l2):
         return [*stages, Stage("rule", depth, "The perceptron rule")]
     stages += [Stage("loss", depth, "The loss"), Stage("error", depth, "The output error")]
     stages += [Stage("error", layer, f"{names[layer]}: backward step") for layer in range(depth - 1, 0, -1)]
-    return [
-        *stages,
-        Stage("chain", 0, "The chain rule"),
-        Stage("gradient", 0, "The gradient"),
-        Stage("update", 0, "The update"),
-    ]
+    stages += [Stage("chain", 0, "The chain rule"), Stage("gradient", 0, "The gradient")]
+    return [*stages, Stage("update", 0, "The update")]
 
 
 def work_out(run: Run, walk: Walk, earlier: Worked | None, interrupt: Interrupt = never) -> Worked:

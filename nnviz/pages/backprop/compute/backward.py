@@ -5,8 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from nnviz.analysis.backprop.forward import mean, over_outputs, through_activation
-from nnviz.analysis.backprop.notation import (
+from nnviz.analysis.edges import Parameter
+from nnviz.analysis.fields import Neuron
+from nnviz.nn import losses
+from nnviz.pages.backprop.compute.forward import mean, over_outputs, through_activation
+from nnviz.pages.backprop.compute.notation import (
     Equation,
     Sheet,
     Value,
@@ -16,11 +19,8 @@ from nnviz.analysis.backprop.notation import (
     named,
     sum_template,
 )
-from nnviz.analysis.backprop.symbols import Symbols
-from nnviz.analysis.backprop.trace import NUDGE, Point
-from nnviz.analysis.edges import Parameter
-from nnviz.analysis.fields import Neuron
-from nnviz.nn import losses
+from nnviz.pages.backprop.compute.symbols import Symbols
+from nnviz.pages.backprop.compute.trace import NUDGE, Point
 
 MOST_PATHS = 3
 LARGEST_TABLE = 9
@@ -69,12 +69,9 @@ def hidden_error(s: Symbols, layer: int, chosen: int) -> Sheet:
             _product(s.delta(neuron), [s.grad_a(neuron), *s.gates(neuron)]),
         ]
     rows, mask = len(s.neurons(layer)), f" × m^({layer})" * s.dropping(layer)
-    return Sheet(
-        "The errors flow back along the same weights, and each neuron scales its share by its own slope.",
-        formula(f"δ^({layer}) = (W^({layer + 1})T δ^({layer + 1})){mask} × f′(z^({layer}))"),
-        f"{rows}×1 = ({rows}×{len(later)}) ({len(later)}×1), then one by one",
-        equations,
-    )
+    sentence = "The errors flow back along the same weights, and each neuron scales its share by its own slope."
+    headline = formula(f"δ^({layer}) = (W^({layer + 1})T δ^({layer + 1})){mask} × f′(z^({layer}))")
+    return Sheet(sentence, headline, f"{rows}×1 = ({rows}×{len(later)}) ({len(later)}×1), then one by one", equations)
 
 
 def received(s: Symbols, parameter: Parameter) -> Value:
@@ -120,23 +117,12 @@ def chain_rule(s: Symbols, parameter: Parameter) -> Sheet:
         rest = result.number - sum(each.result.number for each in equations)
         equations.append(equation(result, *sum_template(shares, count - len(shares), rest)))
     above, below = (float(point.trace.nudged(parameter, by)[0][point.column]) for by in (NUDGE, -NUDGE))
-    letter, ways = (
-        result.symbol.text[-1],
-        f"along {count:,} paths, whose effects add up" if count > 1 else "along one path",
-    )
-    return Sheet(
-        f"This {'bias' if parameter.source is None else 'weight'} reaches the loss {ways}; along a "
-        "path, the slopes multiply.",
-        formula(
-            f"∂ℓ/∂{letter} = "
-            + "Σ " * (count > 1)
-            + "∂ℓ/∂z · "
-            + "∂z/∂a · ∂a/∂z · … · " * (start.layer < point.depth)
-            + f"∂z/∂{letter}"
-        ),
-        "from the output backwards",
-        [*equations, _check(above, below, "ℓ", parameter)],
-    )
+    letter, kind = result.symbol.text[-1], "bias" if parameter.source is None else "weight"
+    ways = f"along {count:,} paths, whose effects add up" if count > 1 else "along one path"
+    sentence = f"This {kind} reaches the loss {ways}; along a path, the slopes multiply."
+    total, between = "Σ " if count > 1 else "", "∂z/∂a · ∂a/∂z · … · " if start.layer < point.depth else ""
+    headline = formula(f"∂ℓ/∂{letter} = {total}∂ℓ/∂z · {between}∂z/∂{letter}")
+    return Sheet(sentence, headline, "from the output backwards", [*equations, _check(above, below, "ℓ", parameter)])
 
 
 def gradient(s: Symbols, parameter: Parameter) -> Sheet:
@@ -162,13 +148,9 @@ def gradient(s: Symbols, parameter: Parameter) -> Sheet:
     if parameter.source is None:
         sentence = "A bias's gradient is its neuron's error, averaged over the batch."
         return Sheet(sentence, formula(f"∂L/∂b^({layer}) = Σ δ^({layer}) / n"), f"{rows}×1", equations, table)
-    return Sheet(
-        "A weight's gradient is the error at its end times the value at its start, averaged over the batch.",
-        formula(f"∂L/∂W^({layer}) = δ^({layer}) a^({layer - 1})T / n"),
-        f"{rows}×{columns} = ({rows}×{count}) ({count}×{columns})",
-        equations,
-        table,
-    )
+    sentence = "A weight's gradient is the error at its end times the value at its start, averaged over the batch."
+    headline = formula(f"∂L/∂W^({layer}) = δ^({layer}) a^({layer - 1})T / n")
+    return Sheet(sentence, headline, f"{rows}×{columns} = ({rows}×{count}) ({count}×{columns})", equations, table)
 
 
 def _final(s: Symbols, parameter: Parameter) -> Value:

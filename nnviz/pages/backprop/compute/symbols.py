@@ -1,10 +1,10 @@
 """A point's numbers under their textbook names: w⁽ˡ⁾ⱼᵢ is the weight into neuron j of layer l from neuron i."""
 
-from nnviz.analysis.backprop.notation import Value, named
-from nnviz.analysis.backprop.trace import Point
 from nnviz.analysis.edges import Parameter, input_labels
 from nnviz.analysis.fields import Neuron
 from nnviz.arrays import Floats
+from nnviz.pages.backprop.compute.notation import Value, named
+from nnviz.pages.backprop.compute.trace import Point
 
 
 class Symbols:

@@ -2,7 +2,11 @@
 
 import numpy as np
 
-from nnviz.analysis.backprop.notation import (
+from nnviz.analysis.fields import Neuron
+from nnviz.arrays import Floats
+from nnviz.data.source import FEW_CLASSES
+from nnviz.nn import losses
+from nnviz.pages.backprop.compute.notation import (
     Equation,
     Sheet,
     Value,
@@ -14,11 +18,7 @@ from nnviz.analysis.backprop.notation import (
     own_values,
     sum_template,
 )
-from nnviz.analysis.backprop.symbols import Symbols
-from nnviz.analysis.fields import Neuron
-from nnviz.arrays import Floats
-from nnviz.data.source import FEW_CLASSES
-from nnviz.nn import losses
+from nnviz.pages.backprop.compute.symbols import Symbols
 
 SAFE_EXPONENT = 30  # past this, exp and ln are rearranged so that a calculator can follow
 
@@ -36,25 +36,17 @@ def inputs(s: Symbols, chosen: int) -> Sheet:
         else:
             template = used[neuron.index].written
         if scaling := encoding.inputs:
-            values |= {
-                "mean": named("mean", scaling.mean[neuron.index]),
-                "spread": named("spread", scaling.spread[neuron.index]),
-            }
+            values["mean"] = named("mean", scaling.mean[neuron.index])
+            values["spread"] = named("spread", scaling.spread[neuron.index])
             template = f"({template} − {{mean}}) / {{spread}}"
         equations.append(equation(s.a(neuron), template, values))
     target = problem.data.train.targets[row]
     if scaling := encoding.target:
-        values = {
-            "y": named("answer", target),
-            "mean": named("mean", scaling.mean.item()),
-            "spread": named("spread", scaling.spread.item()),
-        }
+        mean, spread = named("mean", scaling.mean.item()), named("spread", scaling.spread.item())
+        values = {"y": named("answer", target), "mean": mean, "spread": spread}
         equations.append(equation(s.y(Neuron(s.point.depth, 0)), "({y} − {mean}) / {spread}", values, "the target"))
-    truth = (
-        f"is of class {problem.data.classes[target]}"
-        if problem.data.classes
-        else f"has the answer {number_text(target)}"
-    )
+    classes = problem.data.classes
+    truth = f"is of class {classes[target]}" if classes else f"has the answer {number_text(target)}"
     how = "shifted and scaled by the training points' mean and spread" if encoding.inputs else "as they are"
     headline = "a^(0) = (x − mean) / spread" if encoding.inputs else "a^(0) = x"
     return Sheet(
@@ -72,12 +64,9 @@ def sums(s: Symbols, layer: int, chosen: int) -> Sheet:
         template, values = sum_template(products, len(terms) - len(kept), np.delete(terms, kept).sum())
         equations.append(equation(s.z(neuron), template + " + {b}", values | {"b": s.parameter(neuron, None)}))
     rows, columns, a = len(s.neurons(layer)), len(received), "ã" if s.dropping(layer - 1) else "a"
-    return Sheet(
-        "Each neuron multiplies what it receives by its weights, and adds it all up with its bias.",
-        formula(f"z^({layer}) = W^({layer}) {a}^({layer - 1}) + b^({layer})"),
-        f"{rows}×1 = ({rows}×{columns}) ({columns}×1) + {rows}×1",
-        equations,
-    )
+    sentence = "Each neuron multiplies what it receives by its weights, and adds it all up with its bias."
+    headline = formula(f"z^({layer}) = W^({layer}) {a}^({layer - 1}) + b^({layer})")
+    return Sheet(sentence, headline, f"{rows}×1 = ({rows}×{columns}) ({columns}×1) + {rows}×1", equations)
 
 
 def through_activation(s: Symbols, neuron: Neuron, derivative: bool) -> Equation:
@@ -96,15 +85,9 @@ def activations(s: Symbols, layer: int, chosen: int) -> Sheet:
         equations.append(through_activation(s, neuron, False))
         if dropout:
             kept = s.mask(neuron).number > 0
-            equations += [
-                equation(
-                    s.mask(neuron),
-                    "1 / (1 − {p})" if kept else "0",
-                    {"p": named("p", dropout)},
-                    "kept" if kept else "dropped",
-                ),
-                equation(s.passed_on(neuron), "{m} × {a}", {"m": s.mask(neuron), "a": s.a(neuron)}),
-            ]
+            mask, fate = ("1 / (1 − {p})", "kept") if kept else ("0", "dropped")
+            equations.append(equation(s.mask(neuron), mask, {"p": named("p", dropout)}, fate))
+            equations.append(equation(s.passed_on(neuron), "{m} × {a}", {"m": s.mask(neuron), "a": s.a(neuron)}))
     then = ", and dropout then silences some and scales up the rest" if dropout else ""
     headline, size = f"a^({layer}) = {title}(z^({layer}))", len(s.neurons(layer))
     return Sheet(
@@ -202,9 +185,5 @@ def loss(s: Symbols) -> Sheet:
         equations.append(
             mean(named("L", trace.losses.mean(dtype=float)), "ℓ", trace.losses, trace.rows.tolist(), "the batch's mean")
         )
-    return Sheet(
-        f"The {loss_function.loss_name} says in one number how wrong the answer is.",
-        formula(headline),
-        "one number",
-        equations,
-    )
+    sentence = f"The {loss_function.loss_name} says in one number how wrong the answer is."
+    return Sheet(sentence, formula(headline), "one number", equations)

@@ -2,8 +2,12 @@
 
 import numpy as np
 
-from nnviz.analysis.backprop.backward import received
-from nnviz.analysis.backprop.notation import (
+from nnviz.analysis.edges import Parameter
+from nnviz.analysis.fields import Neuron
+from nnviz.analysis.figures import figure
+from nnviz.nn.penalties import is_pruned
+from nnviz.pages.backprop.compute.backward import received
+from nnviz.pages.backprop.compute.notation import (
     Sheet,
     Value,
     equation,
@@ -13,11 +17,7 @@ from nnviz.analysis.backprop.notation import (
     own_values,
     sum_template,
 )
-from nnviz.analysis.backprop.symbols import Symbols
-from nnviz.analysis.edges import Parameter
-from nnviz.analysis.fields import Neuron
-from nnviz.analysis.figures import figure
-from nnviz.nn.penalties import is_pruned
+from nnviz.pages.backprop.compute.symbols import Symbols
 
 
 def _losses(s: Symbols) -> tuple[list[list[Value]], str]:
@@ -33,26 +33,19 @@ def update(s: Symbols, parameter: Parameter) -> Sheet:
     if trace.hessian is not None:
         return _newton_step(s, parameter)
     learner, index, here = trace.learner, parameter.index(trace.problem.network), (parameter,)
-    optimizer, state, w = (
-        learner.optimizer,
-        learner.optimizer_state[:, index].tolist(),
-        s.parameter(parameter.neuron, parameter.source),
-    )
+    optimizer, state = learner.optimizer, learner.optimizer_state[:, index].tolist()
+    w = s.parameter(parameter.neuron, parameter.source)
     numbers = dict(zip(optimizer.state_names, state, strict=True)) | optimizer.corrected(state, learner.updates)
     numbers |= {"g": learner.gradient[index], "Δw": learner.change[index]}
     values = own_values(optimizer) | {name: named(name, number, places=here) for name, number in numbers.items()}
-    values |= {
-        f"{name}0": named(name, old, "old")
-        for name, old in zip(optimizer.state_names, trace.before.optimizer_state[:, index], strict=True)
-    }
+    for name, old in zip(optimizer.state_names, trace.before.optimizer_state[:, index], strict=True):
+        values[f"{name}0"] = named(name, old, "old")
     values |= {"w": w, "η": named("η", trace.before.rate(trace.before.epoch)), "t": named("t", learner.updates)}
     equations = [equation(values[name], template, values, remark) for name, remark, template in optimizer.written]
     sentence = f"{optimizer.title} turns each gradient g into a step, and all parameters move at once."
     if trace.before.training.l1_prunes and trace.before.training.l1 and is_pruned(learner.parameters[index]):
-        equations, sentence = (
-            [equation(values["Δw"], "−{w}", values)],
-            "The L1 penalty has pruned this weight: it stays at 0.",
-        )
+        equations = [equation(values["Δw"], "−{w}", values)]
+        sentence = "The L1 penalty has pruned this weight: it stays at 0."
     equations.append(equation(s.of_parameter("new ", parameter, learner.parameters[index]), "{w} + {Δw}", values))
     return Sheet(
         sentence, formula("w ← w + Δw"), f"for all {trace.problem.network.size:,} parameters", equations, *_losses(s)

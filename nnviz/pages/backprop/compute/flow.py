@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nnviz.analysis.backprop.backward import paths_shown
-from nnviz.analysis.backprop.notation import largest
-from nnviz.analysis.backprop.walk import Worked, is_perceptron
 from nnviz.analysis.edges import Parameter
 from nnviz.analysis.fields import Neuron
 from nnviz.arrays import Array, Floats, Ints
+from nnviz.pages.backprop.compute.backward import paths_shown
+from nnviz.pages.backprop.compute.notation import largest
+from nnviz.pages.backprop.compute.walk import Worked, is_perceptron
 from nnviz.training.run import Run
 
 
@@ -56,14 +56,8 @@ def travel(worked: Worked, drawn: Ints, chosen: int) -> Travel | None:
     others = np.array(largest((terms[:, neuron.index] if backwards else terms[neuron.index]).tolist()))
     own = others * columns + neuron.index if backwards else neuron.index * columns + others
     local = np.union1d(drawn[(drawn >= start) & (drawn < network.offsets[layer])] - start, own)
-    return Travel(
-        local + start,
-        terms[np.divmod(local, columns)],
-        backwards,
-        np.zeros(len(local), int),
-        np.isin(local, own),
-        neuron,
-    )
+    values, legs = terms[np.divmod(local, columns)], np.zeros(len(local), int)
+    return Travel(local + start, values, backwards, legs, np.isin(local, own), neuron)
 
 
 def _along_paths(worked: Worked) -> Travel | None:

@@ -1,1 +1,0 @@
-"""One real training step, written out so that a student can check it with a calculator."""
