@@ -73,7 +73,7 @@ class FunctionCanvas(PointedCanvas):
                     stroke.setCapStyle(Qt.PenCapStyle.FlatCap if is_dotted else Qt.PenCapStyle.SquareCap)
                     draw_lines(painter, ends, np.zeros(len(ends), int), [stroke])
         painter.setClipping(False)
-        if self.pointer:
+        if self.pointer and not box.isEmpty():
             self._tell(painter, self.pointer, box)
 
     def _tell(self, painter: QPainter, pointer: QPointF, box: QRectF) -> None:
