@@ -186,13 +186,8 @@ def _vanishing(case: Evidence) -> Diagnosis | None:
     )
     faint = [layer for layer, size in enumerate(sizes[:-1], 1) if size < 0.01 * sizes[-1]]
     neurons = tuple(Neuron(layer, index) for layer in faint for index in range(case.network.widths[layer]))
-    return Diagnosis(
-        "vanishing_gradients",
-        message,
-        "Restart with ReLU",
-        {"network.activation": "relu", "network.init": "auto"},
-        neurons,
-    )
+    fix = {"network.activation": "relu", "network.init": "auto"}
+    return Diagnosis("vanishing_gradients", message, "Restart with ReLU", fix, neurons)
 
 
 def _underfitting(case: Evidence) -> Diagnosis | None:

@@ -37,10 +37,9 @@ class Evidence:
             return float(targets.var(axis=1, dtype=float).sum() / 2) or 1.0
         shares = np.append(shares, 1 - shares) if len(shares) == 1 else shares
         shares = shares[shares > 0]
-        return (
-            float(1 - shares.max() if isinstance(loss_function, losses.PerceptronLoss) else -shares @ np.log(shares))
-            or 1.0
-        )
+        if isinstance(loss_function, losses.PerceptronLoss):
+            return float(1 - shares.max()) or 1.0
+        return float(-shares @ np.log(shares)) or 1.0
 
     def badness(self, start: float, stop: float, split: str = "train") -> float:
         """The median loss over a part of the run, given as shares of its length. A step's loss says little,

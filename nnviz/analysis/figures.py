@@ -33,11 +33,9 @@ def loss_text(loss: float) -> str:
 def short(value: float, decimals: int) -> str:
     """No wider than a number below 10 with these decimals."""
     if value and not 10.0 ** (1 - decimals) / 10 <= abs(value) < 10**decimals:
-        return (
-            re.sub(r"e\+?(-?)0?", r"e\1", f"{value:.{max(decimals - 3, 0)}e}").replace("-", "−")
-            if math.isfinite(value)
-            else "–"
-        )
+        if math.isfinite(value):
+            return re.sub(r"e\+?(-?)0?", r"e\1", f"{value:.{max(decimals - 3, 0)}e}").replace("-", "−")
+        return "–"
     whole = len(str(int(abs(value))))
     return f"{value + 0.0:.{max(decimals + 1 - whole, 0)}f}".replace("-", "−")
 

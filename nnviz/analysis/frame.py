@@ -24,9 +24,7 @@ RETHINK_SECONDS = 1.0  # between diagnoses while training, so that they do not f
 class Request(Struct, Generic[T], frozen=True):
     """Numbers that a view asks for. Its answer is kept while the request is equal and the run is at the same moment."""
 
-    is_cached: ClassVar[bool] = (
-        True  # False if it depends on more than that moment, and must see for itself what holds.
-    )
+    is_cached: ClassVar[bool] = True  # False if it depends on more than that moment, and judges for itself what holds.
     is_exact: ClassVar[bool] = False  # True if more time would not improve the answer.
     needs_points: ClassVar[bool] = True
 

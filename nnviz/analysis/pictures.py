@@ -10,7 +10,7 @@ from nnviz.analysis.fields import Neuron, Regions
 from nnviz.analysis.frame import FrameMaker, Request
 from nnviz.analysis.plane import Axes, Plane, plane_of, shown_points
 from nnviz.arrays import Array, Floats, Ints
-from nnviz.data.dataset import Dataset, Split
+from nnviz.data.dataset import Dataset
 from nnviz.nn.losses import predicted_class
 from nnviz.training.metrics import Predictor
 from nnviz.training.run import Run
@@ -101,11 +101,9 @@ class MapRequest(Request[Map], frozen=True):
 
 def _wrong(run: Run, parameters: Floats) -> tuple[Array, Array]:
     """By the network's real answer for each point, whatever the colour behind it."""
-    problem = run.problem
-
-    def among(split: Split) -> Array:
-        rows = shown_points(split, problem.data)
-        answers = predicted_class(Predictor(problem.network, parameters, split.inputs[rows])())
-        return np.not_equal(answers, split.targets[rows])
-
-    return among(problem.data.train), among(problem.data.test)
+    data, wrong = run.problem.data, []
+    for split in (data.train, data.test):
+        rows = shown_points(split, data)
+        logits = Predictor(run.problem.network, parameters, split.inputs[rows])()
+        wrong.append(predicted_class(logits) != split.targets[rows])
+    return wrong[0], wrong[1]

@@ -52,8 +52,7 @@ class Plane:
 
     def to_unit(self, places: Floats) -> Floats:
         """From −1 to 1 across the plane."""
-        unit: Floats = (places - self.centre) / self.reach
-        return unit
+        return (places - self.centre) / self.reach
 
     def to_pixels(self, places: Floats, width: float, height: float) -> Floats:
         """Pixels count down from the top, and the plane counts up."""
@@ -86,6 +85,12 @@ def _places(lens: Lens, split: Split, rows: slice | Ints) -> Floats:
     return points[:, lens.columns] if lens.columns else (points - lens.origin) @ lens.onto
 
 
+def with_axis(pair: tuple[int, int], axis: int, index: int) -> tuple[int, int]:
+    """The pair with `index` on this axis. If the other axis has it already, the two swap."""
+    other = pair[axis] if pair[1 - axis] == index else pair[1 - axis]
+    return (other, index) if axis else (index, other)
+
+
 def drawn(split: Split, most: int = MAX_POINTS) -> slice:
     """The points that are drawn: all of them, or an even selection of very many."""
     return slice(None, None, max(1, -(-len(split) // most)))
@@ -108,11 +113,9 @@ def _lens(data: Dataset, axes: Axes) -> Lens:
         picks = np.zeros((2, count))
         picks[(0, 1), axes], mean[list(axes)] = 1.0, 0.0
         others = [name for number, name in enumerate(names) if number not in axes]
-        held = (
-            f"{' and '.join(others)} at {'their' if others[1:] else 'its'} mean"
-            if count <= 4
-            else f"the other {count - 2:,} inputs at their mean"
-        )
+        held = f"the other {count - 2:,} inputs at their mean"
+        if count <= 4:
+            held = f"{' and '.join(others)} at {'their' if others[1:] else 'its'} mean"
         return Lens(data.encoding, (names[axes[0]], names[axes[1]]), mean, picks, picks.T, axes, held)
     # Columns have their own units, so each counts by its spread. Pixels, and a category's 0 and 1, are on one scale.
     some, spread = points[drawn(data.train, 1500)], np.ones(count)

@@ -30,11 +30,9 @@ def _tries(state: State) -> tuple[RunCursor, ...]:
 
 def _own_comparison(state: State) -> Comparison | None:
     open_lesson, comparison = state.open_lesson, state.document.comparison
-    return (
-        None
-        if open_lesson and open_lesson.step.compares and comparison and _is_the_steps_own(state, comparison.reached)
-        else comparison
-    )
+    if open_lesson and open_lesson.step.compares and comparison and _is_the_steps_own(state, comparison.reached):
+        return None
+    return comparison
 
 
 def losing_nothing(before: State, after: State) -> State:
@@ -77,6 +75,6 @@ def other_comparison(state: State) -> Document | None:
     """A document has one comparison, so an earlier one, or a learner's in a lesson, is kept aside by itself."""
     learners = _own_comparison(state) if state.open_lesson else None
     comparison = learners if learners and learners.reached else state.earlier.comparison
-    return (
-        Document((RunCursor.of(comparison.base or comparison.runs[0]),), comparison=comparison) if comparison else None
-    )
+    if comparison:
+        return Document((RunCursor.of(comparison.base or comparison.runs[0]),), comparison=comparison)
+    return None

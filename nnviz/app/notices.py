@@ -21,9 +21,9 @@ def paused_if_due(state: State) -> State:
     """After training. A lesson tells of an ordinary ending in its own words."""
     if not (notice := pause_notice(state.document, state.playback_target)):
         return state
-    return (
-        state.paused() if notice.tone is Tone.ROUTINE and state.open_lesson else replace(state.paused(), notice=notice)
-    )
+    if notice.tone is Tone.ROUTINE and state.open_lesson:
+        return state.paused()
+    return replace(state.paused(), notice=notice)
 
 
 def first_notice(document: Document) -> Notice | None:
@@ -50,11 +50,9 @@ def pause_notice(document: Document, playback_target: PlaybackTarget) -> Notice 
         return Notice(f"Stopped at step {race.position:,}. {more}", tone=Tone.ROUTINE) if race.finished else None
     if playback_target == PlaybackTarget.COMPARISON and (comparison := document.comparison):
         more = "The runs can go no further." if comparison.exhausted else "Play goes on from here."
-        return (
-            Notice(f"Stopped at epoch {comparison.position:,}. {more}", tone=Tone.ROUTINE)
-            if comparison.finished
-            else None
-        )
+        if comparison.finished:
+            return Notice(f"Stopped at epoch {comparison.position:,}. {more}", tone=Tone.ROUTINE)
+        return None
     return None if document.cursor.in_past else halt_notice(document.cursor.now)
 
 
@@ -72,8 +70,6 @@ def halt_notice(run: Run) -> Notice | None:
             tone=Tone.ROUTINE,
         )
     why = "as set" if run.latest.training.stop_epoch == run.epoch else "where the experiment ends"
-    return (
-        Notice(f"Stopped at epoch {run.epoch:,}, {why}. Play goes on from here.", tone=Tone.ROUTINE)
-        if run.halt
-        else None
-    )
+    if run.halt:
+        return Notice(f"Stopped at epoch {run.epoch:,}, {why}. Play goes on from here.", tone=Tone.ROUTINE)
+    return None

@@ -14,20 +14,16 @@ from nnviz.training.metrics import Interrupt, never
 
 def _experiment(document: Document, step: LessonStep) -> Any:
     if step.race:
-        return (
-            document.race.name,
-            document.race.start,
-            {name: document.race.rates[name] for name in document.race.trails},
-        )
+        race = document.race
+        return race.name, race.start, {name: race.rates[name] for name in race.trails}
     if step.compares:
         plan = document.comparison and document.comparison.plan
         return plan and (plan.base, plan.axes, plan.seeds, plan.epochs)
     run = document.cursor.whole
     changes = [vars(change) for change in run.changes if not (change.scheduled and change.step)]
     # A restart or a fork leaves behind the changes that the step makes on its way.
-    unbroken = (
-        (run.problem.origin, document.cursor.name) if any(each.epoch or each.step for each in step.changes) else None
-    )
+    changes_on_the_way = any(each.epoch or each.step for each in step.changes)
+    unbroken = (run.problem.origin, document.cursor.name) if changes_on_the_way else None
     return run.problem.origin.config, changes, unbroken
 
 

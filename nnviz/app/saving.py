@@ -33,10 +33,8 @@ def save_workspace(document: Document, views: ViewStates, path: Path) -> Saved:
     with nullcontext("") if is_own_file else keeping_copy(path) as copied:
         save(whole, views, path)
     beside, others = whole.cursors[len(document.cursors) :], _other_data(whole)
-    own = [
-        _data_of(document.cursor.whole),
-        "the points that you drew" * any(r.config.data.sketch for r in runs_of(whole)),
-    ]
+    has_drawing = any(run.config.data.sketch for run in runs_of(whole))
+    own = [_data_of(document.cursor.whole), "the points that you drew" if has_drawing else ""]
     holds = " and ".join(filter(None, own)) or ("the open run" if others else "no data of your own")
     kept = (
         f"It keeps its run from before the restart, at epoch {cursor.whole.epoch:,}, as {cursor.name}."
@@ -54,10 +52,8 @@ def _data_of(run: Run) -> str:
 def _other_data(document: Document) -> list[str]:
     """A sentence for any data that is in the file only for the sake of a run that is not on view."""
     owners = [(cursor.name, f"close {cursor.name}", cursor.whole) for cursor in document.cursors]
-    owners += [
-        ("the comparison", "clear the comparison", run)
-        for run in (document.comparison.runs if document.comparison else ())
-    ]
+    if document.comparison:
+        owners += [("the comparison", "clear the comparison", run) for run in document.comparison.runs]
     bringers: dict[str, dict[str, str]] = {}
     for name, fix, run in owners:
         if (data := _data_of(run)) not in ("", _data_of(document.cursor.whole)):

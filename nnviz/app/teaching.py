@@ -114,12 +114,8 @@ class TryGoal(Composite):
         if not (place := state.open_lesson):
             return []
         refusal = state.notice if state.notice and state.notice.tone is Tone.REFUSAL else None
-        return [
-            RestartRun(),
-            Notify(refusal),
-            SetSpeed(_speed(place.step)),
-            Play(),
-        ]  # Its button says that it restarts.
+        # The button says that it restarts, so the restart's own remark is taken away.
+        return [RestartRun(), Notify(refusal), SetSpeed(_speed(place.step)), Play()]
 
 
 @dataclass(frozen=True)
@@ -140,11 +136,8 @@ class GoOn(Composite):
         actions: list[Action] = [EnterStep(lesson, place.number, solved=True)] if afresh else []
         actions.append(_Press(place.chosen or self.chosen))
         if step.plays:
-            actions += [
-                ShowPage(step.shown_page),
-                SetSpeed(math.inf if place.presses and not afresh else _speed(step)),
-                Play(),
-            ]
+            speed = math.inf if place.presses and not afresh else _speed(step)
+            actions += [ShowPage(step.shown_page), SetSpeed(speed), Play()]
         return actions
 
 

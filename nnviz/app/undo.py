@@ -59,10 +59,8 @@ class UndoHistory:
 
     def recording(self, document: Document, change: UndoStep) -> "UndoHistory":
         """With a step that takes back a change, which has yet to be made to this document."""
-        undos, step = (
-            self.undos,
-            replace(change.reversed_in(document), gesture=change.gesture, epochs_after=change.epochs),
-        )
+        undos = self.undos
+        step = replace(change.reversed_in(document), gesture=change.gesture, epochs_after=change.epochs)
         if self.continues(change.gesture):
             undos, step = undos[:-1], replace(step, parts={**step.parts, **undos[-1].parts})
         # Redo cannot follow a new change. What was trained in the undone steps moves here, so as not to be lost.

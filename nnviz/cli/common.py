@@ -56,13 +56,7 @@ def sweep_options(command: Function) -> Function:
 
 
 def opened(source: str | None, settings: tuple[str, ...] = (), quietly: bool = False, step: int = 1) -> Opening:
-    if (
-        source
-        and not is_link(source)
-        and not Path(source).suffix
-        and not Path(source).exists()
-        and not of_course(source)
-    ):
+    if source and not (is_link(source) or Path(source).suffix or Path(source).exists() or of_course(source)):
         group = click.get_current_context().find_root().command
         raise InputError(
             f"{source!r} is neither a command ({', '.join(getattr(group, 'commands', ()))}), a lesson, nor a file."
@@ -72,20 +66,17 @@ def opened(source: str | None, settings: tuple[str, ...] = (), quietly: bool = F
         raise InputError(f"That lesson has {count} steps." if found.lesson else "--step goes with a lesson.")
     given = of_lesson(found.lesson, step - 1) if found.lesson else found
     found = given.adjusted(parse_assignments(settings))
-    if not quietly and found.remark:
+    if quietly:
+        return found
+    if found.remark:
         click.echo(found.remark, err=True)
-    if not quietly and found.changes != given.changes:
+    if found.changes != given.changes:
         click.echo("The typed weights do not fit a network of this shape, so they are left out.", err=True)
-    if (
-        not quietly
-        and found.restarted
-        and found.saved
-        and (said := rereading_remark(found.restarted, found.saved.cursor.now))
-    ):
+    if found.restarted and found.saved and (said := rereading_remark(found.restarted, found.saved.cursor.now)):
         click.echo(said, err=True)
-    if not quietly and not found.saved:
+    if not found.saved:
         tell_of_table(found.config)
-    if not quietly and found.restarted and has_work(found.restarted):
+    if found.restarted and has_work(found.restarted):
         click.echo(
             f"With these settings the run restarts from epoch 0. It was at epoch {found.restarted.epoch:,}.", err=True
         )

@@ -67,19 +67,8 @@ def open_window(
     document = (Opening() if found.lesson else found).document()
     if found.bare_table and not play and isinstance(table := found.config.data, Table) and _is_in_doubt(table):
         document = replace(document, draft=Draft.of(table))
-    start = Start(
-        document,
-        ViewStates(**found.view),
-        play,
-        speed,
-        theme,
-        size,
-        path,
-        not desktop,
-        present,
-        found.lesson,
-        step - 1,
-    )
+    views = ViewStates(**found.view)
+    start = Start(document, views, play, speed, theme, size, path, not desktop, present, found.lesson, step - 1)
     launch.open_window(start)
 
 

@@ -105,9 +105,8 @@ def render(
         launch.render(Rendering(shown.document, shown.views, view, theme, size, frames, shown.open_lesson), output)
         return
     views, fresh_film = ViewStates(**found.view), output.suffix.lower() in FILMS and not found.saved
-    views = views.changed(
-        landscape="surface" if landscape in SURFACES else landscape or views[LandscapeState].landscape
-    )
+    if landscape:
+        views = views.changed(landscape="surface" if landscape in SURFACES else landscape)
     racing = view == "landscape" and views[LandscapeState].landscape == "surface"
     if comparing:
         document = _compared(found, varied, seeds, epochs)

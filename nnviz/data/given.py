@@ -53,9 +53,8 @@ def samples_from(inputs: Any, targets: Any, task: Task, choices: Tabular) -> tup
     else:
         label = _label(targets, getattr(targets, "name", None), task)
     rows = None if columns is not None else frames.as_rows(inputs)
-    if (count := len(rows if rows is not None else columns[0].values if columns else label.values)) != len(
-        label.values
-    ):
+    count = len(rows if rows is not None else columns[0].values if columns else label.values)
+    if count != len(label.values):
         raise InputError(f"X has {count:,} rows but y has {len(label.values):,} values. They must match.")
     if rows is not None and rows.dtype.kind in "biuf" and choices == Tabular():
         return _of_array(frames.as_points(rows), label)
@@ -70,9 +69,8 @@ def _of_array(points: Floats, label: _Label) -> tuple[Samples, list[str]]:
         notes.append(f"Skipped for having no label: {np.count_nonzero(~known):,} of {len(known):,} rows.")
     if gaps := np.count_nonzero(np.isnan(points)):
         notes.append(f"Missing values filled with the training rows' mean: {gaps:,}.")
-    return Samples(
-        points, targets.astype(int) if len(label.classes) else targets, label.classes, target_name=label.name
-    ), notes
+    targets = targets.astype(int) if len(label.classes) else targets
+    return Samples(points, targets, label.classes, target_name=label.name), notes
 
 
 def _of_table(series: list[Series], label: _Label, choices: Tabular) -> tuple[Samples, list[str]]:

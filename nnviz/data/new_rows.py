@@ -12,9 +12,9 @@ from nnviz.data import frames
 from nnviz.data.frames import Series
 from nnviz.data.source import Heading, Samples
 from nnviz.data.tables import numbers
-from nnviz.data.tables.further import values_of
+from nnviz.data.tables.further import MOST_OFFERED, values_of
 from nnviz.data.tables.saved import headings_of, input_places, inputs_from
-from nnviz.data.tables.words import shortened
+from nnviz.data.tables.words import first_few, shortened
 from nnviz.errors import InputError
 
 
@@ -69,7 +69,8 @@ def _by_name(names: list[str], columns: list[Series]) -> list[Series]:
     exact = {column.name: column for column in columns}
     found = {name: exact.get(name) or _find(name, columns) for name in names}
     if absent := [name for name, column in found.items() if not column]:
-        raise InputError(f"X has no column {_listed(absent)}. This network was trained on {_listed(names)}.")
+        lacking, known = first_few(absent, MOST_OFFERED), first_few(names, MOST_OFFERED)
+        raise InputError(f"X has no column {lacking}. This network was trained on {known}.")
     return [column for name in names if (column := found[name])]
 
 
@@ -81,7 +82,7 @@ def _by_place(samples: Samples, features: list[int], columns: list[Series]) -> l
         if len(indices) == len(columns):
             by_index = dict(zip(indices, columns, strict=True))
             return [by_index[index] for index in features]
-    names = _listed([headings[index].name for index in features])
+    names = first_few([headings[index].name for index in features], MOST_OFFERED)
     raise InputError(f"X has {len(columns):,} columns, but this network was trained on {len(features):,}: {names}.")
 
 
@@ -102,7 +103,3 @@ def _values(heading: Heading, column: Series) -> Floats:
     if heading.role == "number":  # A program's column of truth values was learned as 0 and 1.
         cells = [{"true": "1", "false": "0"}.get(cell.strip().lower(), cell) for cell in cells]
     return values_of(msgspec.structs.replace(heading, gaps=heading.gaps or tuple(numbers.NO_NUMBER)), cells)
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(names[:12]) + (f" and {len(names) - 12:,} more" if len(names) > 12 else "")

@@ -79,9 +79,7 @@ class Playground(Source, frozen=True, tag="playground"):
             along = np.arange(count) % first.sum() / first.sum()
             angle = 3.5 * math.pi * along + math.pi * ~first
             return self._shifted(5 * along[:, None] * np.column_stack([np.sin(angle), np.cos(angle)]), 1, random), first
-        radius, angle = (
-            random.uniform(np.where(first, 0, 3.5), np.where(first, 2.5, 5)),
-            random.uniform(0, math.tau, count),
-        )
+        radius = random.uniform(np.where(first, 0, 3.5), np.where(first, 2.5, 5))
+        angle = random.uniform(0, math.tau, count)
         points = radius[:, None] * np.column_stack([np.sin(angle), np.cos(angle)])
         return points, np.hypot(*self._shifted(points, 5, random).T) < 2.5

@@ -80,8 +80,7 @@ class Images(Source, frozen=True):
 
     def first_image(self) -> Floats:
         """One for a thumbnail, without reading them all."""
-        image: Floats = _image_rows(self.file, 4)[3, :-1] / self.darkest
-        return image
+        return _image_rows(self.file, 4)[3, :-1] / self.darkest
 
 
 class Digits(Images, frozen=True, tag="digits"):

@@ -55,12 +55,9 @@ def unchecked_lesson(text: str, lines: bool = True) -> Lesson:
         what = what.replace("Object contains unknown field", "there is no key").replace(
             "Object missing required field", "it needs the key"
         )
-        unknown = re.findall(r"no key `(\w+)`", what)
-        hint = "".join(
-            f" Did you mean {near}?"
-            for name in unknown
-            for near in difflib.get_close_matches(name, LessonStep.__struct_fields__, 1)
-        )
+        unknown = re.search(r"no key `(\w+)`", what)
+        near = difflib.get_close_matches(unknown[1], LessonStep.__struct_fields__, 1) if unknown else []
+        hint = f" Did you mean {near[0]}?" if near else ""
         hint += {"step": " Each step begins with [[step]].", "answer": " It is the right choice's number."}.get(key, "")
         raise InputError(f"{where}: {what[0].lower()}{what[1:].replace('`', '')}.{hint}") from None
 
@@ -88,10 +85,8 @@ def check_step(lesson: Lesson, step: LessonStep, interrupt: Interrupt = never) -
     """All that can be told without training."""
     document, playback_target = staging.untrained(lesson, step, interrupt=interrupt), staging.playback_target_of(step)
     view = staging.view_of(lesson, step)
-    if step.shown_page not in {
-        PlaybackTarget.RACE: ("landscape",),
-        PlaybackTarget.COMPARISON: ("compare", "landscape"),
-    }.get(playback_target, ("train", "backprop", "landscape")):
+    pages = {PlaybackTarget.RACE: ("landscape",), PlaybackTarget.COMPARISON: ("compare", "landscape")}
+    if step.shown_page not in pages.get(playback_target, ("train", "backprop", "landscape")):
         raise InputError(
             "page does not fit. A race needs landscape; vary needs compare or landscape; compare needs vary."
         )

@@ -4,10 +4,9 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-from nnviz.data.source import MAX_CLASSES
 from nnviz.data.tables.embedded import EmbeddedTable
 from nnviz.training.history import MAX_EPOCHS
-from nnviz.training.scheduled import Count, ScheduledChange
+from nnviz.training.scheduled import Coordinate, Count, DrawnPoint, ScheduledChange
 
 MAX_STEPS, LONGEST_TEXT = 100, 1500
 
@@ -33,7 +32,6 @@ Line = Annotated[str, Meta(max_length=300)]
 Text = str  # Markdown, with measures in braces
 Epochs = Annotated[int, Meta(ge=0, le=MAX_EPOCHS)]
 Ordinal = Annotated[int, Meta(ge=1, le=10**6)]
-Coordinate = Annotated[float, Meta(ge=-1e30, le=1e30)]
 Settings = dict[str, Any]
 
 
@@ -89,9 +87,7 @@ class LessonStep(Part, frozen=True):
     seeds: Ordinal = 1
     table: str = ""
     weights: list[Coordinate] = field(default_factory=list)
-    drawn: list[tuple[Coordinate, Coordinate, Annotated[int, Meta(ge=-1, lt=MAX_CLASSES)]]] = field(
-        default_factory=list
-    )
+    drawn: list[DrawnPoint] = field(default_factory=list)
     neuron: tuple[Ordinal, Ordinal] | None = None  # in the inspector
     settings: Settings = field(default_factory=dict)
     vary: Settings = field(default_factory=dict)

@@ -48,23 +48,16 @@ class Term:
 
     @classmethod
     def parse(cls, text: str, playback_target: PlaybackTarget) -> Self:
-        family, match = (
-            OF_RACERS if playback_target == PlaybackTarget.RACE else OF_RUNS,
-            _TERM.fullmatch(text := text.strip()),
-        )
+        family = OF_RACERS if playback_target == PlaybackTarget.RACE else OF_RUNS
+        match = _TERM.fullmatch(text := text.strip())
         if not match or match[1] not in family:
             raise InputError(f"{text!r} is not a measure. Here they are: {', '.join(family)}.")
         arguments = tuple(map(_number, match[2].split(","))) if match[2] else ()
         wanted = list(inspect.signature(family[match[1]].take).parameters)[1:]
         if len(arguments) != len(wanted):
             raise InputError(f"{text!r} is written {match[1]}{f'''({', '.join(wanted)})''' * bool(wanted)}.")
-        return cls(
-            family[match[1]],
-            playback_target,
-            arguments,
-            (match[3] or "").strip().lower(),
-            int(match[4]) if match[4] else None,
-        )
+        which, epoch = (match[3] or "").strip().lower(), int(match[4]) if match[4] else None
+        return cls(family[match[1]], playback_target, arguments, which, epoch)
 
     def _choose(self, names: list[str]) -> int:
         """By its varied values, or as #1, #2 and so on."""
@@ -118,11 +111,9 @@ class Claim:
     def parse(cls, text: str, playback_target: PlaybackTarget) -> Self:
         if len(parts := re.split(r"(<=|>=|<|>|=|~)", text)) != 3:
             raise InputError(f"{text!r} must have one of < <= > >= = ~, as in test_accuracy > 95%.")
-        left, relation, (factor, _, right) = (
-            Term.parse(parts[0], playback_target),
-            parts[1],
-            parts[2].strip().rpartition("*"),
-        )
+        left = Term.parse(parts[0], playback_target)
+        relation = parts[1]
+        factor, _, right = parts[2].strip().rpartition("*")
         if re.fullmatch(_NUMBER, right) and not factor:
             if left.measure.written is percent and _number(right) > 1:
                 raise InputError(f"A share runs from 0 to 1. Write {right}% for per cent.")

@@ -190,8 +190,7 @@ class GELU(Activation, frozen=True, tag="gelu"):
     K: ClassVar[float] = 0.044715
 
     def _tanh(self, z: Floats) -> Floats:
-        t: Floats = np.tanh(z * (self.C + self.C * self.K * z * z))
-        return t
+        return np.tanh(z * (self.C + self.C * self.K * z * z))
 
     def forward(self, z: Floats, out: Floats) -> None:
         np.multiply(0.5 * z, 1.0 + self._tanh(z), out=out)
@@ -236,8 +235,7 @@ class SiLU(Activation, frozen=True, tag="silu"):
 
 def softplus(z: Floats) -> Floats:
     """ln(1 + exp(z)), rearranged so that it cannot overflow."""
-    result: Floats = np.maximum(z, 0.0) + np.log1p(np.exp(-np.abs(z)))
-    return result
+    return np.maximum(z, 0.0) + np.log1p(np.exp(-np.abs(z)))
 
 
 class Softplus(Activation, frozen=True, tag="softplus"):

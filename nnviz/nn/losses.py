@@ -35,14 +35,12 @@ def predicted_class(z: Floats) -> Ints:
 
 def _total(values: Floats) -> Floats:
     """The sum over the outputs, kept as an axis."""
-    total: Floats = np.add.reduce(values, OUTPUTS, keepdims=True)
-    return total
+    return np.add.reduce(values, OUTPUTS, keepdims=True)
 
 
 def _shifted(z: Floats, out: Floats | None = None) -> Floats:
     """Logits less each sample's largest: softmax is the same, and exp cannot overflow."""
-    shifted: Floats = np.subtract(z, np.maximum.reduce(z, OUTPUTS, keepdims=True), out=out)
-    return shifted
+    return np.subtract(z, np.maximum.reduce(z, OUTPUTS, keepdims=True), out=out)
 
 
 def _diagonal(values: Floats) -> Floats:
@@ -143,8 +141,7 @@ class LinearSquaredError(SquaredError):
     output_name = "linear"
 
     def output(self, z: Floats, out: Floats | None = None) -> Floats:
-        same: Floats = np.positive(z, out=out)
-        return same
+        return np.positive(z, out=out)
 
     def curvature(self, z: Floats, y: Floats, exact: bool) -> Floats:
         return _diagonal(np.ones_like(z))
@@ -174,8 +171,7 @@ class TanhSquaredError(SquaredError):
     least = -1.0
 
     def output(self, z: Floats, out: Floats | None = None) -> Floats:
-        outputs: Floats = np.tanh(z, out=out)
-        return outputs
+        return np.tanh(z, out=out)
 
     def probabilities(self, z: Floats) -> Floats:
         return (self.output(z) + 1.0) / 2.0

@@ -90,12 +90,8 @@ def _switched(old: Choice, kind: type[Choice]) -> Choice:
     kept = {}
     for name, field in fields_of(kind).items():
         before = fields_of(type(old)).get(name)
-        if (
-            before
-            and field.about.in_panel
-            and (value := getattr(old, name)) != before.default
-            and _in_range(field, value)
-        ):
+        value = getattr(old, name, None)
+        if before and field.about.in_panel and value != before.default and _in_range(field, value):
             kept[name] = value
     return kind(**kept)
 
@@ -103,20 +99,15 @@ def _switched(old: Choice, kind: type[Choice]) -> Choice:
 def _checked(field: Field, value: Any, key: str) -> Any:
     given = _plain(value)
     if str in field.atoms:  # the user's own names keep their spelling
-        given = (
-            [_name(part) for part in value.split(",") if part.strip()]
-            if field.many and isinstance(value, str)
-            else value
-        )
+        given = value
+        if field.many and isinstance(value, str):
+            given = [_name(part) for part in value.split(",") if part.strip()]
         given = [*given] if isinstance(given, tuple | list) else [given] if field.many else _name(given)
         if field.many:  # a bare nan is a number in TOML, but is meant as the cell
             given = [str(item) if isinstance(item, float) and not math.isfinite(item) else item for item in given]
     elif field.many and isinstance(given, str):  # a list typed without its brackets
-        given = [
-            int(item) if item.isdecimal() else item
-            for item in (part.strip("_") for part in given.split(",", 99))
-            if item
-        ]
+        items = (part.strip("_") for part in given.split(",", 99))
+        given = [int(item) if item.isdecimal() else item for item in items if item]
     elif field.many and not isinstance(given, list):
         given = [given]
     if int in field.atoms and isinstance(given, float) and given.is_integer():
@@ -170,11 +161,8 @@ def _unknown_key(section: Section, prefix: str, key: str) -> InputError:
     ]
     exact = [name for name in names if name.endswith("." + key)]
     hint = f" Did you mean {prefix}{exact[0]}?" if exact else _suggestion(key, names, prefix)
-    valid = (
-        f"Valid here: {', '.join(prefix + name for name in (own if hint else names))}."
-        if names
-        else "It has no parameters."
-    )
+    listed = ", ".join(prefix + name for name in (own if hint else names))
+    valid = f"Valid here: {listed}." if names else "It has no parameters."
     return InputError(f"There is no setting {prefix}{key}{owner}.{hint} {valid}")
 
 

@@ -59,11 +59,8 @@ class Choice(Section, frozen=True):
             members |= subclass.family()
 
         def place(kind: type) -> tuple[bool, str, int]:
-            return (
-                kind.__module__ != cls.__module__,
-                kind.__module__,
-                list(vars(sys.modules[kind.__module__])).index(kind.__name__),
-            )
+            module = kind.__module__
+            return module != cls.__module__, module, list(vars(sys.modules[module])).index(kind.__name__)
 
         return dict(sorted(members.items(), key=lambda member: place(member[1])))
 

@@ -13,7 +13,7 @@ from nnviz.shell.controls.transport import Transport
 from nnviz.shell.pages import Pages
 from nnviz.shell.presenter import Presenter
 from nnviz.widgets.controller import Controller
-from nnviz.widgets.controls.basics import column, row
+from nnviz.widgets.controls.basics import column, discard, row
 from nnviz.widgets.theme import Theme
 
 # Widths at scale 1.
@@ -35,9 +35,7 @@ class Body(QFrame):
         self._ring: Ring | None = None
         self._page = ""
         self._middle = row(self.sidebar, self.pages)
-        layout = column(self.top, self._middle, self.transport)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.top, self._middle, self.transport, stretch=(0, 1, 0)))
         self.setFont(theme.font())
         self.top.page_chosen.connect(self._turn_to)
         self._links = [
@@ -53,8 +51,7 @@ class Body(QFrame):
         """Qt deletes it only later, and it must not answer meanwhile."""
         for signal, link in self._links:
             signal.disconnect(link)
-        self.hide()
-        self.deleteLater()
+        discard(self)
 
     def _turn_to(self, name: str) -> None:
         self._controller.dispatch(ShowPage(name))
@@ -89,9 +86,8 @@ class Body(QFrame):
         folds.asked &= self._focused
         usual = room.width() >= ROOM_FOR_SETTINGS if folds.sidebar is None else folds.sidebar
         settings = framed and (folds.asked if self._focused else usual)
-        teaching = (
-            framed and bool(self._controller.state.open_lesson) and (not settings or room.width() >= ROOM_FOR_BOTH)
-        )
+        has_room = not settings or room.width() >= ROOM_FOR_BOTH
+        teaching = framed and bool(self._controller.state.open_lesson) and has_room
         if teaching and not self.panel:
             self.panel = LessonPanel(self._theme, self._controller, tall=room.height() > 880)
             self._middle.insertWidget(0, self.panel)
@@ -116,8 +112,7 @@ class Body(QFrame):
         if (not ring and not name) or (ring and ring.objectName() == name and ring.isVisible()):
             return
         if ring:
-            ring.hide()
-            ring.deleteLater()
+            discard(ring)
         targets = {"timeline": self.transport} | {card.ID.lower(): card for card in self.pages.cards()}
         self._ring = Ring(self._theme, targets[name]) if name in targets and targets[name].isVisible() else None
         if self._ring:

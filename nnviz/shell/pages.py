@@ -14,7 +14,7 @@ from nnviz.pages.table.page import PreviewPage
 from nnviz.pages.train.page import TrainPage
 from nnviz.shell.controls.remark import Remark
 from nnviz.widgets.controller import Controller
-from nnviz.widgets.controls.basics import column, frame, in_reading_order, row
+from nnviz.widgets.controls.basics import column, discard, frame, in_reading_order, row
 from nnviz.widgets.controls.notice import NoticeBar
 from nnviz.widgets.offscreen import Exportable
 from nnviz.widgets.theme import Theme
@@ -79,30 +79,22 @@ class Pages(QWidget):
         self._controller.set_view(filled=names[names.index(filled) + 1] if filled in names else "")
 
     def arrange(self) -> None:
-        views = self._controller.views
-        if self._shown == (views.page, views[SharedState].filled):
+        page, filled = self._controller.views.page, self._controller.views[SharedState].filled
+        if self._shown == (page, filled):
             return
-        self._shown = (views.page, views[SharedState].filled)
-        card = (
-            next((card for card in self.cards() if views[SharedState].filled == card.ID), None)
-            if views[SharedState].filled
-            else None
-        )
-        if solo := self._solo:
+        self._shown = (page, filled)
+        card = next((card for card in self.cards() if filled == card.ID), None) if filled else None
+        if old := self._solo:
             self._solo = None
-            solo.hide()
-            solo.deleteLater()
-        for name, page in list(self._made.items()):
-            if card or name != views.page:
-                page.hide()
+            discard(old)
+        for name, widget in list(self._made.items()):
+            if card or name != page:
+                widget.hide()
         if not card:
-            self[views.page].show()
+            self[page].show()
             return
         theme, controller = self._theme, self._controller
-        layout = column(
-            type(card)(theme, controller), NoticeBar(theme, controller, False), gap=theme.px(8), margins=(theme.px(14),)
-        )
-        layout.setStretch(0, 1)
-        self._solo = frame("page", layout)
+        solo, notice = type(card)(theme, controller), NoticeBar(theme, controller, False)
+        self._solo = frame("page", column(solo, notice, gap=theme.px(8), margins=(theme.px(14),), stretch=(1, 0)))
         self._row.addWidget(self._solo)
         self.remark.raise_()

@@ -5,7 +5,7 @@ from pathlib import Path
 from time import perf_counter
 
 from msgspec.structs import replace
-from PyQt6.QtCore import QObject, QTimer
+from PyQt6.QtCore import QObject
 
 from nnviz.analysis.document import Document
 from nnviz.analysis.view_state import ViewStates
@@ -22,6 +22,7 @@ from nnviz.storage.saved_marker import SavedMarker
 from nnviz.widgets import preferences
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.importing import open_file
+from nnviz.widgets.view import single_shot
 
 EVERY_SECONDS, TIME_SHARE = 10, 0.01  # a large workspace is saved less often
 
@@ -52,9 +53,7 @@ class Recovery(QObject):
         self._work, self._comparison = _Copy(), _Copy()
         self.failure = ""
         self._offered: list[str] = []
-        self._timer = QTimer(self)
-        self._timer.setSingleShot(True)
-        self._timer.timeout.connect(self.keep)
+        self._timer = single_shot(self, self.keep)
         self._timer.start(1000 * EVERY_SECONDS)
         controller.leaving.connect(self._turn_over)
         controller.opened.connect(self._adopt)
@@ -62,10 +61,8 @@ class Recovery(QObject):
 
     def offer(self) -> None:
         """The latest work that has not been offered before. The rest stays in the File menu."""
-        unsaved, offered = (
-            [each for each in asides.left_behind() if not each.origin.quiet],
-            preferences.texts("offered"),
-        )
+        unsaved = [each for each in asides.left_behind() if not each.origin.quiet]
+        offered = preferences.texts("offered")
         if fresh := [each for each in unsaved if f"{each.time}" not in offered]:
             more = " There is more under Recover, in the File menu." * (len(fresh) > 1)
             text = f"Your unsaved work was kept: {fresh[0].title}.{more}"
@@ -92,13 +89,8 @@ class Recovery(QObject):
         own, work, file = state.own.document, all_work(state), self._file
         name = suggested_name(own) if own.path else f"Untitled ({suggested_name(own)})"
         if comparison := other_comparison(state):
-            self._write(
-                self._comparison,
-                comparison,
-                ViewStates(page="compare"),
-                f"{name}, an earlier comparison",
-                Origin(quiet=True),
-            )
+            title = f"{name}, an earlier comparison"
+            self._write(self._comparison, comparison, ViewStates(page="compare"), title, Origin(quiet=True))
         if not file.matches(work):
             origin = origin_of(own, work)
             if own.path:

@@ -1,14 +1,7 @@
 """The window, and the events that reach it from outside."""
 
 from PyQt6.QtCore import QEvent, Qt
-from PyQt6.QtGui import (
-    QCloseEvent,
-    QContextMenuEvent,
-    QDragEnterEvent,
-    QDropEvent,
-    QKeyEvent,
-    QMouseEvent,
-)
+from PyQt6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QMouseEvent
 from PyQt6.QtWidgets import QMenuBar
 
 from nnviz.app.playback import Pause

@@ -74,12 +74,8 @@ def _fitted(config: Config, source: Source, values: Mapping[str, Any]) -> dict[s
     samples, shape = source.samples(np.random.default_rng(0)), config.network
     columns = samples.points.shape[1]
     fitted: dict[str, Any] = task_for(source, samples).required_settings(samples, shape.output)
-    if (
-        not fitted
-        and isinstance(source, Playground)
-        and isinstance(config.data, Playground)
-        and config.data.pattern in ("plane", "cones")
-    ):
+    was_regression = isinstance(config.data, Playground) and config.data.pattern in ("plane", "cones")
+    if not fitted and isinstance(source, Playground) and was_regression:
         fitted["network.output"] = "tanh"
     if columns > 2 and (type(source) is not type(config.data) or "data" in values):
         fitted["network.features"] = Architecture().features

@@ -247,11 +247,5 @@ class Config(Section, frozen=True):
 
 def unused_keys(config: Config) -> tuple[str, ...]:
     """The settings that make no difference under the others."""
-    unused = (
-        "training.learning_rate",
-        "training.batch_size",
-        "training.schedule",
-        "training.shuffle",
-        "training.last_batch",
-    )
-    return unused if config.training.optimizer.second_order else ()
+    names = ("learning_rate", "batch_size", "schedule", "shuffle", "last_batch")
+    return tuple(f"training.{name}" for name in names) if config.training.optimizer.second_order else ()

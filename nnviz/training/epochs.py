@@ -78,9 +78,9 @@ class Epochs:
         return self.stack.rows([stream.at(epoch).permutation(self._points) for stream in self._orders])
 
     def _starts(self) -> range:
-        return (
-            self.stack.problem.batch_starts(self.stack.start.training, self._seen) if self._seen else self._all_starts
-        )
+        if self._seen:
+            return self.stack.problem.batch_starts(self.stack.start.training, self._seen)
+        return self._all_starts
 
     def next_rows(self) -> Ints:
         return self.order()[..., self._seen : next(iter(self._starts()[1:]), self._points)]
@@ -155,9 +155,9 @@ class Epochs:
         learner, squares, points = self.learner, self._squares, self._points
         seen, starts = self._seen, self._starts()
         # Only so much of a long epoch is prepared, since a deadline will cut it short anyway.
-        bounds = [start - seen for start in starts[: MOST_BATCHES + 1]] + [points - seen] * (
-            len(starts) <= MOST_BATCHES
-        )
+        bounds = [start - seen for start in starts[: MOST_BATCHES + 1]]
+        if len(starts) <= MOST_BATCHES:
+            bounds.append(points - seen)
         order = self.order()[..., seen : seen + bounds[-1]]
         targets = self.stack.targets_at(order)
         logits = log.open_epoch(targets) if log else None

@@ -297,11 +297,8 @@ def planned(config: Config, epochs: int) -> Config:
     """The settings for a run of this length, which a schedule spans unless it is told otherwise."""
     if isinstance(epochs, bool) or not isinstance(epochs, int | np.integer) or not 0 <= epochs <= MAX_EPOCHS:
         raise InputError(f"epochs must be a whole number from 0 to {MAX_EPOCHS:,}, not {epochs!r}.")
-    training = config.training
-    open_ended = isinstance(training.schedule, Decay) and (training.schedule.epochs, training.stop_epoch) == (
-        "auto",
-        "never",
-    )
+    schedule = config.training.schedule
+    open_ended = isinstance(schedule, Decay) and schedule.epochs == "auto" and config.training.stop_epoch == "never"
     return assign(config, {"training.schedule.epochs": epochs}) if epochs and open_ended else config
 
 

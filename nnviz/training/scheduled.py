@@ -133,9 +133,8 @@ def check_changes(changes: ScheduledChanges, problem: Problem, training: Trainin
                 weight.index_in(problem.network)
             if change.drawn and not problem.data.drawable:
                 raise InputError("Points can be drawn only on data that has two inputs and classes, or on a curve.")
-            if change.point and change.point > (
-                most := len(problem.origin.data.train) + len(sketch.places if sketch else ())
-            ):
+            most = len(problem.origin.data.train) + len(sketch.places if sketch else ())
+            if change.point and change.point > most:
                 raise InputError(f"There is no point {change.point:,} among the {most:,} training points.")
         except InputError as error:
             raise InputError(f"The change at epoch {change.epoch:,}: {error}") from None

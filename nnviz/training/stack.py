@@ -47,8 +47,7 @@ class Stack:
         """Each run's own row numbers, as rows of all the runs' points end to end."""
         if self.alone:
             return orders[0]
-        rows: Ints = np.array(orders) + len(self.problem.data.train) * np.arange(len(orders))[:, None]
-        return rows
+        return np.array(orders) + len(self.problem.data.train) * np.arange(len(orders))[:, None]
 
     @cached_property
     def _all_targets(self) -> Floats:
@@ -61,12 +60,8 @@ class Stack:
 def stack_key(at: Checkpoint) -> Hashable:
     """Runs with the same key can be stacked. Seeds, data, weights, rates and penalties may differ."""
     problem, training, data = at.problem, at.training, at.problem.data
-    shape = (
-        problem.network,
-        problem.dtype,
-        problem.loss_function(training),
-        *((name, len(split)) for name, split in data.splits.items()),
-    )
+    sizes = ((name, len(split)) for name, split in data.splits.items())
+    shape = (problem.network, problem.dtype, problem.loss_function(training), *sizes)
     rules = (training.optimizer, training.dropout, training.shuffle, training.l1_prunes, problem.batch_starts(training))
     return shape, rules, at.step, at.updates, at.epoch, at.seen, at.batch
 

@@ -8,7 +8,7 @@ from PyQt6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
 
 from nnviz.analysis.figures import figure, ticks
 from nnviz.analysis.plane import Plane
-from nnviz.widgets.painting import CENTRE, LEFT, RIGHT, draw_text, pen
+from nnviz.widgets.painting import CENTRE, LEFT, RIGHT, draw_text, pen, text_style
 from nnviz.widgets.theme import SMALL, Theme
 from nnviz.widgets.view import fitting
 
@@ -16,8 +16,7 @@ from nnviz.widgets.view import fitting
 def draw_axes(painter: QPainter, theme: Theme, area: QRectF, plane: Plane, names: Sequence[str]) -> None:
     """Inside the picture. With one name, there is no upright axis."""
     px, width, height = theme.px, int(area.width()), int(area.height())
-    painter.setFont(theme.font(SMALL))
-    painter.setPen(QColor(theme.ink))
+    text_style(painter, theme.font(SMALL), theme.ink)
     names = [fitting(painter.font(), width / 2.5, name) for name in names]
     taken = draw_text(painter, width - px(8), height - px(14), names[0], RIGHT)
     for value in ticks(*plane.bounds(0), max(5, width // px(125))):

@@ -16,7 +16,7 @@ from nnviz.arrays import Array, Floats, Ints
 from nnviz.data.source import FEW_CLASSES
 from nnviz.widgets import markers
 from nnviz.widgets.controller import Controller
-from nnviz.widgets.painting import CENTRE, blank, draw_text, is_vector, pen, smooth
+from nnviz.widgets.painting import CENTRE, blank, draw_text, is_vector, pen, smooth, text_style
 from nnviz.widgets.theme import DIMMED, SMALL, Theme
 from nnviz.widgets.view import OpaqueWidget
 
@@ -54,8 +54,7 @@ def _draw_plate(painter: QPainter, theme: Theme, name: str, number: int, corner:
     painter.setPen(pen(theme.class_colour(number)))
     painter.setBrush(veil)
     painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), theme.px(4), theme.px(4))
-    painter.setFont(theme.font(NAME_SIZE))
-    painter.setPen(QColor(theme.ink))
+    text_style(painter, theme.font(NAME_SIZE), theme.ink)
     draw_text(painter, box.center().x(), box.center().y(), text, CENTRE)
 
 
@@ -177,7 +176,6 @@ class ClassKey(OpaqueWidget):
         numbers = np.arange(len(self.names))
         centres = np.column_stack([numbers % columns * width + px(10), (numbers // columns + 0.5) * px(22)])
         markers.class_stamps(theme, 6 * theme.scale, self.devicePixelRatioF()).stamp(painter, centres, numbers)
-        painter.setFont(theme.font(SMALL))
-        painter.setPen(QColor(theme.ink))
+        text_style(painter, theme.font(SMALL), theme.ink)
         for name, (x, y) in zip(self.names, centres.tolist(), strict=True):
             draw_text(painter, x + px(13), y, shortened(self._metrics, name, width - px(30)))

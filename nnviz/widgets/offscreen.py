@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from PyQt6.QtCore import QObject, Qt, QTimer, pyqtSignal
+from PyQt6.QtCore import QObject, Qt, pyqtSignal
 from PyQt6.QtGui import QIcon, QImage, QRegion
 from PyQt6.QtWidgets import QCheckBox, QMainWindow, QPushButton, QSlider, QWidget
 
@@ -13,7 +13,7 @@ from nnviz.app.state import OpenLesson, State
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import column, frame
 from nnviz.widgets.theme import Theme
-from nnviz.widgets.view import Caption
+from nnviz.widgets.view import Caption, single_shot
 
 Size = tuple[int, int]
 CONTROLS = ("icon", "link", "chip", "add", "primary", "segments", "dash")  # by their names in the style sheet
@@ -66,9 +66,7 @@ class OffscreenView(QObject):
         self.widget.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.widget.show()
         # Layouts come after the pictures that move them, and may ask for others.
-        self._check = QTimer(self)
-        self._check.setSingleShot(True)
-        self._check.timeout.connect(self._tell)
+        self._check = single_shot(self, self._tell)
         controller.rested.connect(self._check.start)
 
     def _tell(self) -> None:

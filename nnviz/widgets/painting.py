@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PyQt6 import sip
 from PyQt6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PyQt6.QtGui import QColor, QFontMetricsF, QPaintEngine, QPainter, QPen, QPixmap, QPolygonF
+from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QPaintEngine, QPainter, QPen, QPixmap, QPolygonF
 from PyQt6.QtWidgets import QWidget
 
 from nnviz.arrays import Array, Floats, Ints
@@ -160,6 +160,11 @@ class Overlay:
 
 def pen(colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
     return QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap)
+
+
+def text_style(painter: QPainter, font: QFont, colour: str) -> None:
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
 
 
 def draw_text(painter: QPainter, x: float, y: float, text: str, align: Qt.AlignmentFlag = LEFT) -> float:

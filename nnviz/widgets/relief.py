@@ -15,15 +15,9 @@ from nnviz.arrays import Array, Floats
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.painting import CENTRE, RIGHT, draw_text, pen
 from nnviz.widgets.theme import SMALL, Theme
-from nnviz.widgets.view import Canvas
+from nnviz.widgets.view import ARROWS, Canvas
 
 CORNERS = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)])
-KEY_MOVES = {
-    Qt.Key.Key_Left.value: (-0.1, 0.0),
-    Qt.Key.Key_Right.value: (0.1, 0.0),
-    Qt.Key.Key_Up.value: (0.0, -0.1),
-    Qt.Key.Key_Down.value: (0.0, 0.1),
-}
 
 
 def lit_table(theme: Theme, ramps: Sequence[Array]) -> Array:
@@ -94,9 +88,9 @@ class ReliefCanvas(Canvas):
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         assert event
-        turn, tilt = KEY_MOVES.get(event.key(), (0.0, 0.0))
+        turn, tilt = (0.1 * way for way in ARROWS.get(event.key(), (0, 0)))
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._move(zoom=1 - tilt)
         else:
             self._move(turn, tilt)
-        event.setAccepted(event.key() in KEY_MOVES)
+        event.setAccepted(event.key() in ARROWS)

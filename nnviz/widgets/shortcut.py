@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from PyQt6.QtWidgets import QPushButton
+
 from nnviz.app.action import Action
 from nnviz.widgets.controller import Controller
+from nnviz.widgets.controls.basics import icon_button
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,9 @@ class Shortcut:
     @property
     def tip(self) -> str:
         return f"{self.help} ({self.keys[0]})"
+
+    def button(self, controller: Controller, picture: str, colour: str, size: int) -> QPushButton:
+        return icon_button(picture, colour, size, self.title, self.tip, lambda: self.perform(controller))
 
 
 def dispatching(*actions: Action) -> Callable[[Controller], None]:

@@ -1,7 +1,7 @@
 """An offscreen view as the bytes of a PNG, an SVG or a PDF."""
 
 from PyQt6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
-from PyQt6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPicture
+from PyQt6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture
 from PyQt6.QtSvg import QSvgGenerator
 
 from nnviz.errors import InputError
@@ -31,13 +31,9 @@ def paint(offscreen: OffscreenView, painter: QPainter) -> None:
     widget.render(painter)
 
 
-def _paint(offscreen: OffscreenView, device: QPaintDevice) -> None:
-    with QPainter(device) as painter:
-        paint(offscreen, painter)
-
-
 def svg(offscreen: OffscreenView) -> bytes:
-    _paint(offscreen, recording := QPicture())  # drawn directly, the clips of widgets within widgets are misplaced
+    with QPainter(recording := QPicture()) as painter:  # drawn directly, nested widgets' clips are misplaced
+        paint(offscreen, painter)
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the earlier version cannot clip
     generator.setOutputDevice(buffer := open_buffer())
     generator.setResolution(recording.logicalDpiX())
@@ -57,5 +53,6 @@ def pdf(offscreen: OffscreenView) -> bytes:
     inches = QSizeF(*offscreen.size) / DOTS_PER_INCH
     writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
-    _paint(offscreen, writer)
+    with QPainter(writer) as painter:
+        paint(offscreen, painter)
     return buffer.data().data()

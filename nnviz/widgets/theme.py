@@ -16,6 +16,7 @@ from nnviz.data.source import FEW_CLASSES
 
 # The Okabe-Ito colours, which colour-blind people can tell apart, and three more for ten classes.
 CLASSES = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A900", "#767676", "#8C564B", "#6B9A1E")
+LINES = ("#5146B8", "#BE3B8B", "#1D2330", "#0E7C86", "#A15C00", "#7A8496", "#C2362B", "#4C7A12", "#9C8400", "#1763C6")
 TEXT, SMALL, TITLE, LARGE = 16, 15, 18, 31  # font sizes at scale 1
 DIMMED = 0.2  # what is left of the other classes while one is pointed at
 
@@ -42,18 +43,7 @@ class Theme:
     peak: str = "#8FB2D4"
     classes: tuple[str, ...] = CLASSES
     class_lightness: float = 0.43  # of the classes after those
-    functions: tuple[str, ...] = (
-        "#5146B8",
-        "#BE3B8B",
-        "#1D2330",
-        "#0E7C86",
-        "#A15C00",
-        "#7A8496",
-        "#C2362B",
-        "#4C7A12",
-        "#9C8400",
-        "#1763C6",
-    )
+    functions: tuple[str, ...] = LINES
     region: float = 0.37  # how much of its class's colour a region takes
     hatched: bool = False  # regions are told apart by more than colour
     scale: float = 1.0

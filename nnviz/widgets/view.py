@@ -4,15 +4,22 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PyQt6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation
+from PyQt6.QtCore import QEasingCurve, QEvent, QObject, QPointF, QRectF, Qt, QTimer, QVariantAnimation
 from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QShowEvent
 from PyQt6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy, QWidget
 
 from nnviz.analysis.frame import Frame, Request, Requests
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import column, frame
-from nnviz.widgets.painting import draw_text, is_vector, smooth
+from nnviz.widgets.painting import draw_text, is_vector, smooth, text_style
 from nnviz.widgets.theme import LARGE, SMALL, TEXT, TITLE, Theme, tabular
+
+ARROWS = {  # how far each arrow key goes to the right, and down
+    Qt.Key.Key_Left.value: (-1, 0),
+    Qt.Key.Key_Right.value: (1, 0),
+    Qt.Key.Key_Up.value: (0, -1),
+    Qt.Key.Key_Down.value: (0, 1),
+}
 
 
 class View(QFrame):
@@ -33,7 +40,7 @@ class View(QFrame):
             requests += self.requests()
 
     def display(self, frame: Frame) -> None:
-        raise NotImplementedError
+        """Shows a new frame. A view that only holds other views has nothing to do."""
 
     def _shown(self, frame: Frame) -> None:
         if self.isVisible():
@@ -74,10 +81,7 @@ def stacked(theme: Theme, upper: QLayout, notice: QWidget, lower: QWidget, share
     below.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
     below.setMinimumHeight(theme.px(least))
     lower.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-    layout = column(upper, below, gap=gap, margins=(gap,))
-    layout.setStretch(0, 100 - share)
-    layout.setStretch(1, share)
-    return layout
+    return column(upper, below, gap=gap, margins=(gap,), stretch=(100 - share, share))
 
 
 class OpaqueWidget(QWidget):
@@ -175,8 +179,7 @@ class Caption(OpaqueWidget):
             self.update()
 
     def paint(self, painter: QPainter) -> None:
-        painter.setFont(self._font)
-        painter.setPen(QColor(self._colour))
+        text_style(painter, self._font, self._colour)
         draw_text(
             painter, 0, self.height() / 2, fitting(painter.font(), self.width(), *self.theme.worded(*self.versions))
         )
@@ -208,13 +211,19 @@ class Readout(OpaqueWidget):
 
     def paint(self, painter: QPainter) -> None:
         theme = self.theme
-        painter.setFont(theme.font(SMALL))
-        painter.setPen(QColor(theme.muted))
+        text_style(painter, theme.font(SMALL), theme.muted)
         shorter = (self.name.split(mark, 1)[-1] for mark in (" · ", ", "))
         draw_text(painter, 0, theme.px(10), fitting(painter.font(), self.width(), self.name, *shorter))
-        painter.setFont(self._font)
-        painter.setPen(QColor(theme.ink))
+        text_style(painter, self._font, theme.ink)
         draw_text(painter, 0, theme.px(35), self.number)
+
+
+def single_shot(owner: QObject, act: Callable[[], object]) -> QTimer:
+    """A timer that calls `act` once for each start."""
+    timer = QTimer(owner)
+    timer.setSingleShot(True)
+    timer.timeout.connect(act)
+    return timer
 
 
 def tween(owner: QWidget, milliseconds: int, step: Callable[[float], None]) -> QVariantAnimation:

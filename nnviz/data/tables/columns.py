@@ -54,8 +54,7 @@ class Column:
 
     @cached_property
     def distinct(self) -> Floats:
-        found: Floats = np.unique(self.values[~np.isnan(self.values)])
-        return found
+        return np.unique(self.values[~np.isnan(self.values)])
 
     @cached_property
     def count(self) -> int:

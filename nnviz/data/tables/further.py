@@ -7,7 +7,7 @@ import numpy as np
 from nnviz.arrays import Floats
 from nnviz.data.source import Heading
 from nnviz.data.tables import numbers
-from nnviz.data.tables.words import ignores_case, shortened, tidied
+from nnviz.data.tables.words import first_few, ignores_case, shortened, tidied
 from nnviz.errors import InputError
 
 MOST_OFFERED = 12
@@ -54,9 +54,7 @@ def _level(heading: Heading, text: str, number: float | None) -> int:
     for matches in (same_word, same_letters, same_number):
         if matches.count(True) == 1:
             return matches.index(True)
-    known = ", ".join(map(shortened, heading.levels[:MOST_OFFERED]))
-    if len(levels) > MOST_OFFERED:
-        known += f" and {len(levels) - MOST_OFFERED:,} more"
+    known = first_few(list(map(shortened, heading.levels)), MOST_OFFERED)
     raise InputError(
         f"In the column {heading.name}, {shortened(text)!r} is not among the values that were learned from: {known}. "
         "Correct it, or leave it empty."

@@ -9,7 +9,7 @@ import numpy as np
 
 from nnviz.arrays import Array, Ints
 from nnviz.data.tables.numbers import NO_NUMBER, bound_sign, is_number, marks_shown, read_number, read_numbers
-from nnviz.data.tables.sheet import HEAD, TAIL, Sheet, cells_of
+from nnviz.data.tables.sheet import HEAD, TAIL, Sheet
 from nnviz.errors import InputError
 
 MOST_ABOVE = 60  # rows before the data
@@ -44,11 +44,6 @@ def listed(numbers: list[int]) -> str:
     return f"row{'s' * (len(numbers) > 1)} {shown}" + f" and {len(numbers) - 5:,} more" * (len(numbers) > 5)
 
 
-def rows_of(sheet: Sheet, rows: Ints) -> list[list[str]]:
-    columns = [cells_of(sheet.pieces(index, rows)) for index in range(len(sheet.columns))]
-    return [[column[at] for column in columns[:length]] for at, length in enumerate(sheet.lengths[rows].tolist())]
-
-
 def sheet_part(sheet: Sheet, rows: Ints) -> Sheet:
     """These rows as a sheet of their own, so that what surrounds them has no say in any guess."""
     return replace(
@@ -59,8 +54,8 @@ def sheet_part(sheet: Sheet, rows: Ints) -> Sheet:
         cells=sheet.cells[rows],
         lengths=sheet.lengths[rows],
         filled=sheet.filled[rows],
-        head=rows_of(sheet, rows[:HEAD]),
-        tail=rows_of(sheet, rows[-TAIL:]),
+        head=sheet.rows(rows[:HEAD]),
+        tail=sheet.rows(rows[-TAIL:]),
     )
 
 
@@ -105,21 +100,15 @@ class _Shape:
         return bool(is_wordy or captioned) or row[0].startswith(("# ", "% ", "//")) or row[0] in ("#", "%")
 
     def is_heading(self, row: list[str]) -> bool:
-        if (
-            not self.is_full(row)
-            or row[0].endswith(":")
-            or len(row) > self.length + 1 + 99 * (self.sheet.separator != " ")
-        ):
+        longest = self.length + (1 if self.sheet.separator == " " else 100)
+        if not self.is_full(row) or row[0].endswith(":") or len(row) > longest:
             return False
         if not self.numeric:  # a heading is not one of its column's values
             others = [each for each in self.sheet.head if each is not row]
             return not any(cell == own for each in others for cell, own in zip(each, row, strict=False))
         numbers, words = self.tally(row)
-        return (
-            words >= max(numbers, 1) + (numbers > 0 and self._has_a_usual_word(row))
-            or self._counts_up(row)
-            or self._stands_apart(row)
-        )
+        needed = max(numbers, 1) + (numbers > 0 and self._has_a_usual_word(row))
+        return words >= needed or self._counts_up(row) or self._stands_apart(row)
 
     def _has_a_usual_word(self, row: list[str]) -> bool:
         others = (k for k in range(len(row)) if k not in self.numeric)
@@ -148,15 +137,10 @@ class _Shape:
             long_enough = len(whole) >= 3 or (len(whole) == 2 and whole[0] > 1900)
             return long_enough and len(whole) >= len(self.numeric) - 1 and all(b == a + 1 for a, b in pairwise(whole))
 
-        return (
-            rises(row)
-            and not any(rises(each) for each in self.sample if each is not row)
-            and (
-                len(self.numeric) > 4
-                or any(not cell.isdecimal() for each in self.sample for k in self.numeric for cell in each[k : k + 1])
-                or not all(map(str.isdecimal, row))
-            )
-        )
+        if not rises(row) or any(rises(each) for each in self.sample if each is not row):
+            return False
+        cells = (cell for each in self.sample for k in self.numeric for cell in each[k : k + 1])
+        return len(self.numeric) > 4 or not all(map(str.isdecimal, cells)) or not all(map(str.isdecimal, row))
 
 
 def _find_header(shape: _Shape, wanted: bool | None) -> tuple[int | None, int]:
@@ -197,16 +181,11 @@ def _header_before(sheet: Sheet, body: Ints, wanted: bool | None, gaps: frozense
         return None
     first, shape = int(body[0]), _Shape(sheet_part(sheet, body[:HEAD]), gaps)
     row = shape.sheet.head[0]
-    if (
-        shape.numeric
-        and shape.is_heading(row)
-        and not shape.tally(row)[0]
-        and shape.tally(row)[1] == len(shape.numeric)
-    ):
+    if shape.numeric and shape.is_heading(row) and shape.tally(row) == (0, len(shape.numeric)):
         return first  # It has a word for every column of numbers, so the user has pointed at the names.
     # The names stand just above the data, or else at the top of the file.
     indices = np.union1d(np.arange(min(first, MOST_ABOVE)), np.arange(max(first - MOST_ABOVE, 0), first))
-    above = zip(indices.tolist(), rows_of(sheet, indices), strict=True)
+    above = zip(indices.tolist(), sheet.rows(indices), strict=True)
     if headings := {index: each for index, each in above if shape.is_heading(each)}:
         headings = {index: each for index, each in headings.items() if not shape.tally(each)[0]} or headings
         together = takewhile(headings.__contains__, range(max(headings), -1, -1))
@@ -219,12 +198,8 @@ def _header_before(sheet: Sheet, body: Ints, wanted: bool | None, gaps: frozense
 def _may_be_data(shape: _Shape, row: list[str], header: bool | None) -> bool:
     if header is False:
         return shape.is_full(row)
-    return (
-        len(row) > 1
-        and not shape.is_remark(row)
-        and not row[0].endswith(":")
-        and (shape.is_full(row) or len(row) >= shape.length)
-    )
+    is_long_enough = len(row) > 1 and (shape.is_full(row) or len(row) >= shape.length)
+    return is_long_enough and not shape.is_remark(row) and not row[0].endswith(":")
 
 
 def _names(shape: _Shape, index: int, lengths: Ints) -> list[str]:
@@ -263,12 +238,8 @@ def _closing_rows(shape: _Shape, first_cells: list[str], start: int) -> int:
         word = next(cell for cell in row if cell)
         named = _TOTAL.fullmatch(word) or _SUMMARY.fullmatch(word)
         summary = named and sum(word in each for each in sheet.head + sheet.tail) <= 2 and first_cells.count(word) < 2
-        if not (
-            summary
-            or _SIZE.fullmatch("".join(row).replace(" ", ""))
-            or shape.is_remark(row)
-            or (len(row) == 1 and not is_number(word) and first_cells.count(word) < 2)
-        ):
+        is_footnote = len(row) == 1 and not is_number(word) and first_cells.count(word) < 2
+        if not (summary or _SIZE.fullmatch("".join(row).replace(" ", "")) or shape.is_remark(row) or is_footnote):
             break
         count += 1
     # Whatever follows an average is more statistics, though by names that are not known here.
@@ -299,19 +270,14 @@ def _adds_up(shape: _Shape, rows: Ints) -> bool:
 def _interruptions(shape: _Shape, first_cells: list[str], header: int | None) -> Array:
     """Marks the header when it is repeated, subtotals, and comments or titles between the rows."""
     sheet, counts = shape.sheet, Counter(first_cells)
-    wordy = (
-        [cell for cell in counts if cell[:1].isalpha() or cell[:1] in "#%/"]
-        if len(counts) < 5000 or 0 in shape.numeric
-        else []
-    )
+    searched = counts if len(counts) < 5000 or 0 in shape.numeric else ()
+    wordy = [cell for cell in searched if cell[:1].isalpha() or cell[:1] in "#%/"]
     totals = {cell for cell in wordy if _TOTAL.fullmatch(cell)}
     totals = totals if sum(counts[cell] for cell in totals) <= len(sheet) / 5 else set()
     comments = {cell for cell in wordy if cell.startswith(("# ", "% ", "//")) and counts[cell] < len(sheet) / 5}
-    marked = (
-        np.array([cell in totals or cell in comments for cell in first_cells])
-        if totals or comments
-        else np.zeros(len(sheet), bool)
-    )
+    marked = np.zeros(len(sheet), bool)
+    if totals or comments:
+        marked = np.array([cell in totals or cell in comments for cell in first_cells])
     for row in np.flatnonzero((sheet.filled == 1) & (sheet.lengths == 1)).tolist():
         marked[row] |= shape.filled > 2 and counts[first_cells[row]] < 3 and not is_number(first_cells[row])
     if header is not None and counts[(names := sheet.head[header])[0]] > 1:
@@ -383,11 +349,7 @@ def _guessed(shape: _Shape, has_header: bool | None, starts_known: bool, ends_kn
         raise InputError("It has no rows of data.")
     if not ends_known and _adds_up(shape, rows):
         kept[rows[-1]], rows = False, rows[:-1]
-    left_out = [
-        number
-        for row, number in zip(np.flatnonzero(~kept).tolist(), sheet.numbers[~kept].tolist(), strict=True)
-        if row != header
-    ]
+    left_out = [int(sheet.numbers[row]) for row in np.flatnonzero(~kept).tolist() if row != header]
     notes = [f"Left out as titles, units, totals or remarks: {listed(left_out)}."] * bool(left_out)
     lengths = sheet.lengths[rows]
     names = None if header is None else _names(shape, header, lengths)
@@ -412,11 +374,9 @@ def _lined_up(sheet: Sheet, layout: Layout) -> Layout:
     first = rows[broken][0]
     told = f"Row {sheet.numbers[first]} has {sheet.lengths[first]} cells, but the table has {width} columns"
     if broken.mean() > 0.1:
-        hint = (
-            "A decimal comma, or text with a comma in it, needs quotes"
-            if sheet.separator == ","
-            else "Text with the separator in it needs quotes"
-        )
+        hint = "Text with the separator in it needs quotes"
+        if sheet.separator == ",":
+            hint = "A decimal comma, or text with a comma in it, needs quotes"
         problem = (
             f"{told}, and {broken.sum():,} rows in all do not fit. {hint}, and an empty cell its separator. "
             "If they are not data, set the first row (data.first_row) or the last row (data.last_row)."

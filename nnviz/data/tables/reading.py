@@ -13,6 +13,7 @@ from nnviz.data.source import MAX_CLASSES, NO_LABELS, Heading, Role, Samples
 from nnviz.data.tables import labels, roles
 from nnviz.data.tables.columns import Column
 from nnviz.data.tables.layout import listed
+from nnviz.data.tables.words import first_few
 from nnviz.errors import InputError
 
 MAX_INPUT_VALUES = 60_000_000
@@ -213,9 +214,8 @@ def _left_out_notes(casting: Casting) -> list[str]:
         by_reason.setdefault(reason, []).append(column.name)
     notes = []
     for reason, names in by_reason.items():
-        more = f" and {len(names) - 8:,} more" * (len(names) > 8)
         why = re.sub(r"\bit\b", "each", reason.replace("its name was", "their names were")) if names[1:] else reason
-        notes.append(f"Left out: {', '.join(names[:8])}{more} ({why}).")
+        notes.append(f"Left out: {first_few(names, 8)} ({why}).")
     return notes
 
 

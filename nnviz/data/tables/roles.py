@@ -140,13 +140,8 @@ def _is_date(column: Column) -> bool:
     if column.kind != "number":
         return column.kind == "date"
     days = column.distinct
-    packed = (
-        column.whole
-        and days[0] >= 19000101
-        and days[-1] < 21000000
-        and (days % 100 <= 31).all()
-        and (days % 10000 < 1232).all()
-    )
+    in_range = column.whole and days[0] >= 19000101 and days[-1] < 21000000
+    packed = in_range and (days % 100 <= 31).all() and (days % 10000 < 1232).all()  # as in 20240131
     return bool(packed or (DATE_WORDS & set(words_of(column)) and days[0] > 20_000))
 
 

@@ -14,6 +14,7 @@ from nnviz.data.tables.columns import SAMPLE, Column
 from nnviz.data.tables.reading import Casting, Grid
 from nnviz.data.tables.sheet import Report, unheard
 from nnviz.data.tables.source import Table, Tabular
+from nnviz.data.tables.words import first_few
 from nnviz.data.tables.workbook import Workbook
 from nnviz.errors import InputError
 from nnviz.settings import fields_of
@@ -179,4 +180,4 @@ def contents_text(name: str, samples: Samples) -> str:
 
 
 def _some(names: list[str], most: int = 6) -> str:
-    return ", ".join(names) if len(names) <= most + 1 else f"{', '.join(names[:most])} and {len(names) - most:,} more"
+    return ", ".join(names) if len(names) <= most + 1 else first_few(names, most)

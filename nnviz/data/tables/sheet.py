@@ -96,13 +96,11 @@ class Sheet:
             raise ValueError
         numbers, cells, lengths, filled = rows.T
         bare = cls(columns, ends, numbers, cells, lengths, filled, [], [], separator)
-        return replace(
-            bare, head=bare._rows(np.arange(len(rows))[:HEAD]), tail=bare._rows(np.arange(len(rows))[-TAIL:])
-        )
+        return replace(bare, head=bare.rows(np.arange(len(rows))[:HEAD]), tail=bare.rows(np.arange(len(rows))[-TAIL:]))
 
-    def _rows(self, rows: Ints) -> list[list[str]]:
-        cells = zip(*(cells_of(self.pieces(index, rows)) for index in range(len(self.columns))), strict=True)
-        return [list(row[:length]) for row, length in zip(cells, self.lengths[rows].tolist(), strict=True)]
+    def rows(self, rows: Ints) -> list[list[str]]:
+        columns = [cells_of(self.pieces(index, rows)) for index in range(len(self.columns))]
+        return [[column[at] for column in columns[:length]] for at, length in enumerate(self.lengths[rows].tolist())]
 
 
 def cells_of(pieces: list[str]) -> list[str]:

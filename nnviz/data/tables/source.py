@@ -126,11 +126,8 @@ class Tabular(Source, frozen=True):
         if (wanted := str(self.sheet).casefold()) in names:
             return names[wanted]
         if wanted != "auto":
-            offer = (
-                f"Its sheets with data are: {', '.join(sheets)}."
-                if "" not in sheets
-                else "Only spreadsheets have sheets."
-            )
+            names_of_sheets = f"Its sheets with data are: {', '.join(sheets)}."
+            offer = "Only spreadsheets have sheets." if "" in sheets else names_of_sheets
             raise InputError(f"{self.workbook().name} has no sheet {self.sheet!r}. {offer}")
         return max(sheets, key=lambda name: int(sheets[name].filled[sheets[name].filled > 1].sum()))
 

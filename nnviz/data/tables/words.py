@@ -28,6 +28,12 @@ def shortened(text: str) -> str:
     return text if len(text) <= LONGEST_NAME else text[: LONGEST_NAME - 1] + "…"
 
 
+def first_few(names: list[str], most: int) -> str:
+    """The names with commas between them, and a count in place of any beyond `most`."""
+    shown = ", ".join(names[:most])
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
+
+
 def short_names(words: list[str]) -> list[str]:
     """A different name for each. Long words that begin alike show their ends, and a number if those are alike too."""
     starts, taken, names = Counter(map(shortened, words)), set[str](), list[str]()

@@ -105,9 +105,7 @@ class FlowDiagram(DiagramCanvas):
             x, y = (start[edge] + 0.27 * min(share[edge] * 2, 1) * (stop[edge] - start[edge])).tolist()
             box = QRectF(0, 0, metrics.horizontalAdvance(text) + theme.px(10), theme.px(20))
             box.moveCenter(QPointF(x, y))
-            if box.width() < 0.5 * abs(stop[edge, 0] - start[edge, 0]) and not any(
-                box.intersects(other) for other in taken
-            ):
+            if box.width() < 0.5 * abs(stop[edge, 0] - start[edge, 0]) and not any(map(box.intersects, taken)):
                 taken.append(box)
                 fill_round(painter, box, theme.px(5), theme.well)
                 painter.setPen(QColor(theme.ink))

@@ -5,7 +5,7 @@ from functools import partial
 
 from PyQt6.QtCore import QTimer
 from PyQt6.QtGui import QHideEvent
-from PyQt6.QtWidgets import QPushButton, QSizePolicy
+from PyQt6.QtWidgets import QPushButton
 
 from nnviz.analysis.frame import Frame, Requests
 from nnviz.analysis.walk import Walk
@@ -19,7 +19,7 @@ from nnviz.pages.backprop.picker import PointPicker
 from nnviz.pages.backprop.sheet import Headline, WorkingArea
 from nnviz.pages.backprop.state import BackpropState
 from nnviz.widgets.controller import Controller
-from nnviz.widgets.controls.basics import STRETCH, button, chip, explained, icon_button, label, row, segments
+from nnviz.widgets.controls.basics import STRETCH, button, chip, dash, discard, explained, label, row, segments
 from nnviz.widgets.controls.notice import NoticeBar
 from nnviz.widgets.theme import Theme
 from nnviz.widgets.view import Caption, Card, View, stacked, tween
@@ -69,14 +69,12 @@ class PickerCard(Card):
         super().__init__(theme, controller)
         self.map, self.title = PointPicker(theme, controller), label("", "title")
         explained(self.map, "Point picker", "Click a point to follow it. The batch's points are ringed.")
-        self.scope = segments(SCOPES, "batch", self._choose)
-        arrows = (
-            icon_button(picture, theme.ink, theme.px(28), action.title, action.tip, partial(action.perform, controller))
-            for picture, action in (("previous", shortcuts.PREVIOUS_POINT), ("next", shortcuts.NEXT_POINT))
-        )
-        self.fill(row(*arrows, theme.px(4), self.title, STRETCH, self.scope), self.map, main=self.map)
+        self.scope = segments(SCOPES, "batch", self._choose_scope)
+        back = shortcuts.PREVIOUS_POINT.button(controller, "previous", theme.ink, theme.px(28))
+        on = shortcuts.NEXT_POINT.button(controller, "next", theme.ink, theme.px(28))
+        self.fill(row(back, on, theme.px(4), self.title, STRETCH, self.scope), self.map, main=self.map)
 
-    def _choose(self, scope: str) -> None:
+    def _choose_scope(self, scope: str) -> None:
         self.controller.set_view(walk=replace(self.controller.views[BackpropState].walk, batch=scope == "batch"))
 
     def display(self, frame: Frame) -> None:
@@ -94,12 +92,11 @@ class WorkingCard(Card):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__(theme, controller)
         px = theme.px
-        self.title, self.headline = Caption(theme, heading=True), Headline(theme)
+        self.title = Caption(theme, heading=True)
+        self.headline = Headline(theme)
         self.area = WorkingArea(theme, controller)
-        arrows = (
-            icon_button(picture, theme.ink, px(34), action.title, action.tip, partial(action.perform, controller))
-            for picture, action in (("previous", shortcuts.PREVIOUS_STAGE), ("next", shortcuts.NEXT_STAGE))
-        )
+        back = shortcuts.PREVIOUS_STAGE.button(controller, "previous", theme.ink, px(34))
+        on = shortcuts.NEXT_STAGE.button(controller, "next", theme.ink, px(34))
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
         self.autoplay = chip("Autoplay", "Goes through the stages by itself. (A)", False, lambda _: self._pace())
@@ -107,7 +104,7 @@ class WorkingCard(Card):
         self.repeat = chip("Keep learning", sentence, False, lambda _: self._pace())
         apply = button("Apply", shortcuts.APPLY.tip, partial(shortcuts.APPLY.perform, controller), "primary")
         self._strip, self._stages, self.dashes = row(gap=px(4)), list[Stage](), list[QPushButton]()
-        header = row(*arrows, self.title, self.autoplay, self.repeat, apply, gap=px(6))
+        header = row(back, on, self.title, self.autoplay, self.repeat, apply, gap=px(6))
         self.fill(header, self._strip, self.headline, self.area, main=self.area, gap=2)
 
     def _pace(self) -> None:
@@ -150,26 +147,20 @@ class WorkingCard(Card):
             return
         if worked.stages != self._stages:
             self._lay_strip(worked.stages)
-        for number, dash in enumerate(self.dashes):
-            dash.setChecked(number <= worked.number)
+        for number, each in enumerate(self.dashes):
+            each.setChecked(number <= worked.number)
         count = f"{worked.number + 1} of {len(worked.stages)}"
         self.title.show_text(f"{count} · {worked.title}", f"{count} · {worked.stage.title}")
         self.headline.display(worked.sheet)
         self.area.display(worked.sheet, frame.views[BackpropState].lit)
 
     def _lay_strip(self, stages: list[Stage]) -> None:
-        for dash in self.dashes:
-            dash.hide()
-            dash.deleteLater()
+        for old in self.dashes:
+            discard(old)
         self._stages = stages
-        self.dashes = [
-            button("", stage.title, partial(self._go_to, number), "dash") for number, stage in enumerate(stages)
-        ]
-        for dash, stage in zip(self.dashes, stages, strict=True):
-            dash.setAccessibleName(stage.title)
-            dash.setCheckable(True)
-            dash.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            self._strip.addWidget(dash)
+        self.dashes = [dash(stage.title, stage.title, partial(self._go_to, n)) for n, stage in enumerate(stages)]
+        for each in self.dashes:
+            self._strip.addWidget(each)
 
 
 class BackpropPage(View):
@@ -183,9 +174,7 @@ class BackpropPage(View):
         self.working = WorkingCard(theme, controller)
         self.diagram, self.notice = self.flow.diagram, NoticeBar(theme, controller, diagnosing=False)
         self.picker.setMinimumWidth(theme.px(390))
-        upper = row(self.flow, self.picker, gap=gap)
-        upper.setStretch(0, 72)
-        upper.setStretch(1, 28)
+        upper = row(self.flow, self.picker, gap=gap, stretch=(72, 28))
         self.setLayout(stacked(theme, upper, self.notice, self.working, share=50, least=356))
         self._stage: object = None
         self.animation = tween(self, 800, self._animated)

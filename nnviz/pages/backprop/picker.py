@@ -14,7 +14,7 @@ from nnviz.pages.backprop.compute.requests import WorkingRequest
 from nnviz.pages.backprop.state import BackpropState
 from nnviz.widgets import markers
 from nnviz.widgets.map import MapCanvas
-from nnviz.widgets.painting import CENTRE, draw_text, pen, polygon
+from nnviz.widgets.painting import CENTRE, draw_text, pen, polygon, text_style
 from nnviz.widgets.theme import TITLE
 
 
@@ -70,8 +70,7 @@ class PointPicker(MapCanvas):
         painter.setBrush(QColor(colour))
         painter.drawPolygon(polygon(np.array([tip + 2 * head * normal, tip + head * along, tip - head * along])))
         if not faint:
-            painter.setPen(QColor(colour))
-            painter.setFont(theme.font(TITLE))
+            text_style(painter, theme.font(TITLE), colour)
             x, y = (tip + 2.4 * head * along).tolist()
             draw_text(painter, x, y, "w", CENTRE)
 

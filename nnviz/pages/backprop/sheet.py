@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PyQt6.QtCore import QEvent, Qt
-from PyQt6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QResizeEvent
+from PyQt6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QResizeEvent
 from PyQt6.QtWidgets import QFrame, QScrollArea, QSizePolicy
 
 from nnviz.analysis.edges import Parameter, Target
@@ -12,7 +12,7 @@ from nnviz.pages.backprop.compute.notation import Sheet
 from nnviz.pages.backprop.state import BackpropState
 from nnviz.pages.backprop.typeset import Page, Word
 from nnviz.widgets.controller import Controller
-from nnviz.widgets.painting import draw_text, fill_round
+from nnviz.widgets.painting import draw_text, fill_round, text_style
 from nnviz.widgets.theme import TITLE, Theme, mix
 from nnviz.widgets.view import OpaqueWidget, fitting
 
@@ -43,8 +43,7 @@ class Headline(OpaqueWidget):
         ):
             replace(word, x=x, y=theme.px(37)).draw(painter)
             x += word.width
-        painter.setFont(theme.font(TITLE))
-        painter.setPen(QColor(theme.muted))
+        text_style(painter, theme.font(TITLE), theme.muted)
         left = x + theme.px(28)
         draw_text(painter, left, theme.px(29), fitting(painter.font(), self.width() - left, self.sheet.shapes, ""))
         sentence, room = self.sheet.sentence, self.width() - 4
@@ -66,13 +65,8 @@ class Working(OpaqueWidget):
 
     def paint(self, painter: QPainter) -> None:
         for word in self.page.words if self.page else ():
-            if (
-                word.piece.places
-                and self.lit
-                and (
-                    word.piece.places == self.lit or (len(word.piece.places) == 1 and word.piece.places[0] in self.lit)
-                )
-            ):
+            places = word.piece.places
+            if places and (places == self.lit or (len(places) == 1 and places[0] in self.lit)):
                 fill_round(painter, word.box, self.theme.px(6), mix(self.theme.card, self.theme.accent, 0.2))
             word.draw(painter)
 

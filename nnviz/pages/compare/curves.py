@@ -52,9 +52,7 @@ class CurvesCard(BoardCard):
         title = explained(Caption(theme, heading=True), "Curves", sentence)
         title.show_text("Curves", "")
         header = row(title, log, self.splits, option_segments(controller, "against", UNITS), gap=px(8))
-        body = row(*self._panels.values(), gap=px(16))
-        for place in range(2):
-            body.setStretch(place, 1)
+        body = row(*self._panels.values(), gap=px(16), stretch=(1, 1))
         self.fill(header, body, main=body, gap=2)
 
     def _strokes(self, board: Board, bands: list[Band]) -> list[Stroke]:

@@ -24,14 +24,10 @@ from nnviz.widgets.class_names import ClassKey, RegionNames
 from nnviz.widgets.class_pointer import cell_at
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import label, row
-from nnviz.widgets.painting import CENTRE, Overlay, draw_callout, draw_text, fill_round, pen
+from nnviz.widgets.painting import CENTRE, Overlay, draw_callout, draw_text, fill_round, pen, text_style
 from nnviz.widgets.theme import SMALL, Theme
 from nnviz.widgets.thumbnail import draw_over_thumbnail, name_regions, thumbnail_pixmap
 from nnviz.widgets.view import Caption, PointedCanvas, fitting
-
-
-def open_on_train_page(controller: Controller, run: int) -> None:
-    controller.dispatch(OpenComparedRun(run))
 
 
 @dataclass(frozen=True)
@@ -156,8 +152,7 @@ class GridCanvas(PointedCanvas):
         badge = markers.warning_stamp(theme, min(theme.px(11), round(box.width() / 3)), self.devicePixelRatioF())
         badge.stamp(painter, np.array([[box.center().x(), box.center().y() - theme.px(12) * worded]]), np.zeros(1))
         if worded:
-            painter.setFont(theme.font(SMALL))
-            painter.setPen(QColor(theme.ink))
+            text_style(painter, theme.font(SMALL), theme.ink)
             draw_text(painter, box.center().x(), box.center().y() + theme.px(14), "diverged", CENTRE)
 
     def _draw_overlay(self, board: Board, painter: QPainter) -> None:
@@ -196,7 +191,7 @@ class GridCanvas(PointedCanvas):
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         if event and (number := self._run_at(event.position())) >= 0:
             self.pointer = None
-            open_on_train_page(self.controller, number)
+            self.controller.dispatch(OpenComparedRun(number))
 
 
 class GridCard(BoardCard):

@@ -49,9 +49,6 @@ class Invitation(BoardCard):
         centred = row(STRETCH, offers, STRETCH)
         self.setLayout(column(STRETCH, heading, note, theme.px(8), centred, STRETCH, gap=theme.px(12)))
 
-    def display(self, frame: Frame) -> None:
-        pass
-
 
 class ComparePage(View):
     """The page on which several runs train side by side."""
@@ -65,16 +62,12 @@ class ComparePage(View):
         self.curves, self.results = CurvesCard(theme, controller), ResultsCard(theme, controller)
         self.invitation = Invitation(theme, controller)
         self.table.setMinimumWidth(theme.px(450))
-        middle, lower = row(self.grid, self.table, gap=gap), row(self.curves, self.results, gap=gap)
-        for layout in (middle, lower):
-            layout.setStretch(0, 64)
-            layout.setStretch(1, 36)
-        upper = column(self.plan, middle, gap=gap)
-        upper.setStretch(1, 1)
+        middle = row(self.grid, self.table, gap=gap, stretch=(64, 36))
+        lower = row(self.curves, self.results, gap=gap, stretch=(64, 36))
+        upper = column(self.plan, middle, gap=gap, stretch=(0, 1))
         self._race = frame("", stacked(theme, upper, self.notice, frame("", lower), share=35, least=250))
-        waiting = column(self.invitation, NoticeBar(theme, controller, diagnosing=False), gap=gap, margins=(gap,))
-        waiting.setStretch(0, 1)
-        self._waiting = frame("", waiting)
+        notice = NoticeBar(theme, controller, diagnosing=False)
+        self._waiting = frame("", column(self.invitation, notice, gap=gap, margins=(gap,), stretch=(1, 0)))
         self.setLayout(column(self._race, self._waiting))
         self._arrange(bool(controller.document.comparison))
 

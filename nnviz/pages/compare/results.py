@@ -9,9 +9,9 @@ from PyQt6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter
 from nnviz.analysis.compare.standings import Standing, measure_text
 from nnviz.analysis.figures import round_up
 from nnviz.analysis.frame import Frame
+from nnviz.pages.compare.actions import OpenComparedRun
 from nnviz.pages.compare.card import BoardCard
 from nnviz.pages.compare.compute.board import Board, BoardRequest
-from nnviz.pages.compare.grid import open_on_train_page
 from nnviz.pages.compare.state import CompareState
 from nnviz.widgets import markers
 from nnviz.widgets.controller import Controller
@@ -122,7 +122,7 @@ class ResultsCanvas(PointedCanvas):
         for box, standing in self.boxes:
             if event and box.contains(event.position()):
                 self.pointer = None
-                open_on_train_page(self.controller, standing.entry.runs[0])
+                self.controller.dispatch(OpenComparedRun(standing.entry.runs[0]))
 
 
 class ResultsCard(BoardCard):

@@ -6,9 +6,9 @@ from nnviz.analysis.compare.goal import Goal
 from nnviz.analysis.compare.standings import Standing, measure_text
 from nnviz.analysis.frame import Frame
 from nnviz.app.state import Notice, Tone
+from nnviz.pages.compare.actions import OpenComparedRun
 from nnviz.pages.compare.card import BoardCard
 from nnviz.pages.compare.compute.board import Board, BoardRequest
-from nnviz.pages.compare.grid import open_on_train_page
 from nnviz.pages.compare.state import CompareState
 from nnviz.training.history import COMMON_METRICS
 from nnviz.widgets.controller import Controller
@@ -92,7 +92,7 @@ class TableCard(BoardCard):
     def _open(self, line: int) -> None:
         if self.isVisible():
             self.table.clearSelection()
-            open_on_train_page(self.controller, self._rows[line].entry.runs[0])
+            self.controller.dispatch(OpenComparedRun(self._rows[line].entry.runs[0]))
 
     def display(self, frame: Frame) -> None:
         if not (board := frame[BoardRequest]) or not self.is_due(frame, board):

@@ -19,7 +19,7 @@ from nnviz.pages.landscape.state import LandscapeState
 from nnviz.widgets import colours
 from nnviz.widgets.axes import draw_axes, draw_edge
 from nnviz.widgets.controller import Controller
-from nnviz.widgets.painting import CENTRE, blank, draw_curve, draw_text, is_vector, pen, polygon, smooth
+from nnviz.widgets.painting import CENTRE, blank, draw_curve, draw_text, is_vector, pen, polygon, smooth, text_style
 from nnviz.widgets.relief import ReliefCanvas, lit_table
 from nnviz.widgets.theme import LIGHT, Theme, mix
 
@@ -90,8 +90,7 @@ class LandscapeCanvas(ReliefCanvas):
 
     def paint(self, painter: QPainter) -> None:
         if not (landscape := self.landscape) or not (ground := landscape.ground):
-            painter.setFont(self.theme.font())
-            painter.setPen(QColor(self.theme.muted))
+            text_style(painter, self.theme.font(), self.theme.muted)
             draw_text(painter, self.width() / 2, self.height() / 2, "Working out the losses…", CENTRE)
             return
         if is_vector(painter):
@@ -160,9 +159,8 @@ class LandscapeCanvas(ReliefCanvas):
 
     def _draw_end(self, painter: QPainter, ground: HeightMap, path: Path) -> None:
         colour, (at,) = self.theme.run_colour(path.colour, path.shade), self.to_pixels(ground, path.places[-1:])
-        for uphill, solid in ((path.momentum, False), (path.gradient, True)) * self.controller.views[
-            LandscapeState
-        ].arrows:
+        arrows = ((path.momentum, False), (path.gradient, True))
+        for uphill, solid in arrows if self.controller.views[LandscapeState].arrows else ():
             if uphill is not None and (size := np.hypot(*uphill)) > 1e-9:
                 ahead = path.places[-1:] - uphill / size * 0.03 * ground.plane.reach[1]
                 self._draw_arrow(painter, at, self.to_pixels(ground, ahead)[0] - at, colour, solid)

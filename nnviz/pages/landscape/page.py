@@ -10,6 +10,7 @@ from PyQt6.QtWidgets import QSizePolicy
 from nnviz.analysis import curves
 from nnviz.analysis.figures import figure, loss_text, percent
 from nnviz.analysis.frame import Frame, Requests
+from nnviz.analysis.plane import with_axis
 from nnviz.nn.surfaces import SURFACES
 from nnviz.pages.landscape.actions import ChooseSurface
 from nnviz.pages.landscape.canvas import LandscapeCanvas, height_table
@@ -83,10 +84,8 @@ class LandscapeCard(Card):
         self.fill(header, self.pickers, caption, self.canvas, footer, main=self.canvas)
 
     def _choose(self, axis: int, index: int) -> None:
-        pair = list(chosen_weights(self.controller.run, self.controller.views[LandscapeState]))
-        pair[1 - axis] = pair[axis] if pair[1 - axis] == index else pair[1 - axis]
-        pair[axis] = index
-        self.controller.set_view(land_weights=tuple(pair))
+        pair = chosen_weights(self.controller.run, self.controller.views[LandscapeState])
+        self.controller.set_view(land_weights=with_axis(pair, axis, index))
 
     def display(self, frame: Frame) -> None:
         state = frame.views[LandscapeState]
@@ -234,16 +233,10 @@ class LandscapePage(View):
         self.notice, self.landscape = NoticeBar(theme, controller, diagnosing=False), LandscapeCard(theme, controller)
         self.racers, self.spot = RacersCard(theme, controller), SpotCard(theme, controller)
         self.descent = DescentCard(theme, controller)
-        beside = column(self.racers, self.spot, self.descent, gap=gap)
-        for place, share in enumerate((45, 75, 55)):
-            beside.setStretch(place, share)
+        beside = column(self.racers, self.spot, self.descent, gap=gap, stretch=(45, 75, 55))
         self.landscape.setMinimumWidth(theme.px(530))
-        cards = row(self.landscape, beside, gap=gap)
-        cards.setStretch(0, 60)
-        cards.setStretch(1, 40)
-        layout = column(cards, self.notice, gap=theme.px(8), margins=(gap,))
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        cards = row(self.landscape, beside, gap=gap, stretch=(60, 40))
+        self.setLayout(column(cards, self.notice, gap=theme.px(8), margins=(gap,), stretch=(1, 0)))
         self._arrange(controller.views[LandscapeState].landscape)
 
     def _arrange(self, source: str) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
-from PyQt6.QtCore import QSignalBlocker, QTimer
+from PyQt6.QtCore import QSignalBlocker
 from PyQt6.QtGui import QHideEvent
 from PyQt6.QtWidgets import QDialog, QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
@@ -25,6 +25,7 @@ from nnviz.widgets.controls.basics import STRETCH, button, column, explained, fr
 from nnviz.widgets.controls.inputs import Picker
 from nnviz.widgets.dialogs import ask_where
 from nnviz.widgets.theme import Theme
+from nnviz.widgets.view import single_shot
 
 BLANK = Lesson("My lesson")
 KEEP_AFTER_MS = 500
@@ -45,9 +46,7 @@ class LessonEditor(QDialog):
         self._warning = (
             f"background: {theme.notice}; color: {theme.ink}; border-radius: {px(7)}px; padding: 0 {px(8)}px"
         )
-        self._keeper = QTimer(self)
-        self._keeper.setSingleShot(True)
-        self._keeper.timeout.connect(self._keep)
+        self._keeper = single_shot(self, self._keep)
         self.setWindowTitle("Write a lesson")
         self.title = self._line("Lesson title", "The lesson's name.", 80, self._retitle)
         self.steps = explained(QListWidget(), "Steps", "The steps, in order.")
@@ -64,16 +63,9 @@ class LessonEditor(QDialog):
         self.reveal = self._box("Afterwards", "Shown once the step has played.", "reveal")
         self.plays = Picker("Playing", "Whether the class watches it learn.", self._set_playing)
         named = (self.heading, self.text, self.question, self.choices, self.reveal)
-        self._form = frame(
-            "",
-            column(
-                *(part for each in named for part in (label(each.accessibleName(), "note"), each)),
-                self.plays,
-                gap=px(4),
-            ),
-        )
-        self.message = label("", "note")
-        self.message.setWordWrap(True)
+        labelled = [part for each in named for part in (label(each.accessibleName(), "note"), each)]
+        self._form = frame("", column(*labelled, self.plays, gap=px(4)))
+        self.message = label("", "note", wrap=True)
         self.message.setMinimumHeight(px(42))
         self._moves = [
             button("Up", "Moves this step earlier.", partial(self._shift, -1)),
@@ -91,26 +83,10 @@ class LessonEditor(QDialog):
         ]
         middle = row(column(add, self.steps, row(*self._moves, gap=px(4)), gap=px(8)), self._form, gap=px(16))
         fresh = button("New", "Starts an empty lesson.", partial(self.begin, BLANK))
-        footer = row(
-            button("Close", "Closes this. The draft is kept.", self.close),
-            fresh,
-            self.undo,
-            STRETCH,
-            *self._uses,
-            gap=px(8),
-        )
-        self.setLayout(
-            column(
-                label("Lesson title", "note"),
-                self.title,
-                px(6),
-                middle,
-                self.message,
-                footer,
-                gap=px(4),
-                margins=(px(18),),
-            )
-        )
+        close = button("Close", "Closes this. The draft is kept.", self.close)
+        header = (label("Lesson title", "note"), self.title)
+        footer = row(close, fresh, self.undo, STRETCH, *self._uses, gap=px(8))
+        self.setLayout(column(*header, px(6), middle, self.message, footer, gap=px(4), margins=(px(18),)))
         for each in self.findChildren(type(add)):
             each.setAutoDefault(False)  # Enter in a line of text must press nothing
         self.resize(px(820), px(620))

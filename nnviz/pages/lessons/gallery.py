@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 from PyQt6.QtCore import QRectF, Qt
-from PyQt6.QtGui import QColor, QFont, QHideEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
+from PyQt6.QtGui import QFont, QHideEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
 from PyQt6.QtWidgets import QGridLayout, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from nnviz.analysis.frame import Frame
@@ -32,7 +32,7 @@ from nnviz.widgets.controls.basics import STRETCH, button, column, explained, fr
 from nnviz.widgets.controls.notice import NoticeBar
 from nnviz.widgets.importing import choose_file
 from nnviz.widgets.offscreen import Exportable, OffscreenView
-from nnviz.widgets.painting import draw_text, fill_round, smooth
+from nnviz.widgets.painting import draw_text, fill_round, smooth, text_style
 from nnviz.widgets.plots.plot import Plot
 from nnviz.widgets.theme import SMALL, Theme
 from nnviz.widgets.view import Canvas, View, fitting
@@ -45,11 +45,9 @@ def _content(step: LessonStep) -> Exportable:
     compared = CurvesCard if step.watch == "curves" else GridCard
     by_page = {"backprop": FlowCard, "landscape": LandscapeCard, "compare": compared}
     by_watch = {"network": NetworkCard, "gradient size": NetworkCard, "contributions": ContributionsCard}
-    card = (
-        GalleryCard
-        if step.view.get("plots") == ["Activations"]
-        else by_page.get(step.shown_page) or by_watch.get(step.watch, RegionsCard)
-    )
+    card = by_page.get(step.shown_page) or by_watch.get(step.watch, RegionsCard)
+    if step.view.get("plots") == ["Activations"]:
+        card = GalleryCard
     size = {CurvesCard: (900, 350), ContributionsCard: (560, 370), GalleryCard: (560, 370)}.get(card, (850, 580))
     return Exportable("", card, size, size)
 
@@ -105,8 +103,7 @@ class LessonCard(QPushButton):
                 (f"{self._number}. {self.lesson.title}", 22, theme.font(weight=QFont.Weight.Bold), theme.ink),
                 (self.lesson.summary, 46, theme.font(SMALL), theme.muted),
             ):
-                painter.setFont(font)
-                painter.setPen(QColor(colour))
+                text_style(painter, font, colour)
                 draw_text(painter, px(14), px(PICTURE + y), fitting(font, self.width() - px(28), text))
             seen, y = self.place[1], px(PICTURE + 74)
             words = "Done" if seen >= count else f"{seen} of {count}" if seen else f"{count} steps"

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PyQt6.QtCore import QMarginsF, QObject, QPointF, pyqtSignal
-from PyQt6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter
+from PyQt6.QtGui import QFont, QPageSize, QPainter, QPdfWriter
 
 from nnviz.errors import InputError
 from nnviz.files import check_destination, write_bytes
@@ -17,7 +17,7 @@ from nnviz.pages.lessons.figures import Figure, Figures
 from nnviz.pages.lessons.prose import draw_document, typeset
 from nnviz.widgets import stills
 from nnviz.widgets.offscreen import Exportable, OffscreenView
-from nnviz.widgets.painting import RIGHT, draw_text, pen
+from nnviz.widgets.painting import RIGHT, draw_text, pen, text_style
 from nnviz.widgets.theme import LIGHT
 
 MARGIN, FIGURE = 56, (1200, 680)  # in pixels at 96 to the inch
@@ -47,12 +47,10 @@ class Handout(QObject):
         writer.setResolution(stills.DOTS_PER_INCH)
         writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
         writer.setPageMargins(QMarginsF())
-        self._painter, self._y, self._page, self._width = (
-            QPainter(writer),
-            float(MARGIN),
-            0,
-            writer.width() - 2 * MARGIN,
-        )
+        self._painter = QPainter(writer)
+        self._y = float(MARGIN)
+        self._page = 0
+        self._width = writer.width() - 2 * MARGIN
         self._start_page()
         self._write(f"**{_plain(lesson.title)}**", 26)
         self._write(_plain(lesson.summary + " With the answers." * answers), 14, LIGHT.muted)
@@ -69,8 +67,7 @@ class Handout(QObject):
         if self._page:
             self._writer.newPage()
         self._page, self._y = self._page + 1, MARGIN
-        self._painter.setFont(LIGHT.font(11))
-        self._painter.setPen(QColor(LIGHT.muted))
+        text_style(self._painter, LIGHT.font(11), LIGHT.muted)
         draw_text(
             self._painter, MARGIN + self._width, self._writer.height() - MARGIN / 1.6, f"nnviz · {self._page}", RIGHT
         )
@@ -97,11 +94,8 @@ class Handout(QObject):
             for n, text in enumerate(step.choices, 1)
         )
         goal = f"**Goal:** {_plain(step.goal.text)}" if step.goal else ""
-        solution = (
-            ", ".join(f"`{key} = {value}`" for key, value in staging.layered({}, step.goal.solution).items())
-            if step.goal
-            else ""
-        )
+        settings = staging.layered({}, step.goal.solution) if step.goal else {}
+        solution = ", ".join(f"`{key} = {value}`" for key, value in settings.items())
         before = [
             filled(step.text, document, playback_target, True),
             f"**{_plain(step.question)}**" * bool(step.question),

@@ -20,12 +20,8 @@ class Lookahead(QObject):
         controller.rested.connect(self._prepare)
 
     def _prepare(self) -> None:
-        open_lesson = self._controller.state.open_lesson
-        place = (
-            (open_lesson.lesson, open_lesson.number + 1)
-            if open_lesson and open_lesson.number + 1 < len(open_lesson.lesson.steps)
-            else None
-        )
+        now = self._controller.state.open_lesson
+        place = (now.lesson, now.number + 1) if now and now.number + 1 < len(now.lesson.steps) else None
         if place != self._wanted:
             self._wanted = place
             if place:

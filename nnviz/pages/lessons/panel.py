@@ -14,7 +14,7 @@ from nnviz.app.state import OpenLesson
 from nnviz.app.teaching import EnterStep, GoBack, GoOn, LeaveLesson, RestartStep, TryGoal
 from nnviz.pages.lessons.prose import Prose
 from nnviz.widgets.controller import Controller
-from nnviz.widgets.controls.basics import STRETCH, button, column, frame, icon_button, label, row
+from nnviz.widgets.controls.basics import STRETCH, button, column, dash, discard, frame, icon_button, label, row
 from nnviz.widgets.controls.fields import Control, control_for
 from nnviz.widgets.theme import SMALL, Theme, icon
 from nnviz.widgets.view import Caption, View
@@ -25,9 +25,7 @@ READABLE = 0.15  # seconds between changes of a live figure
 
 def _empty(layout: QLayout) -> None:
     while (item := layout.takeAt(0)) and (widget := item.widget()):
-        widget.hide()
-        widget.setObjectName("")
-        widget.deleteLater()
+        discard(widget)
 
 
 class LessonPanel(View):
@@ -43,13 +41,12 @@ class LessonPanel(View):
         self._step: object = None
         self._state: object = None
         self._written = 0.0
-        self.lesson, self.heading = Caption(theme, size=SMALL), label("", "logo")
-        self.heading.setWordWrap(True)
-        sentence = "Goes back to your own work."
-        leave = icon_button("close", theme.muted, px(30), "Leave the lesson", sentence, lambda: dispatch(LeaveLesson()))
-        self.text, self.reveal = Prose(font, theme.ink, width), Prose(font, theme.ink, width - px(26))
-        self.question = label("", "title")
-        self.question.setWordWrap(True)
+        self.lesson, self.heading = Caption(theme, size=SMALL), label("", "logo", wrap=True)
+        name, sentence = "Leave the lesson", "Goes back to your own work."
+        leave = icon_button("close", theme.muted, px(30), name, sentence, lambda: dispatch(LeaveLesson()))
+        self.text = Prose(font, theme.ink, width)
+        self.reveal = Prose(font, theme.ink, width - px(26))
+        self.question = label("", "title", wrap=True)
         self.outcome = frame("outcome", row(self.reveal, margins=(px(12),)))
         self._dashes, self._choices, self._controls = row(gap=px(4)), column(gap=px(6)), column(gap=px(7))
         self.dashes, self.choices, self.controls = list[QPushButton](), list[QPushButton](), list[Control]()
@@ -67,17 +64,8 @@ class LessonPanel(View):
         self.forward.setAccessibleName("Forward")
         self.forward.setMinimumHeight(px(40))
         self.forward.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        parts = (
-            self.heading,
-            self.text,
-            self.question,
-            self._choices,
-            self._controls,
-            self.attempt,
-            self.outcome,
-            STRETCH,
-        )
-        self._body = frame("form", column(*parts, gap=px(10), margins=(px(MARGIN), px(4))))
+        parts = (self.heading, self.text, self.question, self._choices, self._controls, self.attempt, self.outcome)
+        self._body = frame("form", column(*parts, STRETCH, gap=px(10), margins=(px(MARGIN), px(4))))
         self._body.setFixedWidth(px(WIDTH) - 1)
         self.area = QScrollArea()
         self.area.setFrameShape(QScrollArea.Shape.NoFrame)
@@ -99,15 +87,12 @@ class LessonPanel(View):
         self.lesson.show_text(f"{lesson.title} · {open_lesson.number + 1} of {len(lesson.steps)}", lesson.title)
         self.heading.setText(step.title)
         self.dashes = [
-            button("", each.title, partial(dispatch, EnterStep(lesson, n)), "dash")
-            for n, each in enumerate(lesson.steps)
+            dash(f"Step {number + 1}: {each.title}", each.title, partial(dispatch, EnterStep(lesson, number)))
+            for number, each in enumerate(lesson.steps)
         ]
-        for number, dash in enumerate(self.dashes):
-            dash.setAccessibleName(f"Step {number + 1}: {lesson.steps[number].title}")
-            dash.setCheckable(True)
-            dash.setChecked(number <= open_lesson.number)
-            dash.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            self._dashes.addWidget(dash)
+        for number, piece in enumerate(self.dashes):
+            piece.setChecked(number <= open_lesson.number)
+            self._dashes.addWidget(piece)
         self._dashes.setSpacing(self.theme.px(4 if len(self.dashes) < 20 else 1))
         self.choices = [self._choice(number, text) for number, text in enumerate(step.choices, 1)]
         self.controls = []
@@ -115,11 +100,9 @@ class LessonPanel(View):
         self.attempt.setVisible(bool(step.goal))
 
     def _choice(self, number: int, text: str) -> QPushButton:
-        px = self.theme.px
-        predict = partial(self.controller.dispatch, GoOn(number))
-        choice = button("", "Makes this your prediction, and plays.", predict, "choice")
-        words, mark = label(text), label("")
-        words.setWordWrap(True)
+        px, choose = self.theme.px, partial(self.controller.dispatch, GoOn(number))
+        choice = button("", "Makes this your prediction, and plays.", choose, "choice")
+        words, mark = label(text, wrap=True), label("")
         words.setFont(self.theme.font())
         words.setFixedWidth(self._width - px(56))
         choice.setLayout(row(words, STRETCH, mark, margins=(px(14), 0, px(10), 0)))
@@ -153,10 +136,12 @@ class LessonPanel(View):
             return
         step, due = open_lesson.step, teaching.is_due(open_lesson) and open_lesson.presses < 2
         last = open_lesson.number + 1 == len(open_lesson.lesson.steps)
-        if due:
-            was_tried = step.goal and not teaching.is_untried(self.controller.state)
-            first = "Show a solution" if was_tried else "Play" if step.plays else "Show the answer"
-            title = "Faster" if open_lesson.presses else first
+        if due and open_lesson.presses:
+            title = "Faster"
+        elif due and step.goal and not teaching.is_untried(self.controller.state):
+            title = "Show a solution"
+        elif due:
+            title = "Play" if step.plays else "Show the answer"
         else:
             title = "Next" if not last else "Next lesson" if teaching.neighbour(open_lesson.lesson) else "Finish"
         self.forward.setText(title)
@@ -191,9 +176,8 @@ class LessonPanel(View):
         self.question.setVisible(bool(step.question or goal))
         for number, choice in enumerate(self.choices, 1):
             choice.setChecked(number == open_lesson.chosen)
-            picture = (
-                "tick-" + ("white" if self.theme.name == "dark" else "black") if number == step.answer else "close"
-            )
+            tick = "tick-white" if self.theme.name == "dark" else "tick-black"
+            picture = tick if number == step.answer else "close"
             mark = choice.findChildren(QLabel)[-1]
             mark.setPixmap(icon(picture, self.theme.ink).pixmap(self.theme.px(22)))
             mark.setVisible(over and bool(step.answer) and number in (step.answer, open_lesson.chosen))

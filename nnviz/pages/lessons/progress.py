@@ -26,17 +26,12 @@ class Progress(QObject):
         controller.configured.connect(self._note)
 
     def _note(self) -> None:
-        open_lesson = self._controller.state.open_lesson
-        if (
-            open_lesson
-            and self._noted != (open_lesson.lesson, open_lesson.number)
-            and open_lesson.lesson in course().values()
-        ):
-            self._noted, reached = (
-                (open_lesson.lesson, open_lesson.number),
-                max(place_in(open_lesson.lesson)[1], open_lesson.number + 1),
-            )
-            preferences.remember(f"lessons/{name_of(open_lesson.lesson)}", [f"{open_lesson.number}", f"{reached}"])
+        if not (open_lesson := self._controller.state.open_lesson):
+            return
+        lesson, number = open_lesson.lesson, open_lesson.number
+        if self._noted != (lesson, number) and lesson in course().values():
+            self._noted, reached = (lesson, number), max(place_in(lesson)[1], number + 1)
+            preferences.remember(f"lessons/{name_of(lesson)}", [f"{number}", f"{reached}"])
 
     def offer_tour(self) -> None:
         """Once."""

@@ -71,10 +71,8 @@ class ReadingControls(QWidget):
         for key, control in (*self.pickers.items(), *self.entries.items()):
             self._groups[key] = frame("", column(label(control.accessibleName(), "note"), control, gap=px(2)))
             self._groups[key].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        meaning, cells = row(gap=px(10)), row(gap=px(10))
-        for line, shares in ((meaning, MEANING), (cells, CELLS)):
-            for key, share in shares.items():
-                line.addWidget(self._groups[key], share)
+        meaning = row(*(self._groups[key] for key in MEANING), gap=px(10), stretch=tuple(MEANING.values()))
+        cells = row(*(self._groups[key] for key in CELLS), gap=px(10), stretch=tuple(CELLS.values()))
         self._cells = frame("", cells)
         self.setLayout(column(meaning, self._cells, gap=px(6)))
 
@@ -120,11 +118,8 @@ class LabelQuestion(QFrame):
         for each in self.buttons:
             each.setCheckable(True)
             each.setMinimumHeight(px(30))
-        question = label("Which column do you want to predict?")
-        question.setWordWrap(True)
-        layout = row(question, *self.buttons, gap=px(8), margins=(px(12), px(6)))
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        question = label("Which column do you want to predict?", wrap=True)
+        self.setLayout(row(question, *self.buttons, gap=px(8), margins=(px(12), px(6)), stretch=(1,)))
         self.hide()  # until there is something to ask
 
     def _answer(self, place: int) -> None:

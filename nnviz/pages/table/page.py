@@ -77,13 +77,6 @@ class PreviewPage(View):
         gap = theme.px(14)
         self.reading, self.scatter = ReadingCard(theme, controller), ScatterCard(theme, controller)
         self.findings, self.notice = FindingsCard(theme, controller), NoticeBar(theme, controller, diagnosing=False)
-        beside = column(self.scatter, self.findings, gap=gap)
-        cards = row(self.reading, beside, gap=gap)
-        layout = column(cards, self.notice, gap=theme.px(8), margins=(gap,))
-        for box, shares in ((beside, (58, 42)), (cards, (62, 38)), (layout, (1, 0))):
-            for place, share in enumerate(shares):
-                box.setStretch(place, share)
-        self.setLayout(layout)
-
-    def display(self, frame: Frame) -> None:
-        pass
+        beside = column(self.scatter, self.findings, gap=gap, stretch=(58, 42))
+        cards = row(self.reading, beside, gap=gap, stretch=(62, 38))
+        self.setLayout(column(cards, self.notice, gap=theme.px(8), margins=(gap,), stretch=(1, 0)))

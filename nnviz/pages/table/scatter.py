@@ -88,9 +88,7 @@ class ScatterCard(Card):
             Picker(name, "What the plot shows along this axis.", partial(self._choose, axis))
             for axis, name in enumerate(("Plot across", "Plot up"))
         ]
-        header = row(self.pickers[1], label("against", "label"), self.pickers[0], gap=theme.px(8))
-        header.setStretch(0, 1)
-        header.setStretch(2, 1)
+        header = row(self.pickers[1], label("against", "label"), self.pickers[0], gap=theme.px(8), stretch=(1, 0, 1))
         self.count = Caption(theme, size=SMALL)  # in place of a legend that would be too long
         self.count.hide()
         self.fill(header, self.canvas, self.legend, self.count, main=self.canvas)
@@ -113,11 +111,9 @@ class ScatterCard(Card):
         self.count.show_text(f"{classes} classes. Point at a point for its class.", f"{classes} classes")
         self.count.setVisible(classes > FEW_CLASSES)
         self.legend.setVisible(classes <= FEW_CLASSES)
-        choices = (
-            [*zip(samples.columns, range(len(samples.columns)), strict=True), (samples.target_name, TARGET)]
-            if samples
-            else []
-        )
+        choices = [(name, index) for index, name in enumerate(samples.columns)] if samples else []
+        if samples:
+            choices.append((samples.target_name, TARGET))
         for picker, axis in zip(self.pickers, canvas.axes, strict=True):
             picker.offer(choices, axis)
         canvas.update()

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PyQt6.QtCore import QEvent
-from PyQt6.QtGui import QColor, QMouseEvent, QPainter
+from PyQt6.QtGui import QMouseEvent, QPainter
 
 from nnviz.analysis.figures import calm_limit, figure, ticks
 from nnviz.analysis.frame import Frame, Requests
@@ -16,7 +16,7 @@ from nnviz.widgets import markers
 from nnviz.widgets.class_names import cloud_places, draw_names
 from nnviz.widgets.class_pointer import ClassPointer
 from nnviz.widgets.controller import Controller
-from nnviz.widgets.painting import CENTRE, RIGHT, draw_lines, draw_text, fill_round, pen
+from nnviz.widgets.painting import CENTRE, RIGHT, draw_lines, draw_text, fill_round, pen, text_style
 from nnviz.widgets.theme import SMALL, Theme, mix
 from nnviz.widgets.view import Canvas, fitting
 
@@ -88,8 +88,7 @@ class SpaceCanvas(Canvas):
 
     def _draw_axes(self, painter: QPainter, space: Space, view: Plane) -> None:
         px, width, height = self.theme.px, self.width(), self.height()
-        painter.setFont(self.theme.font(SMALL))
-        painter.setPen(QColor(self.theme.ink))
+        text_style(painter, self.theme.font(SMALL), self.theme.ink)
         if self.morph < 1:
             draw_text(painter, px(8), px(14), "on the way from the input plane" if self.morph else "the input plane")
             return

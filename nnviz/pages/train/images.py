@@ -17,9 +17,9 @@ from nnviz.training.problem import Problem
 from nnviz.widgets import colours
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import button, column, row
-from nnviz.widgets.painting import CENTRE, RIGHT, draw_curve, draw_text, fill_round, pen
+from nnviz.widgets.painting import CENTRE, RIGHT, draw_curve, draw_text, fill_round, pen, text_style
 from nnviz.widgets.theme import SMALL, Theme, tabular
-from nnviz.widgets.view import Canvas, Caption, View, fitting
+from nnviz.widgets.view import ARROWS, Canvas, Caption, View, fitting
 
 CELL, CAPTION = 84, 22
 
@@ -94,11 +94,10 @@ class GalleryCanvas(Canvas):
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         assert event
-        columns, keys = self._shape[0], Qt.Key
-        steps: dict[int, int] = {keys.Key_Left: -1, keys.Key_Right: 1, keys.Key_Up: -columns, keys.Key_Down: columns}
+        across, down = ARROWS.get(event.key(), (0, 0))
         verdicts, sight = (self.frame[VerdictsRequest], self.frame[SightRequest]) if self.frame else (None, None)
-        if event.key() in steps and verdicts and sight:
-            self._show(int(np.argmax(verdicts.rows == sight.row)) + steps[event.key()])
+        if (across or down) and verdicts and sight:
+            self._show(int(np.argmax(verdicts.rows == sight.row)) + across + down * self._shape[0])
         else:
             event.ignore()
 
@@ -142,8 +141,7 @@ class PadCanvas(Canvas):
     def paint(self, painter: QPainter) -> None:
         theme, px, pad, strokes = self.theme, self.theme.px, self.pad, self.controller.views[TrainState].strokes
         fill_round(painter, pad, px(10), theme.page)
-        painter.setFont(theme.font())
-        painter.setPen(QColor(theme.muted))
+        text_style(painter, theme.font(), theme.muted)
         if not strokes:
             draw_text(painter, pad.center().x(), pad.center().y(), "Write a digit here.", CENTRE)
         for stroke in strokes:

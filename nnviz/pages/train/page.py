@@ -27,9 +27,7 @@ class TrainPage(View):
         self.diagram, self.plots = self.network.canvas, Plots(theme, controller)
         self.inspector: Inspector | None = None  # made when first needed
         self.regions.setMinimumWidth(theme.px(444))
-        upper = row(self.network, self.regions, gap=theme.px(14))
-        upper.setStretch(0, 62)
-        upper.setStretch(1, 38)
+        upper = row(self.network, self.regions, gap=theme.px(14), stretch=(62, 38))
         self._lower = row(self.plots)
         self._under = frame("", self._lower)
         self._layout = stacked(theme, upper, self.notice, self._under, share=27, least=220)

@@ -5,7 +5,7 @@ from itertools import count
 
 import numpy as np
 from PyQt6.QtCore import QEvent, QPointF, QSize, Qt, QTimer
-from PyQt6.QtGui import QColor, QHideEvent, QIcon, QMouseEvent, QPainter
+from PyQt6.QtGui import QHideEvent, QIcon, QMouseEvent, QPainter
 from PyQt6.QtWidgets import QPushButton, QWidget
 
 from nnviz.analysis.frame import Frame, Requests
@@ -22,7 +22,7 @@ from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import STRETCH, button, icon_button, row
 from nnviz.widgets.controls.inputs import Picker
 from nnviz.widgets.map import MapCanvas
-from nnviz.widgets.painting import CENTRE, blank, draw_text, pen
+from nnviz.widgets.painting import CENTRE, blank, draw_text, pen, text_style
 from nnviz.widgets.theme import Theme
 
 TOOLS = {
@@ -199,8 +199,7 @@ class DrawableMap(MapCanvas):
         super().paint(painter)
         theme = self.theme
         if self.frame and self.frame.run.problem.empty:
-            painter.setFont(theme.font())
-            painter.setPen(QColor(theme.ink))
+            text_style(painter, theme.font(), theme.ink)
             draw_text(painter, self.width() / 2, self.height() / 2, "Draw points of two or more classes here.", CENTRE)
         if self._pointer and (radius := theme.px(RADII.get(self._tool, 0))):
             painter.setPen(pen(theme.ink, 1.5 * theme.scale, Qt.PenStyle.DashLine))

@@ -9,7 +9,7 @@ from nnviz.analysis.figures import loss_text, percent
 from nnviz.analysis.frame import Frame, Requests
 from nnviz.analysis.outputs import gives_probabilities
 from nnviz.analysis.pictures import shows_mistakes
-from nnviz.analysis.plane import plane_of
+from nnviz.analysis.plane import plane_of, with_axis
 from nnviz.analysis.view_state import MapState
 from nnviz.data.dataset import Dataset
 from nnviz.pages.train.compute.metrics import MetricsRequest, SilencedMetricsRequest
@@ -76,10 +76,8 @@ class AxesBar(QWidget):
         return lens.columns if lens else None
 
     def _choose(self, axis: int, index: int | None) -> None:
-        pair = list(self._axes(self._controller.run.problem.data) or (0, 0 if index else 1))
-        if index is not None:
-            pair[axis], pair[1 - axis] = index, pair[axis] if pair[1 - axis] == index else pair[1 - axis]
-        self._controller.set_view(axes=None if index is None else tuple(pair))
+        pair = self._axes(self._controller.run.problem.data) or (0, 0 if index else 1)
+        self._controller.set_view(axes=None if index is None else with_axis(pair, axis, index))
 
     def display(self, frame: Frame) -> None:
         data = frame.run.problem.data

@@ -94,11 +94,8 @@ def _points_icon(theme: Theme, samples: Samples) -> QIcon:
     pixmap = blank(size, RATIO)
     if not len(places):
         return QIcon(pixmap)
-    unit = (
-        (places - (low + high) / 2)
-        / np.where(high > low, high - low if samples.names else (high - low).max(), 1)
-        * (0.56 if few else 0.9)
-    )
+    extent = np.where(high > low, high - low if samples.names else (high - low).max(), 1)
+    unit = (places - (low + high) / 2) / extent * (0.56 if few else 0.9)
     centres, radius = (unit * (1, -1) + 0.5) * size.width(), theme.scale * (4 if few else 1.4)
     with QPainter(pixmap) as painter:
         smooth(painter)

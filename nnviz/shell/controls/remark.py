@@ -1,11 +1,12 @@
 """A passing remark, such as that a run has restarted. It floats over the page, so that nothing moves to make room."""
 
-from PyQt6.QtCore import Qt, QTimer
+from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QLabel, QWidget
 
 from nnviz.app.state import Notice, Tone
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.theme import Theme
+from nnviz.widgets.view import single_shot
 
 SHORTEST_MS, MS_PER_CHARACTER = 2500, 55  # it stays until it can have been read
 WIDEST = 900
@@ -22,9 +23,7 @@ class Remark(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._timer = QTimer(self)
-        self._timer.setSingleShot(True)
-        self._timer.timeout.connect(self._pass)
+        self._timer = single_shot(self, self._pass)
         controller.noticed.connect(self._refresh)
         self._refresh()
 

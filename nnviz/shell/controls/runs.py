@@ -12,7 +12,7 @@ from nnviz.app.runs import CloseRun, Fork, HideEarlierCurves, ReopenRun, SwitchR
 from nnviz.pages.compare.actions import PinRuns
 from nnviz.shell import shortcuts
 from nnviz.widgets.controller import Controller
-from nnviz.widgets.controls.basics import add_choice, attach_menu, button, icon_button, row, tooltip
+from nnviz.widgets.controls.basics import add_choice, attach_menu, button, row, tooltip
 from nnviz.widgets.theme import Theme, icon
 from nnviz.widgets.view import fitting
 
@@ -23,10 +23,8 @@ class RunsBar(QWidget):
     def __init__(self, theme: Theme, controller: Controller) -> None:
         super().__init__()
         self._theme, self._controller = theme, controller
-        self.undo, self.redo = (
-            icon_button(picture, theme.ink, theme.px(36), action.title, action.tip, partial(action.perform, controller))
-            for picture, action in (("undo", shortcuts.UNDO), ("redo", shortcuts.REDO))
-        )
+        self.undo = shortcuts.UNDO.button(controller, "undo", theme.ink, theme.px(36))
+        self.redo = shortcuts.REDO.button(controller, "redo", theme.ink, theme.px(36))
         self.runs = button("Runs", "Switches between the open runs and forks, and compares them.")
         self.runs.setIcon(icon("chevron"))
         self.runs.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # an icon goes after the text

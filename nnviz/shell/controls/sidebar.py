@@ -20,7 +20,7 @@ from nnviz.shell.controls.gallery import Gallery
 from nnviz.training.config import Architecture, unused_keys
 from nnviz.training.run import Run
 from nnviz.widgets.controller import Controller
-from nnviz.widgets.controls.basics import STRETCH, add_choice, button, column, frame, label, row
+from nnviz.widgets.controls.basics import STRETCH, add_choice, button, column, discard, frame, label, row
 from nnviz.widgets.controls.fields import Control, FeatureControl, control_for
 from nnviz.widgets.importing import choose_file, paste
 from nnviz.widgets.theme import SMALL, Theme
@@ -50,12 +50,7 @@ class Sidebar(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._groups = {name: _Group(theme, controller, name, folds) for name in GROUPS}
-        defaults = button(
-            "Restore defaults",
-            "Starts the default experiment afresh.",
-            self._restore,
-            "link",
-        )
+        defaults = button("Restore defaults", "Starts the default experiment afresh.", self._restore, "link")
         self._groups["training"].links.addWidget(defaults)
         self._theme, self._controller = theme, controller
         self.race: RaceForm | None = None  # made when first needed
@@ -86,19 +81,15 @@ class Sidebar(QScrollArea):
             self.race.setVisible(playback_target == PlaybackTarget.RACE)
             self.race.display(document.race)
         run, plan = document.settings_run(playback_target), document.comparison.plan if document.comparison else None
-        varied = (
-            {axis.setting for axis in plan.axes} if plan and playback_target == PlaybackTarget.COMPARISON else set()
-        )
+        is_comparing = playback_target == PlaybackTarget.COMPARISON
+        varied = {axis.setting for axis in plan.axes} if plan and is_comparing else set()
         # What makes no difference is left out, unless it does to some of the compared runs.
         unused = () if "training.optimizer" in varied else unused_keys(run.config)
         hidden = document.cursor.hidden
         if len(run.problem.data.samples.columns) > 2 and run.config.network.features == Architecture().features:
             unused += ("network.features",)  # they are made of the first two columns only
-        settings = [
-            s
-            for s in settings_of(run.config)
-            if s.field.offered and not s.key.startswith(unused) and s.key not in hidden
-        ]
+        offered = [each for each in settings_of(run.config) if each.field.offered]
+        settings = [each for each in offered if not each.key.startswith(unused) and each.key not in hidden]
         self._reveal.setVisible(bool(hidden) and playback_target != PlaybackTarget.RACE)
         for name, group in self._groups.items():
             own = [setting for setting in settings if setting.key.split(".")[0] == name]
@@ -120,12 +111,8 @@ class _Group(QWidget):
         if name == "network":
             sentence = "No hidden layer and a step output, learning one point at a time.\n\nw ← w + η (y − ŷ) x"
             links.addWidget(button("Make a perceptron", sentence, self._make_perceptron, "link"))
-        self._columns = button(
-            "Columns",
-            "Shows the table, and changes its label and features.",
-            partial(controller.dispatch, ReviewTable()),
-            "link",
-        )
+        sentence = "Shows the table, and changes its label and features."
+        self._columns = button("Columns", sentence, partial(controller.dispatch, ReviewTable()), "link")
         self._task = Caption(theme)
         self._table = frame("", row(self._task, self._columns))
         self._table.hide()
@@ -175,9 +162,8 @@ class _Group(QWidget):
             control = self._controls[setting.key]
             if isinstance(control, Gallery):
                 source = run.config.data
-                control.offer(
-                    self._controller.document.shelved if source.kind() in Source.family() else source, self._fill_opener
-                )
+                own = self._controller.document.shelved if source.kind() in Source.family() else source
+                control.offer(own, self._fill_opener)
             elif isinstance(control, FeatureControl):
                 control.hidden = self._controller.document.cursor.hidden
             control.display(setting.value, run)
@@ -190,14 +176,11 @@ class _Group(QWidget):
             if setting.key in old and old[setting.key].about is setting.field.about:
                 control = old.pop(setting.key)
             else:
-                control = (Gallery if setting.key == "data" else control_for)(
-                    self._theme, setting, self._send, self._compare
-                )
+                make = Gallery if setting.key == "data" else control_for
+                control = make(self._theme, setting, self._send, self._compare)
             self._controls[setting.key] = control
             layout = self._rare if setting.field.about.more else self._usual
             layout.removeWidget(control)
             layout.addWidget(control)
         for control in old.values():
-            control.hide()
-            control.setObjectName("")
-            control.deleteLater()
+            discard(control)

@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QSizePolicy
 
 from nnviz.analysis.marks import Mark
 from nnviz.training.playable import Playable
-from nnviz.widgets.painting import RIGHT, draw_text, fill_round, pen
+from nnviz.widgets.painting import RIGHT, draw_text, fill_round, pen, text_style
 from nnviz.widgets.theme import SMALL, Theme, mix
 from nnviz.widgets.view import OpaqueWidget, fitting
 
@@ -57,8 +57,7 @@ class Timeline(OpaqueWidget):
         for epoch, colour in ((self._limit, theme.line), (self._reached, ahead), (self._cursor, theme.accent)):
             playable = QRectF(QPointF(self.x_of(0), middle - px(4)), QPointF(self.x_of(epoch), middle + px(4)))
             fill_round(painter, playable, px(4), colour)
-        painter.setFont(theme.font(SMALL))
-        painter.setPen(QColor(theme.muted))
+        text_style(painter, theme.font(SMALL), theme.muted)
         draw_text(painter, self.x_of(self._limit), middle + px(20), f"{self._limit:,.0f}", RIGHT)
         self._draw_marks(painter, middle)
         painter.setPen(pen(theme.accent, 3 * theme.scale))

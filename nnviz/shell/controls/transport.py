@@ -1,7 +1,6 @@
 """The bar along the bottom: play, step, the epoch, the timeline and the speed."""
 
 import math
-from functools import partial
 
 from PyQt6.QtWidgets import QPushButton
 
@@ -15,7 +14,7 @@ from nnviz.shell import shortcuts
 from nnviz.shell.controls.timeline import Timeline
 from nnviz.training.cursor import RunCursor
 from nnviz.widgets.controller import Controller
-from nnviz.widgets.controls.basics import STRETCH, column, explained, frame, icon_button, label, row
+from nnviz.widgets.controls.basics import STRETCH, column, explained, frame, label, row
 from nnviz.widgets.controls.fields import nearest_stop
 from nnviz.widgets.controls.inputs import Slider
 from nnviz.widgets.shortcut import Shortcut
@@ -61,14 +60,7 @@ class Transport(View):
         self.speed.valueChanged.connect(lambda stop: controller.dispatch(SetSpeed(SPEEDS[stop])))
         speed = frame("", column(STRETCH, row(label("Speed", "label"), STRETCH, self.speed_text), self.speed, STRETCH))
         speed.setFixedWidth(px(220))
-        items = (
-            *buttons,
-            px(22),
-            self.epoch,
-            self.timeline,
-            px(16),
-            speed,
-        )
+        items = (*buttons, px(22), self.epoch, self.timeline, px(16), speed)
         self.setLayout(row(*items, gap=px(2), margins=(px(18), 1)))
         self._hideable = {self.play: "play", on: "step", batch: "step", reset: "reset", seed: "reset"}
         controller.configured.connect(self._hide)
@@ -77,8 +69,7 @@ class Transport(View):
         self._show_pace()
 
     def _button(self, action: Shortcut, picture: str, size: int = 0) -> QPushButton:
-        perform = partial(action.perform, self.controller)
-        return icon_button(picture, self.theme.ink, size or self.theme.px(40), action.title, action.tip, perform)
+        return action.button(self.controller, picture, self.theme.ink, size or self.theme.px(40))
 
     def _hide(self) -> None:
         hidden = self.controller.document.cursor.hidden if self.controller.playback_target == PlaybackTarget.RUN else ()

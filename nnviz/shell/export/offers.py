@@ -75,11 +75,8 @@ class Exports(QObject):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if card:
             name = "" if self._controller.views[SharedState].filled else card.ID
-            add_choice(
-                menu,
-                "Fill the window" if name else "Show the whole page",
-                partial(self._controller.set_view, filled=name),
-            )
+            title = "Fill the window" if name else "Show the whole page"
+            add_choice(menu, title, partial(self._controller.set_view, filled=name))
         add_choice(menu, "Copy as a picture", partial(self.copy, card))
         add_choice(menu, "Export a picture…", partial(self.ask, False, card))
         add_choice(menu, "Export an animation…", partial(self.ask, True, card))

@@ -36,7 +36,7 @@ class ExportSheet(QDialog):
         super().__init__(parent)
         px = theme.px
         self._controller, self._views, self._theme, self._film = controller, controller.views, theme.name, film
-        self._contents, self._content, self._suffix = contents, contents[first], (FILMS if film else STILLS)[0]
+        self._content, self._suffix = contents[first], (FILMS if film else STILLS)[0]
         self._job: ExportJob | None = None
         self.setWindowTitle("Export an animation" if film else "Export a picture")
         self.view = Picker("View", "What the picture is of.", self._choose)
@@ -54,8 +54,7 @@ class ExportSheet(QDialog):
             grid.addWidget(label(name, "label"), line, 0)
             grid.addWidget(field, line, 1)
         grid.setColumnStretch(1, 1)
-        self._form, self.message, self.bar = frame("", grid), label("", "note"), QProgressBar()
-        self.message.setWordWrap(True)
+        self._form, self.message, self.bar = frame("", grid), label("", "note", wrap=True), QProgressBar()
         self.message.setMinimumHeight(px(44))
         self.bar.setTextVisible(False)
         self.bar.hide()

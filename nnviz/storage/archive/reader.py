@@ -64,10 +64,8 @@ def read_workspace(path: Path, report: Report = unheard) -> schema.Contents:
 
 def _sketch(rows: Array) -> Sketch:
     drawn = rows[:, 2] >= 0
-    require(
-        np.isfinite(rows).all() and drawn.sum() <= MAX_DRAWN and (rows[:, 2] < MAX_CLASSES).all(),
-        "a drawing is not usable",
-    )
+    in_range = drawn.sum() <= MAX_DRAWN and (rows[:, 2] < MAX_CLASSES).all()
+    require(np.isfinite(rows).all() and in_range, "a drawing is not usable")
     return Sketch(rows[drawn, :2], rows[drawn, 2].astype(int), rows[~drawn, :2])
 
 
@@ -76,11 +74,9 @@ class _Reader:
         self._folder, self._report = folder, report
         self._array, self._manifest = container.array, container.manifest()
         # Each of these is read once, however many refer to it.
-        self._samples, self._workbook, self._problem = (
-            cache(self._read_samples),
-            cache(self._read_workbook),
-            cache(self._read_problem),
-        )
+        self._samples = cache(self._read_samples)
+        self._workbook = cache(self._read_workbook)
+        self._problem = cache(self._read_problem)
         self._run, self._saved_workbook = cache(self._read_run), cache(self._read_saved_workbook)
         self._migrated = cache(self._migrate)
         self._problems: list[Problem] = []
@@ -99,18 +95,13 @@ class _Reader:
         entry = self._manifest.samples[index]
         points, labels = self._array(entry.points, "f", None, None), self._array(entry.labels, "biufUSMm", None)
         targets, columns = self._array(entry.targets, "iu" if len(labels) else "f", len(points)), points.shape[1]
-        require(
-            len(labels) != 1 and len(labels) <= MAX_CLASSES and not np.isinf(points).any(), "its data is not usable"
-        )
-        require(
-            ((targets >= 0) & (targets < len(labels)) if len(labels) else np.isfinite(targets)).all(),
-            "a label is wrong",
-        )
+        labels_fit = len(labels) != 1 and len(labels) <= MAX_CLASSES
+        require(labels_fit and not np.isinf(points).any(), "its data is not usable")
+        is_valid = (targets >= 0) & (targets < len(labels)) if len(labels) else np.isfinite(targets)
+        require(is_valid.all(), "a label is wrong")
         require(columns and len(entry.names) in (0, columns) and entry.one_hot <= columns, "its columns do not match")
-        require(
-            not entry.picture or (entry.picture.side > 0 and entry.picture.side**2 == columns and len(labels)),
-            "its images do not match",
-        )
+        if picture := entry.picture:
+            require(picture.side > 0 and picture.side**2 == columns and len(labels), "its images do not match")
         about = (entry.names, entry.target_name, entry.one_hot, entry.picture, abs(entry.reach), entry.headings)
         samples = Samples(points, targets, labels, *about)
         headings = headings_of(samples)
@@ -200,20 +191,14 @@ class _Reader:
         problem_after = cache(lambda change: origin.with_sketch(change.sketch) if change else origin)
         for row, own in zip(counts.tolist(), parameters, strict=True):
             known = dict(zip(schema.COUNTS, row, strict=True))
-            training, problem, seen = (
-                settings[known["changes"]],
-                problem_after(drawings[known["changes"]]),
-                known["seen"],
-            )
+            training = settings[known["changes"]]
+            problem = problem_after(drawings[known["changes"]])
+            seen = known["seen"]
             kept, states = np.split(states, [len(training.optimizer.state_names)])
-            require(
-                len(kept) == len(training.optimizer.state_names) and seen < max(len(problem.data.train), 1),
-                "a checkpoint is cut short",
-            )
-            require(
-                not changes[known["changes"] :] or changes[known["changes"]].step >= known["step"],
-                "a change was passed over",
-            )
+            is_whole = len(kept) == len(training.optimizer.state_names)
+            require(is_whole and seen < max(len(problem.data.train), 1), "a checkpoint is cut short")
+            later = changes[known["changes"] :]
+            require(not later or later[0].step >= known["step"], "a change was passed over")
             checkpoints.append(Checkpoint(problem, training, own, kept, squares=squares[0] if seen else None, **known))
             squares = squares[bool(seen) :]
         return checkpoints
@@ -273,10 +258,8 @@ class _Reader:
         )
 
     def _race(self, entry: schema.RaceEntry) -> Race:
-        require(
-            entry.surface in SURFACES and entry.position <= entry.reached <= entry.length <= MAX_STEPS and entry.length,
-            "its race is not usable",
-        )
+        in_order = entry.position <= entry.reached <= entry.length <= MAX_STEPS
+        require(entry.surface in SURFACES and in_order and entry.length, "its race is not usable")
         trails = {}
         for name, (states, diverged) in entry.trails.items():
             trails[name] = Trail(self._array(states, "f", None, 1 + len(RACERS[name].state_names), 2), diverged)

@@ -14,6 +14,7 @@ from nnviz.files import file_name, write_bytes
 from nnviz.storage.experiment import MAX_BYTES, experiment_text, is_lesson
 from nnviz.storage.exports import numbers
 from nnviz.storage.exports.script import write_script
+from nnviz.training.run import Run
 
 STILLS, FILMS = (".png", ".svg", ".pdf"), (".gif", ".webp", ".mp4")
 FRAMES, MOST_FRAMES = 150, 1000
@@ -61,41 +62,26 @@ def _write_experiment(document: Document, path: Path) -> str:
 def _write_script(document: Document, path: Path) -> str:
     write_script(run := document.cursor.now, path)
     own = isinstance(run.config.data, Table | Given)
-    return (
-        f"It holds the inputs and labels of {len(run.problem.data.samples.points):,} rows of your data." if own else ""
-    )
+    if own:
+        return f"It holds the inputs and labels of {len(run.problem.data.samples.points):,} rows of your data."
+    return ""
+
+
+def _of_run(write: Callable[[Run, Path], None]) -> Callable[[Document, Path], None]:
+    return lambda document, path: write(document.cursor.now, path)
+
+
+def _write_comparison(document: Document, path: Path) -> None:
+    numbers.write_sweep(document.comparison, path)
 
 
 EXPORTS = {
     "metrics": Export(
-        "Metrics",
-        ".csv",
-        "Losses, accuracies and gradient sizes, epoch by epoch.",
-        lambda document, path: numbers.write_metrics(document.cursor.now, path),
+        "Metrics", ".csv", "Losses, accuracies and gradient sizes, epoch by epoch.", _of_run(numbers.write_metrics)
     ),
-    "data": Export(
-        "Data",
-        ".csv",
-        "The training and test points.",
-        lambda document, path: numbers.write_data(document.cursor.now, path),
-    ),
-    "comparison": Export(
-        "Comparison",
-        ".csv",
-        "A row for each compared run.",
-        lambda document, path: numbers.write_sweep(document.comparison, path),
-    ),
-    "weights": Export(
-        "Weights",
-        ".npz",
-        "Each layer's W and b, for NumPy.",
-        lambda document, path: numbers.write_weights(document.cursor.now, path),
-    ),
-    "script": Export(
-        "Script",
-        ".py",
-        "A short NumPy program that repeats this run.",
-        _write_script,
-    ),
+    "data": Export("Data", ".csv", "The training and test points.", _of_run(numbers.write_data)),
+    "comparison": Export("Comparison", ".csv", "A row for each compared run.", _write_comparison),
+    "weights": Export("Weights", ".npz", "Each layer's W and b, for NumPy.", _of_run(numbers.write_weights)),
+    "script": Export("Script", ".py", "A short NumPy program that repeats this run.", _write_script),
     "experiment": Export("Experiment", ".toml", "A few lines of text that repeat this run.", _write_experiment),
 }

@@ -16,12 +16,14 @@ from PyQt6.QtWidgets import (
     QMenu,
     QPlainTextEdit,
     QPushButton,
+    QSizePolicy,
     QWidget,
 )
 
 from nnviz.widgets.theme import icon
 
 W = TypeVar("W", bound=QWidget)
+Item = QWidget | QLayout | int | None
 STRETCH = None
 
 
@@ -39,8 +41,9 @@ def explained(widget: W, name: str, sentence: str) -> W:
     return widget
 
 
-def label(text: str, style: str = "") -> QLabel:
+def label(text: str, style: str = "", wrap: bool = False) -> QLabel:
     widget = QLabel(text)
+    widget.setWordWrap(wrap)
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setObjectName(style)
     return widget
@@ -104,8 +107,8 @@ def add_choice(menu: QMenu, title: str, chosen: Callable[[], object], tip: str =
     action.triggered.connect(lambda: chosen())
 
 
-def box(
-    direction: QBoxLayout.Direction, items: Iterable[QWidget | QLayout | int | None], gap: int, margins: tuple[int, ...]
+def _box(
+    direction: QBoxLayout.Direction, items: Iterable[Item], gap: int, margins: tuple[int, ...], stretch: tuple[int, ...]
 ) -> QBoxLayout:
     layout = QBoxLayout(direction)
     layout.setSpacing(gap)
@@ -119,22 +122,39 @@ def box(
             layout.addStretch(1)
         else:
             layout.addSpacing(item)
+    for place, factor in enumerate(stretch):
+        layout.setStretch(place, factor)
     return layout
 
 
-def row(*items: QWidget | QLayout | int | None, gap: int = 0, margins: tuple[int, ...] = (0,)) -> QBoxLayout:
-    """Numbers are spaces. Margins are left, top, right, bottom, repeated if fewer."""
-    return box(QBoxLayout.Direction.LeftToRight, items, gap, margins)
+def row(*items: Item, gap: int = 0, margins: tuple[int, ...] = (0,), stretch: tuple[int, ...] = ()) -> QBoxLayout:
+    """Numbers are spaces. Margins are left, top, right, bottom, repeated if fewer. `stretch` shares out spare room."""
+    return _box(QBoxLayout.Direction.LeftToRight, items, gap, margins, stretch)
 
 
-def column(*items: QWidget | QLayout | int | None, gap: int = 0, margins: tuple[int, ...] = (0,)) -> QBoxLayout:
-    return box(QBoxLayout.Direction.TopToBottom, items, gap, margins)
+def column(*items: Item, gap: int = 0, margins: tuple[int, ...] = (0,), stretch: tuple[int, ...] = ()) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, gap, margins, stretch)
 
 
 def frame(style: str, layout: QLayout) -> QFrame:
     widget = QFrame()
     widget.setObjectName(style)
     widget.setLayout(layout)
+    return widget
+
+
+def discard(widget: QWidget) -> None:
+    """Qt deletes a widget only later. Until then it must be neither seen nor found by its name."""
+    widget.hide()
+    widget.setObjectName("")
+    widget.deleteLater()
+
+
+def dash(name: str, sentence: str, pressed: Callable[[], object]) -> QPushButton:
+    """One piece of a strip that shows how far the user is in a series, and goes to a place in it."""
+    widget = explained(button("", "", pressed, "dash"), name, sentence)
+    widget.setCheckable(True)
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
     return widget
 
 

@@ -61,15 +61,8 @@ class Control(QWidget):
 
     def beside_title(self, widget: QWidget) -> None:
         widget.setFixedWidth(self.theme.px(FIELD_WIDTH))
-        self.setLayout(
-            row(
-                self.title(),
-                STRETCH,
-                explained(widget, self.about.title, self.about.help),
-                self.theme.px(4),
-                self.compare,
-            )
-        )
+        explained(widget, self.about.title, self.about.help)
+        self.setLayout(row(self.title(), STRETCH, widget, self.theme.px(4), self.compare))
 
 
 class NumberControl(Control):

@@ -5,14 +5,7 @@ from typing import Any
 
 from PyQt6.QtCore import QCoreApplication, QEvent, QObject, Qt, pyqtSignal
 from PyQt6.QtGui import QHideEvent, QKeyEvent, QMouseEvent, QWheelEvent
-from PyQt6.QtWidgets import (
-    QApplication,
-    QComboBox,
-    QLineEdit,
-    QSlider,
-    QStyle,
-    QStyledItemDelegate,
-)
+from PyQt6.QtWidgets import QApplication, QComboBox, QLineEdit, QSlider, QStyle, QStyledItemDelegate
 
 from nnviz.widgets.controls.basics import explained
 from nnviz.widgets.controls.refusals import Refusals

@@ -24,13 +24,11 @@ class NoticeBar(QFrame):
         px, self._calm = theme.px, f"#notice {{ background: {theme.card}; }}"  # where nothing is wrong
         self._controller, self._diagnosing = controller, diagnosing
         self._notice: Notice | None = None
-        self.text = label("")
-        self.text.setWordWrap(True)
+        self.text = label("", wrap=True)
         self.offer = button("", "Does what it says.", self._accept)
         close = icon_button("close", theme.ink, px(32), "Dismiss", "Dismisses this notice. (Esc)", controller.dismiss)
-        layout = row(self.text, self.offer, close, gap=px(12), margins=(px(16), px(4), px(10), px(4)))
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        margins = (px(16), px(4), px(10), px(4))
+        self.setLayout(row(self.text, self.offer, close, gap=px(12), margins=margins, stretch=(1,)))
         self.hide()
         self._timer, self._ticks = QTimer(self), 0
         self._timer.timeout.connect(self._tick)

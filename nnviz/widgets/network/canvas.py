@@ -2,7 +2,7 @@
 
 import numpy as np
 from PyQt6.QtCore import QEvent, QPointF, QSize, Qt, pyqtSignal
-from PyQt6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
+from PyQt6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 
 from nnviz.analysis.edges import Target
 from nnviz.analysis.fields import Neuron
@@ -14,7 +14,7 @@ from nnviz.widgets import colours
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.network.drawing import Drawing
 from nnviz.widgets.network.pointing import NAMES, moved_by_key
-from nnviz.widgets.painting import draw_text
+from nnviz.widgets.painting import draw_text, text_style
 from nnviz.widgets.theme import SMALL, Theme
 from nnviz.widgets.view import Canvas, fitting
 
@@ -106,8 +106,7 @@ class DiagramCanvas(Canvas):
         if frame.run.problem.data.samples.picture and not self.WIDE_CELLS:
             pictured = f"First layer: each neuron's {NAMES[wiring.shown]}s, on its own scale."
             notes = (f"{pictured} {notes[-2]}." if drawn < total else pictured, pictured, *notes[-1:])
-        painter.setFont(theme.font(SMALL))
-        painter.setPen(QColor(theme.muted))
+        text_style(painter, theme.font(SMALL), theme.muted)
         draw_text(painter, 0, y, fitting(painter.font(), start - theme.px(16), *theme.worded(*notes)))
 
     def point_at(self, target: Target | None, anchor: QPointF | None = None) -> None:

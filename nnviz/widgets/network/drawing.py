@@ -19,7 +19,7 @@ from nnviz.widgets import colours, markers
 from nnviz.widgets.network.geometry import Geometry, LayerPlace
 from nnviz.widgets.network.outputs import ManyOutputs
 from nnviz.widgets.network.tiles import layer_pixels, weight_pixels
-from nnviz.widgets.painting import CENTRE, RIGHT, Stamps, draw_cells, draw_lines, draw_text, pen
+from nnviz.widgets.painting import CENTRE, RIGHT, Stamps, draw_cells, draw_lines, draw_text, pen, text_style
 from nnviz.widgets.theme import SMALL, TITLE, Theme, mix, tabular
 from nnviz.widgets.view import fitting
 
@@ -65,7 +65,7 @@ class Drawing:
         metrics, longest = QFontMetricsF(self._font), size.width() / 7
         picture = problem.data.samples.picture
         named = network.widths[0] * px(20) <= size.height() and not picture
-        labels = input_labels(problem, True) if named else []
+        labels = input_labels(problem, primed=True) if named else []
         self._inputs = [fitting(self._font, size.width() / 5, name, re.sub(r"^.*=", "…=", name)) for name in labels]
         classes = problem.data.classes
         self._outputs = [fitting(self._font, longest, name) for name in classes] or ["ŷ"]
@@ -146,7 +146,7 @@ class Drawing:
             self._draw_framed(painter, place, shades[:, None, None])
             return
         painter.setFont(tabular(theme.font(int(size))))
-        shares = of_classes and gives_probabilities(self.problem)
+        as_percent = of_classes and gives_probabilities(self.problem)
         for index, (value, shade) in enumerate(zip(known.tolist(), shades.tolist(), strict=True)):
             box = self.geometry.box(Neuron(layer, index), -0.5)
             painter.setPen(pen(theme.line if values is None else theme.muted))
@@ -154,7 +154,7 @@ class Drawing:
             painter.drawRoundedRect(box, place.tile / 7, place.tile / 7)
             if values is not None and size >= 9:
                 painter.setPen(QColor(theme.ink))
-                text = f"{value:.0%}" if shares else short(value, digits)
+                text = f"{value:.0%}" if as_percent else short(value, digits)
                 draw_text(painter, box.center().x(), box.center().y(), text, CENTRE)
 
     def _answer_shades(self, outputs: Floats) -> Array:
@@ -201,8 +201,7 @@ class Drawing:
 
     def labels(self, painter: QPainter, lit: int | None) -> None:
         px, first, last = self.theme.px, self.geometry.layers[0], self.geometry.layers[-1]
-        painter.setFont(self._font)
-        painter.setPen(QColor(self.theme.ink))
+        text_style(painter, self._font, self.theme.ink)
         for name, y in zip(self._inputs, first.ports.tolist(), strict=False):
             draw_text(painter, first.left - px(12), y, name, RIGHT)
         if not self.problem.data.classes:

@@ -9,7 +9,7 @@ from PyQt6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
 from nnviz.widgets import markers
 from nnviz.widgets.class_names import NAME_SIZE, shortened
 from nnviz.widgets.network.geometry import LayerPlace, is_named_column
-from nnviz.widgets.painting import CENTRE, Stamps, draw_text, pen
+from nnviz.widgets.painting import CENTRE, Stamps, draw_text, pen, text_style
 from nnviz.widgets.theme import DIMMED, Theme
 
 SMALLEST_NAME = 11
@@ -22,8 +22,7 @@ def _name_stamps(theme: Theme, names: tuple[str, ...], tile: float, ratio: float
     fitting = [font for font in fonts if max(map(QFontMetricsF(font).horizontalAdvance, names)) <= tile - 2]
 
     def draw(painter: QPainter, number: int) -> None:
-        painter.setFont(fitting[0])
-        painter.setPen(QColor(theme.ink))
+        text_style(painter, fitting[0], theme.ink)
         draw_text(painter, 0, -theme.px(1), names[number], CENTRE)
 
     return Stamps(len(names), tile, ratio, draw) if fitting and tile >= theme.px(NAME_SIZE) else None

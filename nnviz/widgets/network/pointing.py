@@ -9,6 +9,7 @@ from nnviz.analysis.figures import figure
 from nnviz.analysis.pictures import Wiring
 from nnviz.nn.network import Network
 from nnviz.training.problem import Problem
+from nnviz.widgets.view import ARROWS
 
 NAMES = {"weights": "weight", "gradients": "next gradient", "updates": "next update"}
 LINES = NAMES | {"weights": "value"}
@@ -22,16 +23,13 @@ def describe_parameter(problem: Problem, wiring: Wiring, parameter: Parameter) -
 
 def moved_by_key(network: Network, target: Target, event: QKeyEvent) -> Target | None:
     """Arrows move between neurons. With Shift, up and down go through a neuron's bias and incoming weights."""
-    across = {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}.get(event.key(), 0)
-    down = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 1}.get(event.key(), 0)
+    across, down = ARROWS.get(event.key(), (0, 0))
     if not across and not down:
         return None
     neuron = target if isinstance(target, Neuron) else target.neuron
     if down and neuron.layer and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-        ring: list[Target] = [
-            neuron,
-            *(Parameter(neuron, source) for source in (None, *range(network.widths[neuron.layer - 1]))),
-        ]
+        sources = (None, *range(network.widths[neuron.layer - 1]))
+        ring: list[Target] = [neuron, *(Parameter(neuron, source) for source in sources)]
         return ring[(ring.index(target) + down) % len(ring)]
     layer = min(max(neuron.layer + across, 0), len(network.widths) - 1)
     return Neuron(layer, min(max(neuron.index + down, 0), network.widths[layer] - 1))

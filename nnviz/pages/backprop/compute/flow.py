@@ -79,11 +79,8 @@ def _along_paths(worked: Worked) -> Travel | None:
 def perceptron_line(run: Run, parameters: Floats) -> Floats | None:
     """a, b and c of the boundary a x₁ + b x₂ + c = 0 in the data's own units, if it is such a line."""
     encoding = run.problem.data.encoding
-    if (
-        not is_perceptron(run)
-        or len(encoding.features.columns) != 2
-        or tuple(encoding.features.labels) != encoding.features.columns
-    ):
+    columns = encoding.features.columns
+    if not is_perceptron(run) or len(columns) != 2 or tuple(encoding.features.labels) != columns:
         return None
     if not (scaling := encoding.inputs):
         return parameters

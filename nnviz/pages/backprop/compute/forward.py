@@ -4,6 +4,7 @@ import numpy as np
 
 from nnviz.analysis.fields import Neuron
 from nnviz.arrays import Floats
+from nnviz.data.dataset import Scaling
 from nnviz.data.source import FEW_CLASSES
 from nnviz.nn import losses
 from nnviz.pages.backprop.compute.notation import (
@@ -23,6 +24,10 @@ from nnviz.pages.backprop.compute.symbols import Symbols
 SAFE_EXPONENT = 30  # past this, exp and ln are rearranged so that a calculator can follow
 
 
+def _mean_and_spread(scaling: Scaling, column: int = 0) -> dict[str, Value]:
+    return {"mean": named("mean", scaling.mean.item(column)), "spread": named("spread", scaling.spread.item(column))}
+
+
 def inputs(s: Symbols, chosen: int) -> Sheet:
     problem, row = s.point.trace.problem, s.point.row
     encoding, raw = problem.data.encoding, problem.data.train.points[row]
@@ -36,14 +41,12 @@ def inputs(s: Symbols, chosen: int) -> Sheet:
         else:
             template = used[neuron.index].written
         if scaling := encoding.inputs:
-            values["mean"] = named("mean", scaling.mean[neuron.index])
-            values["spread"] = named("spread", scaling.spread[neuron.index])
+            values |= _mean_and_spread(scaling, neuron.index)
             template = f"({template} − {{mean}}) / {{spread}}"
         equations.append(equation(s.a(neuron), template, values))
     target = problem.data.train.targets[row]
     if scaling := encoding.target:
-        mean, spread = named("mean", scaling.mean.item()), named("spread", scaling.spread.item())
-        values = {"y": named("answer", target), "mean": mean, "spread": spread}
+        values = {"y": named("answer", target)} | _mean_and_spread(scaling)
         equations.append(equation(s.y(Neuron(s.point.depth, 0)), "({y} − {mean}) / {spread}", values, "the target"))
     classes = problem.data.classes
     truth = f"is of class {classes[target]}" if classes else f"has the answer {number_text(target)}"
@@ -141,8 +144,7 @@ def outputs(s: Symbols, chosen: int) -> Sheet:
         equations = [equation(s.a(first), "{z}", {"z": s.z(first)})]
         sentence = "A regression's answer is the sum itself."
         if scaling := s.point.trace.problem.data.encoding.target:
-            values = {"p": s.a(first), "mean": named("mean", scaling.mean.item())}
-            values["spread"] = named("spread", scaling.spread.item())
+            values = {"p": s.a(first)} | _mean_and_spread(scaling)
             own = named("prediction", s.a(first).number * scaling.spread.item() + scaling.mean.item())
             equations.append(equation(own, "{p} × {spread} + {mean}", values, "in the label's own units"))
             sentence = "A regression's answer is the sum itself, on the scale of the standardized label."

@@ -22,8 +22,7 @@ class Levels:
     def shares(self, heights: Floats) -> Floats:
         """From 0 at the lowest to 1 at the highest."""
         above = np.clip(np.nan_to_num(heights, nan=self.high), self.low, self.high) - self.low
-        shares: Floats = np.log1p(above / self.offset) / float(np.log1p((self.high - self.low) / self.offset))
-        return shares
+        return np.log1p(above / self.offset) / float(np.log1p((self.high - self.low) / self.offset))
 
     def height(self, share: float) -> float:
         return self.low + self.offset * float(((self.high - self.low) / self.offset + 1) ** share - 1)

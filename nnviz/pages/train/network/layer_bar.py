@@ -4,13 +4,13 @@ from functools import partial
 from itertools import pairwise
 
 from PyQt6.QtGui import QFontMetrics
-from PyQt6.QtWidgets import QFrame, QMenu, QWidget
+from PyQt6.QtWidgets import QMenu, QWidget
 
 from nnviz.nn.activations import Activation
 from nnviz.pages.train.network.actions import AddLayer, RepeatLayer, SetActivation, SetWidth, WidenLayer
 from nnviz.training.config import MAX_LAYERS
 from nnviz.widgets.controller import Controller
-from nnviz.widgets.controls.basics import add_choice, attach_menu, button, explained, icon_button, label, row
+from nnviz.widgets.controls.basics import add_choice, attach_menu, button, explained, frame, icon_button, label, row
 from nnviz.widgets.controls.fields import typed_number
 from nnviz.widgets.controls.inputs import Entry
 from nnviz.widgets.network.drawing import Drawing
@@ -84,9 +84,7 @@ class _Heading:
         sentence = "Type the number of neurons; 0 removes the layer."
         self.count = explained(Entry(align=Align.AlignCenter), f"Neurons in {name}", sentence)
         self.count.entered.connect(lambda text: controller.dispatch(SetWidth(layer, typed_number(text, True))))
-        self.stepper = QFrame()
-        self.stepper.setObjectName("stepper")
-        self.stepper.setLayout(row(self.fewer, self.count, self.more, margins=(1,)))
+        self.stepper = frame("stepper", row(self.fewer, self.count, self.more, margins=(1,)))
         self.title.setParent(bar)
         self.stepper.setParent(bar)
         self._activation: Activation | None = None

@@ -46,9 +46,8 @@ class LiveDiagram(DiagramCanvas):
         return [WiringRequest(state.edges, state.inspecting), tiles, SightRequest(state)]
 
     def display(self, frame: Frame) -> None:
-        if (wiring := frame[WiringRequest]) and (
-            frame[TilesRequest] or frame[SightRequest]
-        ):  # else it was made for another page
+        has_neurons = frame[TilesRequest] or frame[SightRequest]  # else it was made for another page
+        if (wiring := frame[WiringRequest]) and has_neurons:
             self.show_wiring(frame, wiring)
 
     @property

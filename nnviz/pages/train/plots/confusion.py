@@ -16,7 +16,7 @@ from nnviz.training.run import Run
 from nnviz.widgets import colours, markers
 from nnviz.widgets.class_names import shortened
 from nnviz.widgets.controller import Controller
-from nnviz.widgets.painting import CENTRE, RIGHT, Overlay, draw_callout, draw_text, pen
+from nnviz.widgets.painting import CENTRE, RIGHT, Overlay, draw_callout, draw_text, pen, text_style
 from nnviz.widgets.plots.card import PlotCard, Series
 from nnviz.widgets.theme import DIMMED, SMALL, TEXT, Theme, mix
 from nnviz.widgets.view import PointedCanvas, fitting
@@ -74,8 +74,7 @@ class ConfusionCanvas(PointedCanvas):
             return
         self._draw_cells(painter, counts, self.frame.lit_class)
         self._axes.paint(painter, names, lambda own: self._draw_axes(own, font))
-        painter.setFont(self.theme.font(SMALL))
-        painter.setPen(QColor(self.theme.muted))
+        text_style(painter, self.theme.font(SMALL), self.theme.muted)
         draw_text(painter, 0, self.box.center().y(), "true")
         title = fitting(painter.font(), self.box.width(), f"answer, for {counts.sum():,} {split} points", "answer")
         draw_text(painter, self.box.center().x(), self.box.bottom() + px(28), title, CENTRE)
@@ -104,8 +103,7 @@ class ConfusionCanvas(PointedCanvas):
         theme, box, size, shades = self.theme, self.box, len(counts), self._shades(counts)
         width, height = box.width() / size, box.height() / size
         if self._has_numbers(size) or size <= FEW_CLASSES:
-            painter.setFont(theme.font(TEXT if height > theme.px(22) else SMALLEST_TEXT))
-            painter.setPen(QColor(theme.ink))
+            text_style(painter, theme.font(TEXT if height > theme.px(22) else SMALLEST_TEXT), theme.ink)
             if size > FEW_CLASSES:  # the empty cells are too many to draw one by one
                 painter.fillRect(box, QColor(theme.page))
             for true, answer in np.argwhere((counts > 0) | (size <= FEW_CLASSES)).tolist():
@@ -136,8 +134,7 @@ class ConfusionCanvas(PointedCanvas):
         width, height = box.width() / len(names), box.height() / len(names)
         xs, ys = box.left() + (numbers + 0.5) * width, box.top() + (numbers + 0.5) * height
         below = box.bottom() + px(10)
-        painter.setFont(font)
-        painter.setPen(QColor(theme.ink))
+        text_style(painter, font, theme.ink)
         every = math.ceil((0.85 if mark else 1.1) * font.pixelSize() / height)
         for number in numbers[every // 2 :: every].tolist():
             name = shortened(metrics, names[number], box.left() - mark - px(41))

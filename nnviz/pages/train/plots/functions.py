@@ -62,16 +62,17 @@ class FunctionCanvas(PointedCanvas):
         painter.setClipRect(box.adjusted(0, -2, 0, 2))
         for (_, *colours), pair in zip(self.functions, lines, strict=True):
             for derivative, (colour, values) in enumerate(zip(colours, pair, strict=True)):
-                if colour:
-                    xs = box.center().x() + z / self.reach * box.width() / 2
-                    points = np.column_stack([xs, box.top() + (high - np.clip(values, -99, 99)) * per_unit])
-                    ends = np.hstack([points[:-1], points[1:]])[:: 1 + (derivative and colour == colours[0])]
-                    if derivative and self.counts is None:  # No line is drawn across a jump.
-                        ends = ends[np.abs(ends[:, 3] - ends[:, 1]) < 0.45 * per_unit]
-                    stroke = pen(colour, 2.4 * theme.scale)
-                    is_dotted = derivative and colour == colours[0]
-                    stroke.setCapStyle(Qt.PenCapStyle.FlatCap if is_dotted else Qt.PenCapStyle.SquareCap)
-                    draw_lines(painter, ends, np.zeros(len(ends), int), [stroke])
+                if not colour:
+                    continue
+                heights = box.top() + (high - np.clip(values, -99, 99)) * per_unit
+                points = np.column_stack([box.center().x() + z / self.reach * box.width() / 2, heights])
+                is_dotted = derivative and colour == colours[0]
+                ends = np.hstack([points[:-1], points[1:]])[:: 2 if is_dotted else 1]
+                if derivative and self.counts is None:  # no line is drawn across a jump
+                    ends = ends[np.abs(ends[:, 3] - ends[:, 1]) < 0.45 * per_unit]
+                stroke = pen(colour, 2.4 * theme.scale)
+                stroke.setCapStyle(Qt.PenCapStyle.FlatCap if is_dotted else Qt.PenCapStyle.SquareCap)
+                draw_lines(painter, ends, np.zeros(len(ends), int), [stroke])
         painter.setClipping(False)
         if self.pointer and not box.isEmpty():
             self._tell(painter, self.pointer, box)

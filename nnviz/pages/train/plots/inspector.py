@@ -133,10 +133,4 @@ class Inspector(View):
         self.response, self.incoming = ResponseCard(theme, controller), IncomingCard(theme, controller)
         self.switch = SwitchCard(theme, controller)
         self.switch.setMinimumWidth(theme.px(282))
-        layout = row(gap=theme.px(14))
-        for card in (self.response, self.incoming, self.switch):
-            layout.addWidget(card, 1)
-        self.setLayout(layout)
-
-    def display(self, frame: Frame) -> None:
-        """Its cards display themselves."""
+        self.setLayout(row(self.response, self.incoming, self.switch, gap=theme.px(14), stretch=(1, 1, 1)))

@@ -48,10 +48,7 @@ class LineCard(PlotCard):
         return figure(value, 5, zeros=True)
 
     def splits(self, frame: Frame, measure: str) -> list[Series]:
-        both = [
-            Series(name, colour, f"{name}_{measure}")
-            for name, colour in (("train", self.theme.ink), ("test", self.theme.test))
-        ]
+        both = [Series("train", self.theme.ink, f"train_{measure}"), Series("test", self.theme.test, f"test_{measure}")]
         return both if len(frame.run.problem.data.test) else both[:1]
 
     def display(self, frame: Frame) -> None:

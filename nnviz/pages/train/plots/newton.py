@@ -12,7 +12,7 @@ from nnviz.nn.newton import Newton
 from nnviz.pages.train.compute.spectrum import Spectrum, SpectrumRequest
 from nnviz.pages.train.plots.lines import LineCard
 from nnviz.training.run import Run
-from nnviz.widgets.painting import RIGHT, draw_callout, draw_lines, draw_text, pen
+from nnviz.widgets.painting import RIGHT, draw_callout, draw_lines, draw_text, pen, text_style
 from nnviz.widgets.plots.card import PlotCard, Series
 from nnviz.widgets.plots.plot import Scale, short_number
 from nnviz.widgets.theme import SMALL
@@ -52,8 +52,7 @@ class SpectrumCanvas(PointedCanvas):
 
     def paint(self, painter: QPainter) -> None:
         theme, px = self.theme, self.theme.px
-        painter.setFont(theme.font(SMALL))
-        painter.setPen(QColor(theme.muted))
+        text_style(painter, theme.font(SMALL), theme.muted)
         if not self.spectrum or not len(values := self.spectrum.values):
             draw_text(painter, 0, self.height() / 2, "Working them out…")
             return

@@ -13,7 +13,7 @@ from nnviz.analysis.frame import Frame, Requests
 from nnviz.arrays import Floats
 from nnviz.pages.train.compute.spreads import Spreads, SpreadsRequest
 from nnviz.widgets.controller import Controller
-from nnviz.widgets.painting import CENTRE, RIGHT, draw_callout, draw_text, pen
+from nnviz.widgets.painting import CENTRE, RIGHT, draw_callout, draw_text, pen, text_style
 from nnviz.widgets.plots.card import PlotCard, Series
 from nnviz.widgets.theme import SMALL, Theme, mix
 from nnviz.widgets.view import PointedCanvas, fitting
@@ -44,8 +44,7 @@ class SpreadCanvas(PointedCanvas):
             return
         px, network = self.theme.px, self.spreads.problem.network
         box = self.area.adjusted(px(62), px(8), 0, -px(24))
-        painter.setFont(self.theme.font(SMALL))
-        painter.setPen(QColor(self.theme.muted))
+        text_style(painter, self.theme.font(SMALL), self.theme.muted)
         for value in (self._limit * share for share in ((1, 1e-3, 1e-6) if self._which else (1, 0, -1))):
             y = box.center().y() - self._heights(np.array(value)).item() * box.height() / 2
             draw_text(painter, box.left() - px(6), y, figure(value, 2), RIGHT)
@@ -70,8 +69,7 @@ class SpreadCanvas(PointedCanvas):
     def _heights(self, values: Floats) -> Floats:
         """From −1 to 1. Gradients differ by powers of ten, so their sizes go on a logarithmic axis."""
         shares = values / self._limit
-        heights: Floats = 1 + np.log10(np.maximum(shares, 1e-6)) / 3 if self._which else shares
-        return heights
+        return 1 + np.log10(np.maximum(shares, 1e-6)) / 3 if self._which else shares
 
     def _draw_panel(self, painter: QPainter, panel: QRectF, values: Floats) -> None:
         shares = self.epochs / (self.epochs[-1] or 1)
