@@ -277,7 +277,7 @@ class Monkey:
                 assert card.second.number == loss_text(measure(run.latest, never).test_loss)
             self.checked["loss"] += 1
         if (entry := self.rate_entry()) and not entry.isModified():
-            assert float(entry.text().replace("−", "-")) == pytest.approx(
+            assert float(entry.text().replace("−", "-").replace(",", "")) == pytest.approx(
                 controller.state.settings_run.config.training.learning_rate, 0.01
             )
         controller.dispatch(Play() if playing or self.chance.random() < 0.5 else Pause())
