@@ -14,7 +14,7 @@ from nnviz.pages.landscape.compute.requests import LandscapeRequest, SpotRequest
 from nnviz.pages.landscape.state import LandscapeState
 from nnviz.pages.train.compute.contributions import ContributionsRequest
 from nnviz.pages.train.compute.hidden_space import SpaceRequest
-from nnviz.pages.train.compute.images import SightRequest
+from nnviz.pages.train.compute.images import ForwardPassRequest
 from nnviz.pages.train.compute.inspection import InspectionRequest
 from nnviz.pages.train.compute.metrics import BatchLossesRequest, ConfusionRequest, MetricsRequest
 from nnviz.pages.train.compute.pictures import ReliefRequest, TerrainRequest, TilesRequest, WiringRequest
@@ -39,7 +39,7 @@ def every_request(views):
     terrain = TerrainRequest(train.relief_class, shown.axes)
     by_page = {
         "train": [
-            *(picture, WiringRequest(train.edges), TilesRequest(8, shown.axes), SightRequest(train)),
+            *(picture, WiringRequest(train.edges), TilesRequest(8, shown.axes), ForwardPassRequest(train)),
             *(terrain, ReliefRequest(terrain, views[SharedState].camera, (20, 20))),
             *(SpaceRequest(train.space_layer, axes=shown.axes), InspectionRequest(train.selected), SpreadsRequest()),
             *(MetricsRequest(), ConfusionRequest(), BatchLossesRequest(), ContributionsRequest()),

@@ -8,7 +8,7 @@ from typing import Any, Self
 from nnviz.data.source import Role
 from nnviz.data.tables.columns import Column, gaps_set
 from nnviz.data.tables.decoding import title_of
-from nnviz.data.tables.reading import Casting, Reading
+from nnviz.data.tables.reading import Reading, TableSchema
 from nnviz.data.tables.source import Tabular
 from nnviz.errors import InputError
 
@@ -18,17 +18,17 @@ class Draft:
     """A table that the user is looking over, and that no run uses yet."""
 
     source: Tabular
-    casting: Casting
+    schema: TableSchema
     reading: Reading | None
     problem: str  # why there is no reading
 
     @classmethod
     def of(cls, source: Tabular) -> Self:
-        casting = source.casting()
+        schema = source.schema()
         try:
-            return cls(source, casting, source.reading(), "")
+            return cls(source, schema, source.reading(), "")
         except InputError as error:
-            return cls(source, casting, None, str(error).removeprefix(f"{source.name}: "))
+            return cls(source, schema, None, str(error).removeprefix(f"{source.name}: "))
 
     @property
     def findings(self) -> list[str]:
@@ -41,7 +41,7 @@ class Draft:
     @cached_property
     def candidates(self) -> list[Column]:
         """The likeliest labels, if the table does not tell which it is."""
-        grid = self.casting.grid
+        grid = self.schema.grid
         if grid.problem or not self.source.has_cells or len(grid.label_candidates) == 1:
             return []
         return grid.label_candidates
@@ -51,7 +51,7 @@ class Draft:
         """For a file that is not Unicode: a line as each encoding reads it, and that encoding's codec."""
         readings = self.source.workbook().other_readings() if self.source.has_cells else []
         offers = [(f"{title}: {' '.join(line.split())}", codec) for codec, title, line in readings]
-        current = self.casting.grid.encoding
+        current = self.schema.grid.encoding
         if offers and current not in [codec for _, codec in offers]:
             offers.insert(0, (title_of(current), current) if current else ("Choose one", "auto"))
         return offers
@@ -59,7 +59,7 @@ class Draft:
     @property
     def is_declared(self) -> bool:
         """Whether the file itself says what its columns are called, so that there is no header to look for."""
-        sheet = self.source.workbook().sheets.get(self.casting.grid.sheet)
+        sheet = self.source.workbook().sheets.get(self.schema.grid.sheet)
         return bool(sheet and sheet.declared)
 
     def typed(self, key: str) -> str:
@@ -72,12 +72,12 @@ class Draft:
 
     def with_role(self, position: int, role: Role) -> dict[str, Any]:
         """The settings that give a column this role, and leave the others theirs."""
-        roles = {column.position: own for column, own in self.casting.roles.items()}
+        roles = {column.position: own for column, own in self.schema.roles.items()}
         if role == "label":
             return {"label": position, "task": "auto"}
         roles[position] = role
         return {
-            "label": self.casting.label.position,
+            "label": self.schema.label.position,
             "features": [place for place, own in roles.items() if own in ("number", "category")],
             "categories": [place for place, own in roles.items() if own == "category"],
         }

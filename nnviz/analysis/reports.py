@@ -93,27 +93,27 @@ def _aligned(rows: list[list[str]]) -> list[str]:
 
 
 def table_result(reading: Reading) -> dict[str, Any]:
-    casting = reading.casting
+    schema = reading.schema
     return {
         "rows": len(reading.samples.points),
         "skipped": reading.skipped,
-        "label": casting.label.name,
-        "label_position": casting.label.position,
-        "label_candidates": [column.position for column in (casting.label, *casting.rivals)],
-        "encoding": casting.grid.encoding or None,
-        "task": "classification" if casting.classifies else "regression",
+        "label": schema.label.name,
+        "label_position": schema.label.position,
+        "label_candidates": [column.position for column in (schema.label, *schema.rivals)],
+        "encoding": schema.grid.encoding or None,
+        "task": "classification" if schema.classifies else "regression",
         "classes": reading.samples.classes,
-        "features": [column.name for column in casting.features],
+        "features": [column.name for column in schema.features],
         "notes": reading.notes,
     }
 
 
 def table_summary(reading: Reading) -> str:
-    casting, rows = reading.casting, [["", "Column", "Role", "Values"]]
-    for column, role in casting.roles.items():
-        levels = role == "category" or (role == "label" and casting.classifies)
+    schema, rows = reading.schema, [["", "Column", "Role", "Values"]]
+    for column, role in schema.roles.items():
+        levels = role == "category" or (role == "label" and schema.classifies)
         if role == "unused":
-            held = casting.reasons[column]
+            held = schema.reasons[column]
         elif levels:
             held = ", ".join(map(column.name_of, column.distinct[:10].tolist()))
             held += ", …" if len(column.distinct) > 10 else ""

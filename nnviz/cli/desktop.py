@@ -33,7 +33,7 @@ def _speed(text: str | float) -> float:
 
 def _is_in_doubt(table: Table) -> bool:
     """Whether the preview has something to ask: which column is the label, or which encoding is right."""
-    return bool(table.casting().rivals or (table.encoding == "auto" and table.file.other_readings()))
+    return bool(table.schema().rivals or (table.encoding == "auto" and table.file.other_readings()))
 
 
 @click.command("open")

@@ -12,7 +12,7 @@ from nnviz.data.source import FEW_CLASSES, MAX_CLASSES, NO_LABELS, Samples, Sour
 from nnviz.data.tables import numbers
 from nnviz.data.tables.columns import Column, column_from_cells, gaps_set, with_coded_gaps
 from nnviz.data.tables.labels import holds_classes
-from nnviz.data.tables.reading import Grid, cast, read
+from nnviz.data.tables.reading import Grid, infer_schema, read
 from nnviz.data.tables.source import Tabular
 from nnviz.errors import InputError
 
@@ -78,7 +78,7 @@ def _of_table(series: list[Series], label: _Label, choices: Tabular) -> tuple[Sa
     columns = [_column(each, position, choices) for position, each in enumerate(series, 1)]
     columns.append(Column(label.name, True, len(columns) + 1, "text" if words else "number", label.values, words))
     task, grid = "classification" if words else "regression", Grid("", True, columns, row_numbers, 0, [])
-    reading = read(cast(grid, len(columns), task, choices.chosen_features, choices.categories))
+    reading = read(infer_schema(grid, len(columns), task, choices.chosen_features, choices.categories))
     return replace(reading.samples, labels=label.classes), reading.notes
 
 

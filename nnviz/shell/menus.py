@@ -12,7 +12,7 @@ from nnviz.app.state import Notice
 from nnviz.private import log_path, make_private
 from nnviz.shell.outside import show_outside
 from nnviz.storage.archive import asides
-from nnviz.storage.archive.asides import Aside
+from nnviz.storage.archive.asides import RecoveryFile
 from nnviz.widgets import preferences
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.controls.basics import add_choice, explained
@@ -92,7 +92,7 @@ def fill_recent(controller: Controller, menu: QMenu) -> None:
 
 
 def fill_recovered(
-    controller: Controller, resume: Callable[[Aside], object], forget_all: Callable[[], object], menu: QMenu
+    controller: Controller, resume: Callable[[RecoveryFile], object], forget_all: Callable[[], object], menu: QMenu
 ) -> None:
     for aside in asides.left_behind():
         add_choice(menu, aside.title, partial(open_file, controller, aside.path))

@@ -13,7 +13,7 @@ from nnviz.files import file_name
 from nnviz.lessons.schema import Lesson
 from nnviz.pages.lessons.editor import LessonEditor
 from nnviz.pages.lessons.handout import Handout
-from nnviz.storage.archive.asides import Aside
+from nnviz.storage.archive.asides import RecoveryFile
 from nnviz.widgets.controller import Controller
 from nnviz.widgets.dialogs import ask_where
 from nnviz.widgets.offscreen import Exportable
@@ -41,7 +41,7 @@ class Teacher(QObject):
     def add_step(self) -> None:
         self.write().add_step()
 
-    def resume(self, draft: Aside) -> None:
+    def resume(self, draft: RecoveryFile) -> None:
         self.write().resume(draft)
 
     def edit_this(self) -> None:

@@ -111,7 +111,7 @@ def experiment_text(run: Run, folder: Path | None = None) -> ExperimentText:
                 roles_of(samples) if isinstance(source, SavedTable) else {}
             )
             if isinstance(source, Table) and not isinstance(source, SavedTable):  # a later nnviz may guess otherwise
-                tables["data"].setdefault("label", source.casting().label.name)
+                tables["data"].setdefault("label", source.schema().label.name)
             if file and isinstance(source, Table):
                 tables["data"]["checksum"] = source.file.digest[:8]
             remark = f"It holds no data, and needs the file {source.name}."

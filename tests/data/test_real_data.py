@@ -7,7 +7,7 @@ from nnviz.analysis.pictures import MapRequest, ProbeRequest
 from nnviz.analysis.plane import plane_of
 from nnviz.errors import InputError
 from nnviz.pages.train.compute.handwriting import image_of
-from nnviz.pages.train.compute.images import VerdictsRequest
+from nnviz.pages.train.compute.images import PredictionsRequest
 from nnviz.training.adjusting import adjusted
 from nnviz.training.config import Config
 from nnviz.training.run import Run
@@ -84,12 +84,12 @@ def test_an_image_takes_no_inputs_but_its_pixels(features):
 def test_the_worst_mistakes_are_the_real_ones():
     run = started("digits").trained(3)
     test = run.problem.data.test
-    verdicts = answer(run, VerdictsRequest(5, worst=True))
+    gallery = answer(run, PredictionsRequest(5, worst=True))
     likely, wrong = (
         run.predict_proba(test.points)[np.arange(len(test)), test.targets],
         run.predict(test.points) != test.targets,
     )
-    assert (verdicts.wrong, verdicts.rows.tolist()) == (
+    assert (gallery.wrong, gallery.rows.tolist()) == (
         wrong.sum(),
         np.argsort(np.where(wrong, likely, 2))[:5].tolist(),
     )

@@ -46,7 +46,7 @@ def test_each_gives_what_is_expected(path, row):
     assert result["label_candidates"][0] == result["label_position"] == int(row["label_position"])
     assert len(result["label_candidates"]) == 1 or "assumed" in remark
     assert str(len(result["classes"]) or "regression") == row["classes"]
-    left_out = [column.name for column in found.casting.reasons if len(np.unique(column.values)) > 1]
+    left_out = [column.name for column in found.schema.reasons if len(np.unique(column.values)) > 1]
     assert left_out == row["not_features"].replace("(unnamed first)", "column 1").split(",") or (
         (left_out, row["not_features"]) == ([], "-")
     )

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from nnviz.analysis.reports import table_result
 from nnviz.data.tables.columns import Column, column_from_cells
 from nnviz.data.tables.further import values_of
-from nnviz.data.tables.reading import cast, read
+from nnviz.data.tables.reading import infer_schema, read
 from nnviz.data.tables.source import Table
 from nnviz.data.tables.words import short_names
 from nnviz.data.tables.workbook import pasted_workbook, read_workbook
@@ -125,7 +125,7 @@ def test_a_label_may_have_a_hundred_classes():
     ],
 )
 def test_an_index_that_restarts_and_a_split_flag_are_not_learned(name, cells, kept):
-    assert len(with_feature(cells, name).casting.features) == 1 + kept
+    assert len(with_feature(cells, name).schema.features) == 1 + kept
 
 
 @pytest.mark.parametrize(
@@ -278,7 +278,7 @@ def test_rows_that_are_set_are_data_whatever_they_look_like():
 )
 def test_a_header_may_be_one_name_short(header, columns, names):
     found = reading(table_of(header, *columns))
-    assert [column.name for column in found.casting.grid.columns] == names
+    assert [column.name for column in found.schema.grid.columns] == names
     assert "one name too few" in found.notes[0]
 
 
@@ -316,7 +316,7 @@ def test_further_cells_are_read_as_those_of_training_were():
 
 @pytest.mark.parametrize("cells", [["$1,200.50", "NA", "$3"], ["b", "a", ""], ["0", "1", "2+"], ["EU", "NA", "AS"]])
 def test_a_list_of_cells_is_read_as_a_column_of_a_file_is(cells):
-    own, filed = column_from_cells("a", 1, cells * 40), with_feature(cells * 40).casting.grid.columns[0]
+    own, filed = column_from_cells("a", 1, cells * 40), with_feature(cells * 40).schema.grid.columns[0]
     np.testing.assert_array_equal(own.values, filed.values)
     assert (own.kind, own.words, own.gaps, own.unit) == (filed.kind, filed.words, filed.gaps, filed.unit)
 
@@ -325,22 +325,24 @@ def test_a_column_that_was_saved_by_name_alone_cannot_be_used():
     grid = Table(file=pasted_workbook(PLAIN)).grid()
     grid = replace(grid, columns=[*grid.columns, Column("mail", True, 4, "empty", np.full(30, np.nan), withheld=True)])
     for features in (None, [1, 2]):
-        assert read(cast(grid, "auto", "auto", features, ())).notes == ["Left out: mail (only its name was saved)."]
+        assert read(infer_schema(grid, "auto", "auto", features, ())).notes == [
+            "Left out: mail (only its name was saved)."
+        ]
     for label, features in (("mail", None), (3, ["mail"])):
         with pytest.raises(InputError, match="open the original table"):
-            cast(grid, label, "auto", features, ())
+            infer_schema(grid, label, "auto", features, ())
 
 
 def test_pixels_alone_have_no_label():
     found = reading(table_of([f"pixel{n}" for n in range(70)], *(wholes(n, 256) for n in range(70))))
-    assert found.casting.rivals
+    assert found.schema.rivals
     assert found.notes[0].startswith("No label was found")
 
 
 def test_an_uneven_code_before_pixels_is_a_class():
     codes = drawn(0, *range(26), *[0] * 20)
     found = reading(table_of(None, codes, *(wholes(n, 256) for n in range(70)), *[[0] * COUNT] * 3))
-    assert (found.casting.label.position, len(found.samples.classes)) == (1, 26)
+    assert (found.schema.label.position, len(found.samples.classes)) == (1, 26)
 
 
 def test_pixels_in_one_cell_are_refused_with_the_cause():
@@ -369,7 +371,7 @@ def test_null_is_a_gap_if_it_is_rare_or_unlike_the_other_values(values):
 
 def test_row_names_may_have_full_stops():
     found = reading(table_of(["a", "b"], [f"St.Place{n}" for n in range(COUNT)], wholes(0, 900), wholes(1, 900)))
-    assert [column.name for column in found.casting.grid.columns] == ["column 1", "a", "b"]
+    assert [column.name for column in found.schema.grid.columns] == ["column 1", "a", "b"]
 
 
 def test_a_stray_word_is_not_kept_and_makes_any_word_a_gap_in_its_column():
@@ -396,4 +398,4 @@ def test_a_stray_word_is_not_kept_and_makes_any_word_a_gap_in_its_column():
 )
 def test_columns_that_identify_people_are_left_out_though_they_repeat(name, form, kept):
     found = with_feature(drawn(0, *map(form.format, range(8))), name)
-    assert list(found.casting.reasons.values()) == ([] if kept else ["it identifies people"])
+    assert list(found.schema.reasons.values()) == ([] if kept else ["it identifies people"])

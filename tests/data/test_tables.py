@@ -236,10 +236,8 @@ def test_the_label_and_the_task_are_guessed(columns, label, classifies):
         "words": lambda: random.choice(["p", "q"], 40),
         "count": lambda: np.arange(40),
     }
-    casting = reading(
-        written([list(columns), *zip(*(makers[kind]() for kind in columns.values()), strict=True)])
-    ).casting
-    assert (casting.label.name, casting.classifies, bool(casting.features)) == (label, classifies, True)
+    schema = reading(written([list(columns), *zip(*(makers[kind]() for kind in columns.values()), strict=True)])).schema
+    assert (schema.label.name, schema.classifies, bool(schema.features)) == (label, classifies, True)
 
 
 def table_of(header, *columns):
@@ -263,7 +261,7 @@ def table_of(header, *columns):
 )
 def test_a_measurement_that_counts_up_is_kept_and_a_code_is_not(name, values, kept):
     found = reading(table_of(name is not None and [name, *HEADER], values, *zip(*ROWS, strict=True)))
-    assert len(found.casting.features) == 2 + kept
+    assert len(found.schema.features) == 2 + kept
 
 
 def test_statistics_below_the_rows_are_left_out_whatever_they_are_called():

@@ -55,7 +55,7 @@ class Grid:
 
 
 @dataclass(frozen=True, eq=False)
-class Casting:
+class TableSchema:
     """The role that each column of a table plays: label, number, category or unused."""
 
     grid: Grid
@@ -70,9 +70,9 @@ class Casting:
         return [column for column, role in self.roles.items() if role in ("number", "category")]
 
 
-def cast(
+def infer_schema(
     grid: Grid, label: int | str, task: str, features: Sequence[int | str] | None, categories: Sequence[int | str]
-) -> Casting:
+) -> TableSchema:
     if grid.problem:  # Its columns are not yet the right ones, so a name that is not found would only mislead.
         label, features, categories = "auto", None, ()
     chosen, *rivals = grid.label_candidates if str(label).lower() == "auto" else [grid.find("data.label", label)]
@@ -102,7 +102,7 @@ def cast(
             "label" if column is chosen else "unused" if reasons[column] else "number" if as_number else "category"
         )
     left_out = {column: reason for column, reason in reasons.items() if reason}
-    return Casting(grid, chosen, classifies, assigned, left_out, tuple(rivals))
+    return TableSchema(grid, chosen, classifies, assigned, left_out, tuple(rivals))
 
 
 def _reason_against(column: Column, label: Column, classifies: bool) -> str:
@@ -119,63 +119,63 @@ def _reason_against(column: Column, label: Column, classifies: bool) -> str:
 class Reading:
     """The samples that were made from a table, with notes on all that was skipped or filled in."""
 
-    casting: Casting
+    schema: TableSchema
     samples: Samples
     skipped: int  # rows
     notes: list[str]
 
     @property
     def outline(self) -> str:
-        casting, samples = self.casting, self.samples
-        task = f"{len(samples.classes)} classes" if casting.classifies else "a regression"
-        features = f"{len(casting.features):,} feature{'s' * (len(casting.features) > 1)}"
-        return f"{len(samples.points):,} rows. The label is {casting.label.cited}: {task}, from {features}."
+        schema, samples = self.schema, self.samples
+        task = f"{len(samples.classes)} classes" if schema.classifies else "a regression"
+        features = f"{len(schema.features):,} feature{'s' * (len(schema.features) > 1)}"
+        return f"{len(samples.points):,} rows. The label is {schema.label.cited}: {task}, from {features}."
 
     @property
     def summary(self) -> str:
-        if not self.casting.rivals:
+        if not self.schema.rivals:
             return self.outline
-        rivals = " or ".join(column.cited for column in self.casting.rivals)
+        rivals = " or ".join(column.cited for column in self.schema.rivals)
         return f"{self.outline} That is a guess, and it could also be {rivals}. Choose the label (data.label)."
 
 
-def _check_label(casting: Casting) -> None:
-    label, count = casting.label, len(casting.label.distinct)
+def _check_label(schema: TableSchema) -> None:
+    label, count = schema.label, len(schema.label.distinct)
     choose = "Choose another label (data.label)"
     if count < 2:
         holds = f"has only the one value {label.name_of(label.distinct[0])!r}" if count else "is empty"
         raise InputError(f"The label, {label.cited}, {holds}, so there is nothing to tell apart. {choose}.")
-    if not casting.classifies and label.kind != "number":
+    if not schema.classifies and label.kind != "number":
         raise InputError(f"A regression needs numbers, but the label, {label.cited}, holds text. {choose}.")
-    if casting.classifies and count > MAX_CLASSES:
+    if schema.classifies and count > MAX_CLASSES:
         fix = f"{choose}, or make the task a regression (data.task)" if label.kind == "number" else choose
         raise InputError(f"The label, {label.cited}, has {count:,} classes, and the limit is {MAX_CLASSES}. {fix}.")
 
 
-def _check_features(casting: Casting) -> None:
-    if not casting.features:
+def _check_features(schema: TableSchema) -> None:
+    if not schema.features:
         why = "".join(
             f" {column.cited[0].upper()}{column.cited[1:]} is left out: {reason}."
-            for column, reason in list(casting.reasons.items())[:4]
+            for column, reason in list(schema.reasons.items())[:4]
         )
-        raise InputError(f"No column is left to learn from, besides the label, {casting.label.cited}.{why}")
-    for column in (casting.label, *casting.features):
+        raise InputError(f"No column is left to learn from, besides the label, {schema.label.cited}.{why}")
+    for column in (schema.label, *schema.features):
         if column.doubt:
             raise InputError(column.doubt)
         if not column.count:
             raise InputError(f"The feature in {column.cited} is empty. Leave it out.")
-        if casting.roles[column] == "category" and len(column.distinct) > roles.MAX_CATEGORIES:
+        if schema.roles[column] == "category" and len(column.distinct) > roles.MAX_CATEGORIES:
             raise InputError(
                 f"As a category, {column.cited} has {len(column.distinct):,} values, and the limit is "
                 f"{roles.MAX_CATEGORIES}. Leave it out."
             )
 
 
-def _levels(casting: Casting, rows: Ints) -> dict[Column, list[float]]:
+def _levels(schema: TableSchema, rows: Ints) -> dict[Column, list[float]]:
     """The values that each category has in these rows."""
     found = {}
-    for column in casting.features:
-        if casting.roles[column] == "category":
+    for column in schema.features:
+        if schema.roles[column] == "category":
             values = column.distinct if len(rows) == len(column.values) else np.unique(column.values[rows])
             found[column] = values[~np.isnan(values)].tolist()
             if not found[column]:
@@ -190,9 +190,9 @@ def _heading(column: Column, role: Role, levels: list[float]) -> Heading:
     return Heading(column.name, role, texts, column.mark, column.unit, column.gaps, column.has_strays)
 
 
-def _inputs(casting: Casting, rows: Ints, categories: dict[Column, list[float]]) -> tuple[Floats, list[str]]:
+def _inputs(schema: TableSchema, rows: Ints, categories: dict[Column, list[float]]) -> tuple[Floats, list[str]]:
     """Numbers first, and then a column of 0 and 1 for each category's each value."""
-    numbers = [column for column in casting.features if casting.roles[column] == "number"]
+    numbers = [column for column in schema.features if schema.roles[column] == "number"]
     levels = [(column, level) for column, own in categories.items() for level in own]
     if len(rows) * (width := len(numbers) + len(levels)) > MAX_INPUT_VALUES:
         raise InputError(
@@ -208,9 +208,9 @@ def _inputs(casting: Casting, rows: Ints, categories: dict[Column, list[float]])
     return points.T, [column.name for column in numbers] + [f"{c.name}={c.name_of(level)}" for c, level in levels]
 
 
-def _left_out_notes(casting: Casting) -> list[str]:
+def _left_out_notes(schema: TableSchema) -> list[str]:
     by_reason: dict[str, list[str]] = {}
-    for column, reason in casting.reasons.items():
+    for column, reason in schema.reasons.items():
         by_reason.setdefault(reason, []).append(column.name)
     notes = []
     for reason, names in by_reason.items():
@@ -219,16 +219,16 @@ def _left_out_notes(casting: Casting) -> list[str]:
     return notes
 
 
-def read(casting: Casting) -> Reading:
-    if casting.grid.problem:
-        raise InputError(casting.grid.problem)
-    _check_label(casting)
-    _check_features(casting)
-    grid, label, features = casting.grid, casting.label, casting.features
+def read(schema: TableSchema) -> Reading:
+    if schema.grid.problem:
+        raise InputError(schema.grid.problem)
+    _check_label(schema)
+    _check_features(schema)
+    grid, label, features = schema.grid, schema.label, schema.features
     unlabelled = np.isnan(label.values)
     rows = np.flatnonzero(~unlabelled)
-    notes = [*grid.notes, *_left_out_notes(casting), *(note for column in (label, *features) for note in column.notes)]
-    if casting.rivals and labels.is_pixel(label, grid.columns):
+    notes = [*grid.notes, *_left_out_notes(schema), *(note for column in (label, *features) for note in column.notes)]
+    if schema.rivals and labels.is_pixel(label, grid.columns):
         notes.insert(0, f"No label was found: {label.cited} is just one of many numbered columns, as pixels are.")
     if unlabelled.any():
         notes.append(f"Skipped for having no label: {listed(grid.row_numbers[unlabelled].tolist())}.")
@@ -240,14 +240,14 @@ def read(casting: Casting) -> Reading:
     if gaps:
         where = ", ".join(f"{count:,} in {name}" for name, count in list(gaps.items())[:8]) + ", …" * (len(gaps) > 8)
         notes.append(f"Missing values filled with the training rows' mean: {sum(gaps.values()):,} ({where}).")
-    levels = _levels(casting, rows)
-    points, names = _inputs(casting, rows, levels)
+    levels = _levels(schema, rows)
+    points, names = _inputs(schema, rows, levels)
     targets: Array = label.values[rows]
     classes = NO_LABELS
-    if casting.classifies:
+    if schema.classifies:
         levels[label] = label.distinct.tolist()
         targets, classes = np.searchsorted(label.distinct, targets), np.array([*map(label.name_of, levels[label])])
-    numeric = sum(casting.roles[column] == "number" for column in features)
-    headings = tuple(_heading(column, role, levels.get(column, [])) for column, role in casting.roles.items())
+    numeric = sum(schema.roles[column] == "number" for column in features)
+    headings = tuple(_heading(column, role, levels.get(column, [])) for column, role in schema.roles.items())
     samples = Samples(points, targets, classes, tuple(names), label.name, len(names) - numeric, headings=headings)
-    return Reading(casting, samples, int(unlabelled.sum()) + grid.broken, notes)
+    return Reading(schema, samples, int(unlabelled.sum()) + grid.broken, notes)

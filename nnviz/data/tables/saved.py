@@ -11,7 +11,7 @@ import numpy as np
 from nnviz.arrays import Floats
 from nnviz.data.source import Heading, Samples, Source
 from nnviz.data.tables.columns import SAMPLE, Column
-from nnviz.data.tables.reading import Casting, Grid
+from nnviz.data.tables.reading import Grid, TableSchema
 from nnviz.data.tables.sheet import Report, unheard
 from nnviz.data.tables.source import Table, Tabular
 from nnviz.data.tables.words import first_few
@@ -161,8 +161,8 @@ class SavedTable(Table, frozen=True, kw_only=True):
             roles["categories"] = self.categories
         return roles
 
-    def casting(self) -> Casting:
-        return Tabular.casting(msgspec.structs.replace(self, **self._roles()))
+    def schema(self) -> TableSchema:
+        return Tabular.schema(msgspec.structs.replace(self, **self._roles()))
 
     def samples(self, random: np.random.Generator) -> Samples:
         return self.saved if self._roles() == roles_of(self.saved) else self.reading().samples

@@ -8,7 +8,7 @@ import numpy as np
 from nnviz.data.source import Samples, Source, TestShare
 from nnviz.data.tables.columns import columns_of, gaps_set
 from nnviz.data.tables.layout import Layout, layout_of
-from nnviz.data.tables.reading import Casting, Grid, Reading, cast, read
+from nnviz.data.tables.reading import Grid, Reading, TableSchema, infer_schema, read
 from nnviz.data.tables.sheet import Report, unheard
 from nnviz.data.tables.workbook import Workbook
 from nnviz.errors import InputError
@@ -81,17 +81,17 @@ class Tabular(Source, frozen=True):
         return self.reading().samples
 
     def reading(self) -> Reading:
-        casting = self.casting()
-        return self._remembered("reading", casting, lambda: read(casting))
+        schema = self.schema()
+        return self._remembered("reading", schema, lambda: read(schema))
 
     @property
     def chosen_features(self) -> tuple[int | str, ...] | None:
         """None if they are to be guessed."""
         return None if [str(each).lower() for each in self.features] == ["auto"] else self.features
 
-    def casting(self) -> Casting:
+    def schema(self) -> TableSchema:
         state = (self.grid(), self.label, self.task, self.chosen_features, self.categories)
-        return self._remembered("casting", state, lambda: cast(*state))
+        return self._remembered("schema", state, lambda: infer_schema(*state))
 
     def grid(self, report: Report = unheard) -> Grid:
         def make() -> Grid:

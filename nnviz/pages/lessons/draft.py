@@ -8,7 +8,7 @@ from nnviz.files import write_bytes
 from nnviz.lessons.capturing import self_contained
 from nnviz.lessons.reading import lesson_text, unchecked_lesson
 from nnviz.lessons.schema import Lesson
-from nnviz.storage.archive.asides import DRAFT, Aside, Origin, Slot
+from nnviz.storage.archive.asides import DRAFT, Origin, RecoveryFile, Slot
 
 
 def written_in(lesson: Lesson) -> set[str]:
@@ -26,7 +26,7 @@ class DraftFile:
         self._slot: Slot | None = None
         self._kept: Lesson | None = None
 
-    def resume(self, aside: Aside) -> Lesson | None:
+    def resume(self, aside: RecoveryFile) -> Lesson | None:
         """The draft in a file that no other window has. This one then goes on in it."""
         if (slot := Slot(aside.path)).take():
             with suppress(OSError, ValueError):

@@ -17,7 +17,7 @@ from nnviz.lessons.capturing import data_line, self_contained, with_captured
 from nnviz.lessons.reading import lesson_text, parse_lesson
 from nnviz.lessons.schema import Lesson, LessonStep
 from nnviz.pages.lessons.draft import DraftFile, written_in
-from nnviz.storage.archive.asides import DRAFT, Aside, left_behind
+from nnviz.storage.archive.asides import DRAFT, RecoveryFile, left_behind
 from nnviz.storage.experiment import MAX_BYTES
 from nnviz.widgets.background import BackgroundJobs
 from nnviz.widgets.controller import Controller
@@ -199,7 +199,7 @@ class LessonEditor(QDialog):
         said = f"The draft {self.lesson.title!r} is kept under Recover, in the File menu."
         self._change(self_contained(lesson), 0, said if was_kept else "")
 
-    def resume(self, aside: Aside) -> None:
+    def resume(self, aside: RecoveryFile) -> None:
         """Goes on with a draft that was kept aside, unless it is the one in hand."""
         if not self._draft.is_at(aside.path):
             self._set_aside(settled=self.lesson is self._saved)

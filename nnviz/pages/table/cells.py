@@ -11,7 +11,7 @@ from PyQt6.QtWidgets import QAbstractItemView, QMenu, QTableView
 
 from nnviz.data.source import Role
 from nnviz.data.tables.columns import Column
-from nnviz.data.tables.reading import Casting
+from nnviz.data.tables.reading import TableSchema
 from nnviz.widgets.controls.basics import add_choice, explained, tooltip
 from nnviz.widgets.painting import LEFT, RIGHT
 from nnviz.widgets.theme import Theme, mix, tabular
@@ -28,9 +28,9 @@ ROLES: dict[Role, tuple[str, str]] = {
 class CellModel(QAbstractTableModel):
     """Qt's model of a table's first rows, with each column's role in its heading."""
 
-    def __init__(self, theme: Theme, casting: Casting) -> None:
+    def __init__(self, theme: Theme, schema: TableSchema) -> None:
         super().__init__()
-        self._theme, self.casting, self.columns = theme, casting, casting.grid.columns
+        self._theme, self.schema, self.columns = theme, schema, schema.grid.columns
         self._rows = max(len(column.preview) for column in self.columns)
 
     def rowCount(self, parent: QModelIndex | None = None) -> int:
@@ -43,7 +43,7 @@ class CellModel(QAbstractTableModel):
         theme, column = self._theme, self.columns[index.column()]
         if index.row() >= len(column.preview):  # A column that was saved by name alone has no cells.
             return None
-        part, gap = self.casting.roles[column], np.isnan(column.values[index.row()])
+        part, gap = self.schema.roles[column], np.isnan(column.values[index.row()])
         if role == Item.DisplayRole:
             return column.preview[index.row()][:200]
         if role == Item.TextAlignmentRole:
@@ -56,14 +56,14 @@ class CellModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Item.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
-            return f"{self.casting.grid.row_numbers[section]}" if role == Item.DisplayRole else None
+            return f"{self.schema.grid.row_numbers[section]}" if role == Item.DisplayRole else None
         column = self.columns[section]
-        title, sentence = ROLES[self.casting.roles[column]]
+        title, sentence = ROLES[self.schema.roles[column]]
         if column.withheld:
             tip = tooltip(f"{column.name}. Only its name was saved. To use it, open the original table.")
             return {Item.ToolTipRole: tip, Item.DisplayRole: f"{column.name}\nNot saved"}.get(Item(role))
         if role == Item.ToolTipRole:
-            why = f"Left out, because {self.casting.reasons[column]}." if column in self.casting.reasons else sentence
+            why = f"Left out, because {self.schema.reasons[column]}." if column in self.schema.reasons else sentence
             return tooltip(f"{column.name}. {why} Click to change its role.")
         return f"{column.name}\n{title} ▾" if role == Item.DisplayRole else None
 
@@ -95,13 +95,13 @@ class CellTable(QTableView):
         header.sectionClicked.connect(self._ask)
         self.activated.connect(lambda index: self._ask(index.column()))
 
-    def display(self, casting: Casting) -> None:
-        if self.cells and self.cells.casting is casting:
+    def display(self, schema: TableSchema) -> None:
+        if self.cells and self.cells.schema is schema:
             return
         bar = self.horizontalScrollBar()
         assert bar
-        place, same = bar.value(), self.cells and self.cells.casting.grid is casting.grid
-        self.setModel(cells := CellModel(self._theme, casting))
+        place, same = bar.value(), self.cells and self.cells.schema.grid is schema.grid
+        self.setModel(cells := CellModel(self._theme, schema))
         self.cells = cells
         self.header.setDefaultSectionSize(self._theme.px(110))
         for section in range(min(len(cells.columns), 60)):
@@ -109,11 +109,11 @@ class CellTable(QTableView):
         self.updateGeometries()
         bar.setValue(place if same else 0)
         if not same:
-            self.scrollTo(cells.index(0, casting.label.position - 1))
+            self.scrollTo(cells.index(0, schema.label.position - 1))
 
     def role_menu(self, column: Column) -> QMenu:
         assert self.cells
-        menu, now = QMenu(self), self.cells.casting.roles[column]
+        menu, now = QMenu(self), self.cells.schema.roles[column]
         menu.setToolTipsVisible(True)
         for role, (title, sentence) in ROLES.items():
             # There is always a label: it changes when another column is given that role.

@@ -80,14 +80,14 @@ class ReadingControls(QWidget):
         self._revise(changes_for(key, value))
 
     def display(self, draft: Draft) -> None:
-        source, casting, grid = draft.source, draft.casting, draft.casting.grid
+        source, schema, grid = draft.source, draft.schema, draft.schema.grid
         sheets = list(source.workbook().sheets)
         labels = dict.fromkeys([*draft.candidates, *(each for each in grid.columns if not each.withheld)])
         offers: dict[str, tuple[Choices, Any]] = {
-            "label": ([(each.name, each.position) for each in labels], casting.label.position),
+            "label": ([(each.name, each.position) for each in labels], schema.label.position),
             "task": (
                 [("Classification", "classification"), ("Regression", "regression")],
-                "classification" if casting.classifies else "regression",
+                "classification" if schema.classifies else "regression",
             ),
             "sheet": ([(name, name) for name in sheets], grid.sheet),
             "encoding": (draft.encodings, grid.encoding),
@@ -128,7 +128,7 @@ class LabelQuestion(QFrame):
     def display(self, draft: Draft) -> None:
         self._positions = [candidate.position for candidate in draft.candidates]
         self.setVisible(bool(draft.candidates))
-        is_answered = not draft.casting.rivals
+        is_answered = not draft.schema.rivals
         self.setStyleSheet(f"#notice {{ background: {self._theme.card}; }}" if is_answered else "")
         for place, each in enumerate(self.buttons):
             each.setVisible(place < len(draft.candidates))
@@ -137,4 +137,4 @@ class LabelQuestion(QFrame):
             each.setText(shown.replace("&", "&&"))
             each.setAccessibleName(f"Predict {candidate.name}")
             each.setToolTip(tooltip(f"Makes {candidate.cited} the label. For any other column, use Label below."))
-            each.setChecked(candidate is draft.casting.label)
+            each.setChecked(candidate is draft.schema.label)

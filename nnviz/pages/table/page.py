@@ -34,14 +34,14 @@ class ReadingCard(Card):
     def display(self, frame: Frame) -> None:
         if not (draft := frame.document.draft):
             return
-        casting, grid = draft.casting, draft.casting.grid
+        schema, grid = draft.schema, draft.schema.grid
         self.question.display(draft)
         self.controls.display(draft)
         self.title.show_text(draft.source.name)
         shown, rows = max(len(each.preview) for each in grid.columns), len(grid.row_numbers)
         extent = f"The first {shown:,} of {rows:,} rows." if shown < rows else f"{rows:,} row{'s' * (rows > 1)} in all."
         self.count.show_text(f"{extent} Click a heading to change its role. Tinted cells count as missing.", extent)
-        self.table.display(casting)
+        self.table.display(schema)
 
 
 class FindingsCard(Card):

@@ -16,7 +16,7 @@ from nnviz.training.run import Run
 
 
 @dataclass(frozen=True)
-class Nib:
+class PenTip:
     """The area that the pen touches: an ellipse on the map, which is a circle on the screen."""
 
     place: tuple[float, float]
@@ -61,24 +61,24 @@ class AddPoints(PenEdit):
 
 @dataclass(frozen=True)
 class ErasePoints(PenEdit):
-    """Erases the points under the nib."""
+    """Erases the points under the pen."""
 
-    nib: Nib
+    tip: PenTip
 
     def drawn_on(self, sketch: Sketch, data: Dataset, places: Floats) -> Sketch:
-        under = self.nib.distances(places) <= 1
+        under = self.tip.distances(places) <= 1
         return sketch.without(places[under]) if under.any() else sketch
 
 
 @dataclass(frozen=True)
 class MovePoint(PenEdit):
-    """Moves the nearest point under the nib."""
+    """Moves the nearest point under the pen."""
 
-    nib: Nib
+    tip: PenTip
     to: tuple[float, float]
 
     def drawn_on(self, sketch: Sketch, data: Dataset, places: Floats) -> Sketch:
-        if not len(places) or (distances := self.nib.distances(places)).min() > 1:
+        if not len(places) or (distances := self.tip.distances(places)).min() > 1:
             return sketch
         row = [int(distances.argmin())]
         classes: Array = data.train.targets[row] if data.classes else np.zeros(1, int)

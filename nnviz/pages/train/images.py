@@ -11,7 +11,7 @@ from nnviz.analysis.frame import Frame, Requests
 from nnviz.analysis.outputs import class_probabilities, gives_probabilities
 from nnviz.arrays import Floats
 from nnviz.data.source import FEW_CLASSES
-from nnviz.pages.train.compute.images import SightRequest, VerdictsRequest, judged
+from nnviz.pages.train.compute.images import ForwardPassRequest, PredictionsRequest, judged
 from nnviz.pages.train.state import TrainState
 from nnviz.training.problem import Problem
 from nnviz.widgets import colours
@@ -41,8 +41,8 @@ class GalleryCanvas(Canvas):
 
     def requests(self) -> Requests:
         state = self.controller.views[TrainState]
-        verdicts = VerdictsRequest(math.prod(self._shape), state.images == "mistakes", state.switched_off)
-        return [verdicts, SightRequest(state)]
+        gallery = PredictionsRequest(math.prod(self._shape), state.images == "mistakes", state.switched_off)
+        return [gallery, ForwardPassRequest(state)]
 
     def cell(self, number: int) -> QRectF:
         columns, lines = self._shape
@@ -50,29 +50,29 @@ class GalleryCanvas(Canvas):
         return QRectF(number % columns * width, number // columns * height, width, height)
 
     def display(self, frame: Frame) -> None:
-        if not (verdicts := frame[VerdictsRequest]):
+        if not (gallery := frame[PredictionsRequest]):
             return
-        self.frame, percents = frame, (100 * np.nan_to_num(verdicts.sureness)).round().tolist()
-        data, sight = frame.run.problem.data, frame[SightRequest]
-        state = (data, verdicts.rows.tolist(), verdicts.predictions.tolist(), percents, sight and sight.row)
+        self.frame, percents = frame, (100 * np.nan_to_num(gallery.confidence)).round().tolist()
+        data, forward = frame.run.problem.data, frame[ForwardPassRequest]
+        state = (data, gallery.rows.tolist(), gallery.classes.tolist(), percents, forward and forward.row)
         if state != self._drawn:
             self._drawn = state
             self.update()
 
     def paint(self, painter: QPainter) -> None:
-        if not (frame := self.frame) or not (verdicts := frame[VerdictsRequest]):
+        if not (frame := self.frame) or not (gallery := frame[PredictionsRequest]):
             return
         theme, px, data = self.theme, self.theme.px, frame.run.problem.data
-        split, sight = judged(data), frame[SightRequest]
+        split, forward = judged(data), frame[ForwardPassRequest]
         painter.setFont(tabular(theme.font(SMALL)))
         for number, (index, predicted, sure) in enumerate(
-            zip(verdicts.rows.tolist(), verdicts.predictions.tolist(), verdicts.sureness.tolist(), strict=True)
+            zip(gallery.rows.tolist(), gallery.classes.tolist(), gallery.confidence.tolist(), strict=True)
         ):
             cell, truth = self.cell(number).adjusted(px(2), px(2), -px(2), -px(2)), int(split.targets[index])
             side = int(min(cell.width(), cell.height() - px(CAPTION)) - px(4))
             box = QRectF(round(cell.center().x() - side / 2), round(cell.top() + px(3)), side, side)
             colours.draw_image(painter, box, colours.ink_pixels(theme, split.points[index]))
-            shown = sight and sight.row == index
+            shown = forward and forward.row == index
             painter.setBrush(Qt.BrushStyle.NoBrush)
             rim = theme.ink if shown else theme.negative if predicted != truth else theme.line
             painter.setPen(pen(rim, 2 * theme.scale if shown or predicted != truth else 1))
@@ -85,8 +85,8 @@ class GalleryCanvas(Canvas):
             draw_text(painter, cell.center().x(), cell.bottom() - px(12), text, CENTRE)
 
     def _show(self, number: int) -> None:
-        if self.frame and (verdicts := self.frame[VerdictsRequest]) and 0 <= number < len(verdicts.rows):
-            self.controller.set_view(image=int(verdicts.rows[number]))
+        if self.frame and (gallery := self.frame[PredictionsRequest]) and 0 <= number < len(gallery.rows):
+            self.controller.set_view(image=int(gallery.rows[number]))
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
         assert event
@@ -95,9 +95,10 @@ class GalleryCanvas(Canvas):
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         assert event
         across, down = ARROWS.get(event.key(), (0, 0))
-        verdicts, sight = (self.frame[VerdictsRequest], self.frame[SightRequest]) if self.frame else (None, None)
-        if (across or down) and verdicts and sight:
-            self._show(int(np.argmax(verdicts.rows == sight.row)) + across + down * self._shape[0])
+        gallery = self.frame and self.frame[PredictionsRequest]
+        forward = self.frame and self.frame[ForwardPassRequest]
+        if (across or down) and gallery and forward:
+            self._show(int(np.argmax(gallery.rows == forward.row)) + across + down * self._shape[0])
         else:
             event.ignore()
 
@@ -111,11 +112,11 @@ class GalleryView(View):
         self.setLayout(column(self.hint, self.canvas, gap=theme.px(2)))
 
     def display(self, frame: Frame) -> None:
-        if verdicts := frame[VerdictsRequest]:
+        if gallery := frame[PredictionsRequest]:
             data = frame.run.problem.data
             text = f"Some {data.judged_on} images."
-            if verdicts.wrong is not None:
-                text = f"Wrong: {verdicts.wrong:,} of {len(judged(data)):,}, the worst first."
+            if gallery.wrong is not None:
+                text = f"Wrong: {gallery.wrong:,} of {len(judged(data)):,}, the worst first."
             self.hint.show_text(f"{text} Point at one to see it in the network.", text)
             self.canvas.display(frame)
 
@@ -131,7 +132,7 @@ class PadCanvas(Canvas):
         self._writing = False
 
     def requests(self) -> Requests:
-        return [SightRequest(self.controller.views[TrainState])]
+        return [ForwardPassRequest(self.controller.views[TrainState])]
 
     @property
     def pad(self) -> QRectF:
@@ -147,9 +148,9 @@ class PadCanvas(Canvas):
         for stroke in strokes:
             points = np.array([*stroke, np.add(stroke[-1], 1e-4)]) * pad.width() + (pad.left(), pad.top())
             draw_curve(painter, points, pen(theme.ink, pad.width() / 22), Qt.PenCapStyle.RoundCap)
-        if self.frame and (sight := self.frame[SightRequest]) and sight.row is None:
+        if self.frame and (forward := self.frame[ForwardPassRequest]) and forward.row is None:
             problem = self.frame.run.problem
-            probabilities = np.nan_to_num(class_probabilities(problem, sight.layers[-1]))
+            probabilities = np.nan_to_num(class_probabilities(problem, forward.layers[-1]))
             self._draw_answer(painter, problem, probabilities * bool(strokes))
 
     def _draw_answer(self, painter: QPainter, problem: Problem, probabilities: Floats) -> None:

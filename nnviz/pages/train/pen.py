@@ -15,7 +15,7 @@ from nnviz.analysis.view_state import MapState
 from nnviz.app.playback import EndGesture
 from nnviz.arrays import Floats
 from nnviz.data.source import FEW_CLASSES
-from nnviz.pages.train.drawing import AddPoints, ClearDrawing, ErasePoints, MovePoint, Nib
+from nnviz.pages.train.drawing import AddPoints, ClearDrawing, ErasePoints, MovePoint, PenTip
 from nnviz.pages.train.state import TrainState
 from nnviz.widgets import markers
 from nnviz.widgets.controller import Controller
@@ -123,9 +123,9 @@ class DrawableMap(MapCanvas):
         x, y = min(max(at.x(), 0), self.width()), min(max(at.y(), 0), self.height())
         return self._plane.at_pixel(x, y, self.width(), self.height())
 
-    def _nib(self, at: QPointF, radius: float) -> Nib:
+    def _tip(self, at: QPointF, radius: float) -> PenTip:
         across, up = self._plane.reach
-        return Nib(self._place(at), (2 * radius * across / self.width(), 2 * radius * up / self.height()))
+        return PenTip(self._place(at), (2 * radius * across / self.width(), 2 * radius * up / self.height()))
 
     def _add(self, pixels: Floats) -> None:
         places = [self._place(at) for x, y in pixels.tolist() if self.area.contains(at := QPointF(x, y))]
@@ -154,11 +154,11 @@ class DrawableMap(MapCanvas):
         elif tool == "erase":
             for step in range(steps + 1):  # a quick hand skips many pixels between two events
                 place = at - QPointF(*(way * step / (steps + 1)).tolist())
-                dispatch(ErasePoints(self._stroke, self._nib(place, px(RADII[tool]))))
+                dispatch(ErasePoints(self._stroke, self._tip(place, px(RADII[tool]))))
             self._last = at
         elif tool == "move":
-            nib = self._nib(last, 1e-3) if last else self._nib(at, px(RADII[tool]))
-            dispatch(MovePoint(self._stroke, nib, self._place(at)))
+            tip = self._tip(last, 1e-3) if last else self._tip(at, px(RADII[tool]))
+            dispatch(MovePoint(self._stroke, tip, self._place(at)))
             self._last = at
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:

@@ -42,7 +42,7 @@ def folder() -> Path:
 
 
 @dataclass(frozen=True)
-class Aside:
+class RecoveryFile:
     """A file in the recovery folder that no open window is using."""
 
     path: Path
@@ -117,7 +117,7 @@ def _first_draft() -> Path:
     return own_folder() / "lesson draft.toml"
 
 
-def left_behind(suffix: str = SUFFIX) -> list[Aside]:
+def left_behind(suffix: str = SUFFIX) -> list[RecoveryFile]:
     """By windows that are gone, the latest first."""
     found = []
     with suppress(OSError):
@@ -128,7 +128,9 @@ def left_behind(suffix: str = SUFFIX) -> list[Aside]:
             if (slot := Slot(path)).take():
                 slot.release()
                 status = path.stat()
-                found.append(Aside(path, datetime.fromtimestamp(status.st_mtime), status.st_size, origin_of(path)))
+                found.append(
+                    RecoveryFile(path, datetime.fromtimestamp(status.st_mtime), status.st_size, origin_of(path))
+                )
     return sorted(found, key=lambda each: each.time, reverse=True)
 
 

@@ -9,7 +9,7 @@ from nnviz.analysis.pictures import MapRequest
 from nnviz.data.tables.columns import Column
 from nnviz.data.tables.source import Table
 from nnviz.data.tables.workbook import Workbook, pasted_workbook
-from nnviz.pages.train.compute.images import SightRequest, VerdictsRequest
+from nnviz.pages.train.compute.images import ForwardPassRequest, PredictionsRequest
 from nnviz.pages.train.compute.pictures import TerrainRequest, TilesRequest
 from nnviz.training.adjusting import adjusted
 from nnviz.training.config import Config
@@ -227,13 +227,13 @@ def test_images_get_a_gallery_and_a_pad(open_window, kind, hidden, size, theme):
     user.click("Mistakes")
     gallery = user.find("Gallery", type(page.regions.others["gallery"].canvas))
     user.point(gallery, (gallery.cell(1).center().x(), gallery.cell(1).center().y()))
-    sight, row = user.controller.frame[SightRequest], user.controller.frame[VerdictsRequest].rows[1]
-    assert sight.layers[-1].argmax() == user.run.predict(test.points[[row]])[0] != test.targets[row]
+    forward, row = user.controller.frame[ForwardPassRequest], user.controller.frame[PredictionsRequest].rows[1]
+    assert forward.layers[-1].argmax() == user.run.predict(test.points[[row]])[0] != test.targets[row]
     user.point(page.diagram, page.diagram.drawing.geometry.layers[1].centres[2])
     user.click("Pad")
     pad = page.regions.others["pad"].canvas
     stroke(user, pad, (60, pad.pad.top() + 20), (60, pad.pad.top() + 60))
-    assert user.controller.frame[SightRequest].layers[-1].argmax() == 1
+    assert user.controller.frame[ForwardPassRequest].layers[-1].argmax() == 1
     for name in ("Wipe", "Hidden space", "Backprop"):
         assert not user.window.grab().isNull()
         assert_nothing_clipped_or_overlapping(user.window)

@@ -12,7 +12,7 @@ from nnviz.app.rules import applied
 from nnviz.app.runs import Undo
 from nnviz.app.state import State
 from nnviz.errors import InputError
-from nnviz.pages.train.drawing import AddPoints, ClearDrawing, ErasePoints, MovePoint, Nib
+from nnviz.pages.train.drawing import AddPoints, ClearDrawing, ErasePoints, MovePoint, PenTip
 from nnviz.training.run import train_for
 from tests.actions import Train, change
 from tests.app.test_rewind import rewound
@@ -37,11 +37,11 @@ def test_any_drawing_replays_exactly_and_can_be_shown(data, events):
     for stroke, (kind, place) in enumerate(events):
         if kind in ("step", "train") and not (run := state.document.cursor.now).latest.seen:
             seen[run.epoch] = run
-        nib = Nib(place, (0.9, 0.9))
+        tip = PenTip(place, (0.9, 0.9))
         move = {
             "add": AddPoints(stroke, np.array([place, place[::-1]]), stroke % 2),
-            "erase": ErasePoints(stroke, nib),
-            "shift": MovePoint(stroke, nib, (0.1, 0.2)),
+            "erase": ErasePoints(stroke, tip),
+            "shift": MovePoint(stroke, tip, (0.1, 0.2)),
             "clear": ClearDrawing(stroke),
             "step": StepBatch(),
             "train": Train(3),
@@ -70,7 +70,7 @@ def test_the_boundary_follows_new_points_and_the_weights_carry_on():
 def test_one_stroke_is_one_step_and_the_drawing_outlasts_a_new_network():
     points = start().problem.data.train.points
     strokes = [AddPoints(0, np.array([[n / 9, 0.5]]), 2) for n in range(4)] + [
-        ErasePoints(1, Nib(points[0], (1e-9, 1e-9)))
+        ErasePoints(1, PenTip(points[0], (1e-9, 1e-9)))
     ]
     state = applied(opened(), *strokes)
     assert len(state.history.undos) == 2

@@ -20,18 +20,18 @@ TIME_SHARE, READABLE = 0.08, 0.12
 
 
 @dataclass(frozen=True, eq=False)
-class Verdicts:
+class Predictions:
     """The network's answers to some images of the split that the network is judged on."""
 
     rows: Ints
-    predictions: Ints
-    sureness: Floats
+    classes: Ints
+    confidence: Floats
     wrong: int | None  # in the whole split, if these are its worst mistakes
     due: float  # while training, when they are worth renewing
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
+class ForwardPass:
     """One image, and the values that it gives each layer of the network."""
 
     image: Floats
@@ -53,14 +53,14 @@ def _by_turns(data: Dataset) -> Ints:
     return np.lexsort((targets, ranks))
 
 
-class VerdictsRequest(Request[Verdicts], frozen=True):
+class PredictionsRequest(Request[Predictions], frozen=True):
     """Asks for the answers to so many images: the worst mistakes, or else some of each class."""
 
     count: int
     worst: bool = False
     without: Neuron | None = None
 
-    def compute(self, maker: FrameMaker, earlier: Verdicts | None) -> Verdicts | None:
+    def compute(self, maker: FrameMaker, earlier: Predictions | None) -> Predictions | None:
         problem, start, worst = maker.problem, perf_counter(), self.worst
         if not problem.data.samples.picture:
             return None
@@ -71,33 +71,33 @@ class VerdictsRequest(Request[Verdicts], frozen=True):
         inputs = split.inputs if worst else split.inputs[rows]
         logits = Predictor(problem.network, parameters, inputs, maker.interrupt)()
         predictions, probabilities = predicted_class(logits), per_class(maker.run.loss_function.probabilities(logits))
-        sureness = probabilities.max(axis=0)
+        confidence = probabilities.max(axis=0)
         due = start + max((perf_counter() - start) / TIME_SHARE, READABLE)
         if not worst:
-            return Verdicts(rows, predictions, sureness, None, due)
+            return Predictions(rows, predictions, confidence, None, due)
         wrong = np.flatnonzero(predictions != split.targets)
         rows = wrong[np.argsort(probabilities[split.targets[wrong], wrong], kind="stable")][: self.count]
-        return Verdicts(rows, predictions[rows], sureness[rows], len(wrong), due)
+        return Predictions(rows, predictions[rows], confidence[rows], len(wrong), due)
 
 
-class SightRequest(Request[Sight], frozen=True):
+class ForwardPassRequest(Request[ForwardPass], frozen=True):
     """Asks to push one image through: the drawing, the one that was pointed at last, or else the first one on show."""
 
     state: TrainState
     is_cached = False
 
-    def compute(self, maker: FrameMaker, earlier: object) -> Sight | None:
+    def compute(self, maker: FrameMaker, earlier: object) -> ForwardPass | None:
         problem, data, state, row = maker.problem, maker.problem.data, self.state, None
         if not data.samples.picture:
             return None
         if state.images == "pad":
             image = image_of(state.strokes, data.samples.picture)
         else:
-            verdicts = maker.answer_to(VerdictsRequest)
-            first = verdicts.rows[0] if verdicts and len(verdicts.rows) else _by_turns(data)[0]
+            gallery = maker.answer_to(PredictionsRequest)
+            first = gallery.rows[0] if gallery and len(gallery.rows) else _by_turns(data)[0]
             row = state.image if state.image is not None and state.image < len(judged(data)) else int(first)
             image = judged(data).points[row]
         parameters = maker.moment(state.switched_off).parameters
         inputs = data.encoding.encode(image[None], problem.dtype)
         layers = layer_values(problem, maker.run.loss_function, parameters, inputs)
-        return Sight(image, [layer[:, 0] for layer in layers], row)
+        return ForwardPass(image, [layer[:, 0] for layer in layers], row)

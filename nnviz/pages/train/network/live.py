@@ -11,7 +11,7 @@ from nnviz.analysis.frame import Frame, Requests
 from nnviz.analysis.pictures import ProbeRequest, Wiring
 from nnviz.analysis.view_state import MapState
 from nnviz.arrays import Floats, Ints
-from nnviz.pages.train.compute.images import Sight, SightRequest
+from nnviz.pages.train.compute.images import ForwardPass, ForwardPassRequest
 from nnviz.pages.train.compute.pictures import TilesRequest, WiringRequest
 from nnviz.pages.train.network.editor import Editor
 from nnviz.pages.train.state import TrainState
@@ -43,10 +43,10 @@ class LiveDiagram(DiagramCanvas):
         state, axes = self.controller.views[TrainState], self.controller.views[MapState].axes
         tile = max(layer.tile for layer in self.drawing.geometry.layers) if self.drawing else 0
         tiles = TilesRequest(math.ceil(tile * self.devicePixelRatioF()), axes, state.switched_off)
-        return [WiringRequest(state.edges, state.inspecting), tiles, SightRequest(state)]
+        return [WiringRequest(state.edges, state.inspecting), tiles, ForwardPassRequest(state)]
 
     def display(self, frame: Frame) -> None:
-        has_neurons = frame[TilesRequest] or frame[SightRequest]  # else it was made for another page
+        has_neurons = frame[TilesRequest] or frame[ForwardPassRequest]  # else it was made for another page
         if (wiring := frame[WiringRequest]) and has_neurons:
             self.show_wiring(frame, wiring)
 
@@ -82,8 +82,8 @@ class LiveDiagram(DiagramCanvas):
         drawing.edges(painter, wiring.edges, wiring.values, self.limit, faded=neuron is not None)
         if neuron:
             drawing.edges(painter, edges_of(problem.network, wiring.values, neuron), wiring.values, self.limit)
-        if sight := frame[SightRequest]:
-            self._draw_sight(painter, drawing, sight, wiring)
+        if forward := frame[ForwardPassRequest]:
+            self._draw_forward(painter, drawing, forward, wiring)
         elif layers := frame[ProbeRequest]:
             self._draw_values(painter, drawing, layers, 0)
         elif tiles := frame[TilesRequest]:
@@ -97,17 +97,17 @@ class LiveDiagram(DiagramCanvas):
         drawing.labels(painter, frame.lit_class)
         if self.target and not self.frozen:
             draw_callout(painter, self.theme, self.anchor, describe(frame, self.target), self.area)
-            if sight and isinstance(self.target, Neuron) and self.target.layer == 1:
+            if forward and isinstance(self.target, Neuron) and self.target.layer == 1:
                 self._draw_enlarged(painter, drawing, self.target, wiring)
 
     def _draw_values(self, painter: QPainter, drawing: Drawing, layers: list[Floats], first: int) -> None:
         for layer, (middle, reach) in list(enumerate(colour_ranges(drawing.problem)))[first:]:
             drawing.cells(painter, layer, layers[layer], reach, middle, answer=layer == len(layers) - 1)
 
-    def _draw_sight(self, painter: QPainter, drawing: Drawing, sight: Sight, wiring: Wiring) -> None:
-        drawing.image(painter, ink_pixels(self.theme, sight.image))
+    def _draw_forward(self, painter: QPainter, drawing: Drawing, forward: ForwardPass, wiring: Wiring) -> None:
+        drawing.image(painter, ink_pixels(self.theme, forward.image))
         drawing.weight_images(painter, wiring.values)
-        self._draw_values(painter, drawing, sight.layers, 2)
+        self._draw_values(painter, drawing, forward.layers, 2)
 
     def _draw_enlarged(self, painter: QPainter, drawing: Drawing, neuron: Neuron, wiring: Wiring) -> None:
         """In place of the image."""
@@ -117,14 +117,15 @@ class LiveDiagram(DiagramCanvas):
 
 def describe(frame: Frame, target: Target) -> list[str]:
     """What the diagram says about the thing that is pointed at."""
-    problem, wiring, sight, tiles = frame.run.problem, frame[WiringRequest], frame[SightRequest], frame[TilesRequest]
+    problem, wiring = frame.run.problem, frame[WiringRequest]
+    forward, tiles = frame[ForwardPassRequest], frame[TilesRequest]
     assert wiring
     if isinstance(target, Parameter):
         return describe_parameter(problem, wiring, target)
     name = neuron_name(problem, target)
     if not target.layer:
-        if sight:
-            return [name.capitalize(), f"ink  {figure(float(sight.image[target.index]))}"]
+        if forward:
+            return [name.capitalize(), f"ink  {figure(float(forward.image[target.index]))}"]
         if not (scaling := problem.data.encoding.inputs):
             return [f"Input {name}, as it is"]
         mean, spread = float(scaling.mean[target.index]), float(scaling.spread[target.index])
@@ -132,8 +133,8 @@ def describe(frame: Frame, target: Target) -> list[str]:
         return [f"Input {name}, standardized", formula]
     bias = float(frame.run.latest.parameters[Parameter(target, None).index(problem.network)])
     lines = [name[0].upper() + name[1:], f"bias  {figure(bias, 6, zeros=True)}"]
-    if sight:
-        lines.append(f"for this image  {figure(float(sight.layers[target.layer][target.index]), 4, zeros=True)}")
+    if forward:
+        lines.append(f"for this image  {figure(float(forward.layers[target.layer][target.index]), 4, zeros=True)}")
         weights, _ = problem.network.weights_and_biases(wiring.values)[target.layer - 1]
         what, values = f"{NAMES[wiring.shown]}s", weights[target.index]
     else:
