@@ -154,8 +154,13 @@ class PointedCanvas(Canvas):
     pointer: QPointF | None = None
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
-        self.pointer = event.position() if event else None
+        has_room = min(self.width(), self.height()) > self.theme.px(50)  # for a plot within its margins
+        self.pointer = event.position() if event and has_room else None
         self.update()
+
+    def reshape(self) -> None:
+        self.pointer = None
+        super().reshape()
 
     def leaveEvent(self, event: QEvent | None) -> None:
         self.mouseMoveEvent(None)

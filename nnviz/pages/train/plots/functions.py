@@ -74,7 +74,7 @@ class FunctionCanvas(PointedCanvas):
                 stroke.setCapStyle(Qt.PenCapStyle.FlatCap if is_dotted else Qt.PenCapStyle.SquareCap)
                 draw_lines(painter, ends, np.zeros(len(ends), int), [stroke])
         painter.setClipping(False)
-        if self.pointer and not box.isEmpty():
+        if self.pointer:
             self._tell(painter, self.pointer, box)
 
     def _tell(self, painter: QPainter, pointer: QPointF, box: QRectF) -> None:
