@@ -56,7 +56,7 @@ class RunEdit(Action):
         return None if self.gesture_key is None else Gesture(self.gesture_key, time)
 
     def apply(self, state: State, context: Context) -> State:
-        if self.is_shared and state.settings_run is not state.run:
+        if self.is_shared and state.edits_comparison:
             return self._on_comparison(state, context)
         cursor, run = context.compute(self._edited, state.document.cursor)
         if run is cursor.now:

@@ -107,6 +107,12 @@ class State:
         """The run whose settings the panel shows and changes."""
         return self.document.settings_run(self.playback_target)
 
+    @property
+    def edits_comparison(self) -> bool:
+        """Whether those are the settings that compared runs share. They can be the very same as the open run's."""
+        comparison = self.document.comparison
+        return self.playback_target is PlaybackTarget.COMPARISON and bool(comparison and comparison.base)
+
     def paused(self) -> Self:
         return self if self.playback is Playback.PAUSED else replace(self, playback=Playback.PAUSED)
 

@@ -37,7 +37,7 @@ class View(QFrame):
 
     def _ask(self, requests: list[Request[Any]]) -> None:
         if self.isVisible():
-            requests += self.requests()
+            requests[:0] = self.requests()  # A canvas knows its size, so its request of the same type counts instead.
 
     def display(self, frame: Frame) -> None:
         """Shows a new frame. A view that only holds other views has nothing to do."""

@@ -26,6 +26,7 @@ from nnviz.pages.compare.actions import ClearComparison, CompareSetting, PinRuns
 from nnviz.pages.landscape.actions import StartAt
 from nnviz.pages.resetting import Reset
 from nnviz.pages.train.drawing import AddPoints
+from nnviz.training.cursor import RunCursor
 from nnviz.training.metrics import never
 from tests.actions import change, state_of
 from tests.runs import start
@@ -186,6 +187,13 @@ class TestAnActionSeesWhatTheOneBeforeDid:
     def test_a_refusal_takes_back_the_actions_made_together_with_it_and_no_others(self, carried_out):
         state = carried_out([RATES[0], Together((RATES[1], change(training__l2=-1)))])
         assert (rate_of(state.run), state.notice.tone) == (0.5, Tone.REFUSAL)
+
+
+def test_a_comparison_gets_the_rate_even_when_it_shares_its_start_with_the_open_run():
+    compared = one_at_a_time([COMPARE])
+    shared = compared.with_playable(RunCursor.of(compared.document.comparison.base))  # as a saved file has them
+    state = one_at_a_time([RATES[0]], shared)
+    assert ({rate_of(run) for run in state.document.comparison.runs}, state.run) == ({0.5}, shared.run)
 
 
 def test_cancelling_gives_up_what_is_waiting_even_if_its_result_comes():

@@ -113,7 +113,7 @@ class Monkey:
             if is_refused(after):
                 return
             assert after.settings_run.config.training.learning_rate == rate
-            untouched = 1 if before.settings_run is before.run else 0
+            untouched = 0 if before.edits_comparison else 1
             assert settings_in(after)[untouched] == settings_in(before)[untouched]
 
         if entry := self.rate_entry():

@@ -14,7 +14,7 @@ from nnviz.analysis.plane import with_axis
 from nnviz.nn.surfaces import SURFACES
 from nnviz.pages.landscape.actions import ChooseSurface
 from nnviz.pages.landscape.canvas import LandscapeCanvas, height_table
-from nnviz.pages.landscape.compute.loss_landscape import LossLandscape
+from nnviz.pages.landscape.compute.loss_landscape import LossLandscape, Viewpoint
 from nnviz.pages.landscape.compute.network import chosen_weights, weight_choices
 from nnviz.pages.landscape.compute.requests import LandscapeRequest, Spot, SpotRequest
 from nnviz.pages.landscape.state import LandscapeState
@@ -109,7 +109,14 @@ class LandscapeCard(Card):
         self.canvas.display(landscape)
 
 
-class RacersCard(Card):
+class _PathsCard(Card):
+    """A card that shows the paths, and so needs the landscape even when it fills the window alone."""
+
+    def requests(self) -> Requests:
+        return [LandscapeRequest(self.controller.views[LandscapeState], Viewpoint((64, 64), None))]
+
+
+class RacersCard(_PathsCard):
     """The card that lists each optimizer's place on the test surface, and the loss there."""
 
     ID, TITLE = "Racers", "Racers"
@@ -181,7 +188,7 @@ class SpotCard(Card):
                 self.canvas.update()
 
 
-class DescentCard(Card):
+class DescentCard(_PathsCard):
     """The card that plots the loss along each path."""
 
     ID, TITLE = "Loss", "Loss"

@@ -5,6 +5,7 @@ import pytest
 from PyQt6.QtCore import Qt
 
 from nnviz.app.playback import SetSpeed
+from nnviz.pages.landscape.page import RacersCard
 from tests.runs import start
 
 
@@ -59,3 +60,13 @@ def test_pointing_at_the_networks_own_weights_shows_its_own_loss(open_window):
     user.point(canvas, (20, 20))
     assert own == pytest.approx(user.run.metrics().train_loss, abs=0.005)
     assert float(page.spot.loss.number) > own + 0.03
+
+
+def test_the_racers_have_their_numbers_when_they_fill_the_window(user):
+    user.click("Landscape")
+    user.controller.set_view(filled="Racers")
+    user.press(Qt.Key.Key_Right)
+    alone = next(card for card in user.window.findChildren(RacersCard) if card.isVisible())
+    stepped = alone.table.texts()
+    user.press(Qt.Key.Key_Escape)
+    assert (len(stepped) > 1, stepped) == (True, user.window.body.pages["landscape"].racers.table.texts())
