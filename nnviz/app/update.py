@@ -10,7 +10,9 @@ from typing import Any
 
 from nnviz.app.action import Action, Context, Effect, Task
 from nnviz.app.frames import FrameComputed
+from nnviz.app.importing import OpenFile, Paste
 from nnviz.app.notices import paused_if_due
+from nnviz.app.playback import ShowPage
 from nnviz.app.rules import performed
 from nnviz.app.state import Notice, State, Tone
 from nnviz.errors import InputError
@@ -26,6 +28,11 @@ class Model:
     task: Task | None = None  # that it is waiting for now
     revision: int = 0  # rises with each change that would make a frame in flight stale
     edits: int = 0  # how many actions the controls have had to follow
+
+    @property
+    def is_reading(self) -> bool:
+        """Whether a file or some pasted text is being read."""
+        return bool(self.task and self.task.title and isinstance(self.queue[0], OpenFile | Paste))
 
 
 @dataclass(frozen=True)
@@ -67,9 +74,14 @@ def update(model: Model, event: Event) -> tuple[Model, list[Effect]]:
         return Model(state.paused(), revision=model.revision + 1, edits=model.edits + 1), []
     if event.clears_notice and state.notice and state.notice.tone is not Tone.PASSING:
         state = replace(state, notice=None)
-    if event.jumps_queue:
+    if goes_ahead(model, event):
         return replace(model, state=event.apply(state, Context(event.time))), []
     return _advanced(replace(model, state=state, queue=(*model.queue, event)))
+
+
+def goes_ahead(model: Model, action: Action) -> bool:
+    """Turning the page does not wait for a file, or it would close a table's preview that the user has yet to see."""
+    return action.jumps_queue or (isinstance(action, ShowPage) and model.is_reading)
 
 
 def _advanced(model: Model) -> tuple[Model, list[Effect]]:

@@ -68,8 +68,11 @@ class Keys(QObject):
             blank.hide()
             return
         commit_typing()
-        if all(each.anywhere and not each.in_lesson for each in self._actions if key in each.keys):
-            self._perform_key(key)  # Esc and Quit must not wait for a slow action.
+        meanings = [each for each in self._actions if key in each.keys]
+        if self._controller.model.is_reading:
+            meanings = [each for each in meanings if self._allows(each)]
+        if meanings and all(each.anywhere and not each.in_lesson for each in meanings):
+            self._perform_key(key)  # Esc, Quit and the pages' keys must not wait for a long file.
         else:  # What the key means depends on the page that the actions before it lead to.
             self._controller.when_settled(partial(self._perform_key, key))
 

@@ -20,7 +20,7 @@ from nnviz.app.pace import FRAME, Pace
 from nnviz.app.playback import Notify, SetView
 from nnviz.app.rules import with_fitting_view
 from nnviz.app.state import Notice, Playback, State, Tone
-from nnviz.app.update import Cancel, Event, Model, TaskComputed, update
+from nnviz.app.update import Cancel, Event, Model, TaskComputed, goes_ahead, update
 from nnviz.errors import Abandoned, InputError
 from nnviz.training.run import Run
 from nnviz.widgets.worker import Worker
@@ -117,7 +117,7 @@ class Controller(QObject):
     def dispatch(self, *actions: Action) -> None:
         """Several actions are carried out together, or not at all."""
         action = actions[0] if len(actions) == 1 else Together(actions)
-        if self._afterwards and self._catching_up is None and not action.jumps_queue:
+        if self._afterwards and self._catching_up is None and not goes_ahead(self.model, action):
             self._afterwards.append((monotonic(), action))
         else:
             self._handle(replace(action, time=self._catching_up or monotonic()))
@@ -202,6 +202,8 @@ class Controller(QObject):
         for signal, has_changed in zip(signals, changes, strict=True):
             if has_changed:
                 signal.emit()
+        if self.model.is_reading and old.views.page != new.views.page:
+            self.configured.emit()  # No frame will come until the file is read.
         if old is not new or before.queue is not self.model.queue:
             self._schedule()
         while self._afterwards and not self.model.queue and self._catching_up is None:

@@ -6,6 +6,7 @@ from PyQt6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PyQt6.QtGui import QDropEvent, QGuiApplication
 
 from nnviz.analysis.pictures import MapRequest
+from nnviz.app.importing import OpenFile
 from nnviz.data.tables.columns import Column
 from nnviz.data.tables.source import Table
 from nnviz.data.tables.workbook import Workbook, pasted_workbook
@@ -130,6 +131,15 @@ def test_a_table_that_was_saved_without_its_cells_offers_only_roles(open_window)
     assert [key for key, control in controls.items() if control.isVisible()] == ["label", "task"]
     assert (controls["label"].findText("mail"), card.table.cells.rowCount(), card.grab().isNull()) == (-1, 30, False)
     assert [action.text() for action in card.table.role_menu(grid.columns[0]).actions()] == ["Left out"]
+
+
+def test_turning_the_page_while_a_table_is_read_shows_the_page_and_then_the_preview(user, tmp_path):
+    (tmp_path / "table.csv").write_text(PLAIN, "utf-8")
+    user.controller.dispatch(OpenFile(tmp_path / "table.csv"))
+    user.window.keys._press("4")  # A real key would let the reading finish first.
+    assert user.window.body.pages["landscape"].isVisible()
+    user.wait()
+    assert (user.controller.views.page, user.window.body.pages["table"].isVisible()) == ("table", True)
 
 
 def test_a_dropped_file_that_is_bad_cancelled_or_declined_leaves_the_run(open_window, tmp_path):
